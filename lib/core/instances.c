@@ -1,0 +1,207 @@
+#include "core/instances.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/random.h"
+#include "core/text.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are little-endian and are copied as they lie");
+
+enum { BLOCK_VERSION = 1 };
+
+typedef struct {
+    char magic[8];
+    uint32_t version, column_count;
+    uint64_t count;
+} block_heading;
+
+typedef struct {
+    char name[TRN_NAME_SIZE];
+    uint32_t type, size;
+} column_heading;
+
+typedef struct {
+    double y, x;
+    uint64_t id;
+    int64_t row;
+} sort_key;
+
+static const char MAGIC[8] = "TRNINST";
+
+size_t trn_column_size(trn_column_type type) {
+    static const size_t sizes[] = {0, 1, 2, 4, 8, 4, 8};
+    return sizes[type];
+}
+
+trn_status trn_instances_add_column(trn_job *job, trn_instances *set, const char *name, trn_column_type type) {
+    if (trn_instances_column(set, name, type))
+        return TRN_OK;
+    if (set->column_count == TRN_MAX_COLUMNS)
+        return trn_fail(job, "instances can have at most %d columns", TRN_MAX_COLUMNS);
+    trn_column *column = &set->columns[set->column_count++];
+    trn_copy_text(column->name, sizeof column->name, name);
+    column->type = type;
+    column->values = trn_alloc(job, (size_t)set->count, trn_column_size(type));
+    return column->values ? TRN_OK : TRN_FAILED;
+}
+
+trn_status trn_instances_new(trn_job *job, int64_t count, trn_instances **made) {
+    TRN_NEW(job, *made, 1);
+    (*made)->count = count;
+    TRN_TRY(trn_instances_add_column(job, *made, "id", TRN_U64));
+    TRN_TRY(trn_instances_add_column(job, *made, "x", TRN_F64));
+    TRN_TRY(trn_instances_add_column(job, *made, "y", TRN_F64));
+    return trn_instances_add_column(job, *made, "z", TRN_F64);
+}
+
+void *trn_instances_column(const trn_instances *set, const char *name, trn_column_type type) {
+    for (int i = 0; i < set->column_count; i++)
+        if (set->columns[i].type == type && strcmp(set->columns[i].name, name) == 0)
+            return set->columns[i].values;
+    return NULL;
+}
+
+uint64_t trn_instance_id(double x, double y) {
+    // 53 bits, so that an id survives JSON and spreadsheets.
+    return trn_hash_real(trn_hash_real(trn_key(0, "instance"), x), y) >> 11;
+}
+
+static int compare_keys(const void *first, const void *second) {
+    const sort_key *a = first, *b = second;
+    if (a->y != b->y)
+        return a->y > b->y ? -1 : 1;
+    if (a->x != b->x)
+        return a->x < b->x ? -1 : 1;
+    if (a->id != b->id)
+        return a->id < b->id ? -1 : 1;
+    return (a->row > b->row) - (a->row < b->row);
+}
+
+trn_status trn_instances_pick(trn_job *job, const trn_instances *set, const int64_t *rows, int64_t count,
+                              trn_instances **picked) {
+    *picked = NULL;
+    if (!set || count == 0)
+        return TRN_OK;
+    const double *x = trn_instances_column(set, "x", TRN_F64), *y = trn_instances_column(set, "y", TRN_F64);
+    const uint64_t *id = trn_instances_column(set, "id", TRN_U64);
+    sort_key *keys;
+    TRN_NEW(job, keys, count);
+    for (int64_t i = 0; i < count; i++) {
+        int64_t row = rows ? rows[i] : i;
+        keys[i] = (sort_key){y[row], x[row], id[row], row};
+    }
+    qsort(keys, (size_t)count, sizeof *keys, compare_keys);
+    int64_t distinct = 1;
+    for (int64_t i = 1; i < count; i++)
+        if (keys[i].id != keys[i - 1].id || keys[i].x != keys[i - 1].x || keys[i].y != keys[i - 1].y)
+            keys[distinct++] = keys[i];
+    TRN_TRY(trn_instances_new(job, distinct, picked));
+    for (const trn_column *from = set->columns; from < set->columns + set->column_count; from++) {
+        TRN_TRY(trn_instances_add_column(job, *picked, from->name, from->type));
+        char *to = trn_instances_column(*picked, from->name, from->type);
+        size_t size = trn_column_size(from->type);
+        for (int64_t i = 0; i < distinct; i++)
+            memcpy(to + (size_t)i * size, (const char *)from->values + (size_t)keys[i].row * size, size);
+    }
+    trn_free(job, keys);
+    return TRN_OK;
+}
+
+trn_status trn_instances_within(trn_job *job, const trn_instances *set, const trn_place *place, trn_rect window,
+                                const trn_instances **kept) {
+    *kept = NULL;
+    if (!set)
+        return TRN_OK;
+    const double *x = trn_instances_column(set, "x", TRN_F64), *y = trn_instances_column(set, "y", TRN_F64);
+    int64_t *rows, count = 0;
+    TRN_NEW(job, rows, set->count);
+    for (int64_t i = 0; i < set->count; i++) {
+        double column, row;
+        trn_place_to_cells(place, x[i], y[i], &column, &row);
+        if (column >= (double)window.x && column < (double)(window.x + window.w) && row >= (double)window.y &&
+            row < (double)(window.y + window.h))
+            rows[count++] = i;
+    }
+    trn_instances *picked;
+    TRN_TRY(trn_instances_pick(job, set, rows, count, &picked));
+    trn_free(job, rows);
+    *kept = picked;
+    return TRN_OK;
+}
+
+trn_status trn_instances_copy(trn_job *job, const trn_instances *from, trn_instances *to, int64_t first) {
+    for (const trn_column *column = from->columns; column < from->columns + from->column_count; column++) {
+        size_t size = trn_column_size(column->type);
+        TRN_TRY(trn_instances_add_column(job, to, column->name, column->type));
+        char *values = trn_instances_column(to, column->name, column->type);
+        memcpy(values + (size_t)first * size, column->values, (size_t)from->count * size);
+    }
+    return TRN_OK;
+}
+
+trn_status trn_instances_merge(trn_job *job, const trn_instances *a, const trn_instances *b,
+                               const trn_instances **merged) {
+    if (!a || !b) {
+        *merged = a ? a : b;
+        return TRN_OK;
+    }
+    trn_instances *both, *sorted;
+    TRN_TRY(trn_instances_new(job, a->count + b->count, &both));
+    TRN_TRY(trn_instances_copy(job, a, both, 0));
+    TRN_TRY(trn_instances_copy(job, b, both, a->count));
+    TRN_TRY(trn_instances_pick(job, both, NULL, both->count, &sorted));
+    for (int i = 0; i < both->column_count; i++)
+        trn_free(job, both->columns[i].values);
+    *merged = sorted;
+    return TRN_OK;
+}
+
+trn_status trn_instances_pack(trn_job *job, const trn_instances *set, uint8_t **bytes, size_t *size) {
+    block_heading heading = {
+        .version = BLOCK_VERSION, .column_count = (uint32_t)set->column_count, .count = (uint64_t)set->count};
+    memcpy(heading.magic, MAGIC, sizeof MAGIC);
+    trn_text block = {.job = job};
+    trn_text_bytes(&block, &heading, sizeof heading);
+    for (const trn_column *column = set->columns; column < set->columns + set->column_count; column++) {
+        column_heading entry = {.type = column->type, .size = (uint32_t)trn_column_size(column->type)};
+        trn_copy_text(entry.name, sizeof entry.name, column->name);
+        trn_text_bytes(&block, &entry, sizeof entry);
+        trn_text_bytes(&block, column->values, (size_t)set->count * entry.size);
+    }
+    *bytes = (uint8_t *)block.data;
+    *size = block.length;
+    return trn_text_status(&block);
+}
+
+trn_status trn_instances_unpack(trn_job *job, const uint8_t *bytes, size_t size, const trn_instances **set) {
+    static const char damaged[] = "its block of instances is damaged; make the file again";
+    block_heading heading;
+    if (size < sizeof heading || memcmp(bytes, MAGIC, sizeof MAGIC) != 0)
+        return trn_fail(job, damaged);
+    memcpy(&heading, bytes, sizeof heading);
+    if (heading.version > BLOCK_VERSION)
+        return trn_fail(job, "its instances are of version %u, newer than this program; upgrade Terrane",
+                        heading.version);
+    if (heading.count > size / (4 * sizeof(double)))
+        return trn_fail(job, damaged);
+    trn_instances *read;
+    TRN_TRY(trn_instances_new(job, (int64_t)heading.count, &read));
+    size_t at = sizeof heading;
+    for (uint32_t i = 0; i < heading.column_count; i++) {
+        column_heading entry;
+        if (size - at < sizeof entry)
+            return trn_fail(job, damaged);
+        memcpy(&entry, bytes + at, sizeof entry);
+        at += sizeof entry;
+        size_t length = (size_t)heading.count * entry.size;
+        if (entry.type < TRN_U8 || entry.type > TRN_F64 || entry.size != trn_column_size(entry.type) ||
+            entry.name[TRN_NAME_SIZE - 1] || length > size - at)
+            return trn_fail(job, damaged);
+        TRN_TRY(trn_instances_add_column(job, read, entry.name, entry.type));
+        memcpy(trn_instances_column(read, entry.name, entry.type), bytes + at, length);
+        at += length;
+    }
+    *set = read->count ? read : NULL;
+    return TRN_OK;
+}

@@ -1,0 +1,74 @@
+// A job is the context of one run: its error message, its memory, its threads and the way to its user.
+// Whatever a job allocates or defers is released when it ends, so a failing function only has to return.
+#ifndef TRN_CORE_JOB_H
+#define TRN_CORE_JOB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The values are the tools' exit statuses.
+typedef enum { TRN_OK, TRN_FAILED, TRN_USAGE } trn_status;
+
+typedef enum { TRN_BASE, TRN_AVX2, TRN_AVX512 } trn_isa;
+
+typedef enum { TRN_WARNING, TRN_DETAIL } trn_note_kind;
+
+typedef struct trn_job {
+    trn_isa isa;
+    int threads;
+    size_t memory_limit, memory_used;
+    char error[1024];
+    void (*on_note)(void *listener, trn_note_kind kind, const char *text);
+    void (*on_progress)(void *listener, const char *task, double done);
+    void *listener;
+    struct trn_owned *owned;
+    struct trn_files *files; // what has been read and written; see io/files.h
+} trn_job;
+
+#define TRN_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#define TRN_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+#define TRN_TRY(call)                  \
+    do {                               \
+        trn_status trn_tried = (call); \
+        if (trn_tried != TRN_OK)       \
+            return trn_tried;          \
+    } while (0)
+
+// Points `pointer` at `count` zeroed items, or returns from the caller.
+#define TRN_NEW(job, pointer, count)                                    \
+    do {                                                                \
+        (pointer) = trn_alloc(job, (size_t)(count), sizeof *(pointer)); \
+        if (!(pointer))                                                 \
+            return TRN_FAILED;                                          \
+    } while (0)
+
+// Both set the job's message, which reads "cause; what to do", and give the status to return.
+#define trn_fail(job, ...) (trn_set_error(job, __VA_ARGS__), TRN_FAILED)
+#define trn_misuse(job, ...) (trn_set_error(job, __VA_ARGS__), TRN_USAGE)
+
+// Starts a job with all that the machine allows.
+void trn_job_begin(trn_job *job);
+void trn_job_end(trn_job *job);
+
+void trn_set_error(trn_job *job, const char *format, ...) TRN_PRINTF(2, 3);
+// Puts "subject: " before the current message.
+void trn_blame(trn_job *job, const char *format, ...) TRN_PRINTF(2, 3);
+void trn_note(trn_job *job, trn_note_kind kind, const char *format, ...) TRN_PRINTF(3, 4);
+void trn_progress(trn_job *job, const char *task, double done);
+
+// Fails, naming the need, unless `bytes` more would fit. Models call it with their whole estimate before they start.
+trn_status trn_reserve(trn_job *job, double bytes);
+// Zeroed, aligned for any vector, and followed by slack that a vector load may touch. Not for parallel regions.
+void *trn_alloc(trn_job *job, size_t count, size_t size);
+void trn_free(trn_job *job, void *memory);
+char *trn_format(trn_job *job, const char *format, ...) TRN_PRINTF(2, 3);
+// Calls `release(handle)` when the job ends, latest first, or at once if this fails.
+trn_status trn_defer(trn_job *job, void (*release)(void *), void *handle);
+
+// Releases all that was allocated or deferred since the mark, for loops over many files.
+uint64_t trn_mark(const trn_job *job);
+void trn_release_since(trn_job *job, uint64_t mark);
+
+#endif

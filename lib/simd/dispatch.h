@@ -1,0 +1,27 @@
+// Every *.simd.c is compiled once per instruction set and exports one table of kernels. Plain code picks among them.
+#ifndef TRN_SIMD_DISPATCH_H
+#define TRN_SIMD_DISPATCH_H
+
+#include "core/job.h"
+
+#define TRN_DECLARE_KERNELS(table) extern const table table##_base, table##_avx2, table##_avx512
+
+#ifdef __x86_64__
+#define TRN_PICK(job, table) \
+    ((job)->isa == TRN_AVX512 ? &table##_avx512 : (job)->isa == TRN_AVX2 ? &table##_avx2 : &table##_base)
+#else
+#define TRN_PICK(job, table) ((void)(job), &table##_base)
+#endif
+
+#if defined(TRN_ISA_avx512)
+#define TRN_DEFINE_KERNELS(table) const table table##_avx512
+#elif defined(TRN_ISA_avx2)
+#define TRN_DEFINE_KERNELS(table) const table table##_avx2
+#else
+#define TRN_DEFINE_KERNELS(table) const table table##_base
+#endif
+
+// The widest vector. Rows that kernels read in whole vectors are padded to a multiple of it.
+enum { TRN_MAX_LANES = 16 };
+
+#endif
