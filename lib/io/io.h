@@ -1,0 +1,53 @@
+// Opening and saving terrain in any format.
+#ifndef TRN_IO_IO_H
+#define TRN_IO_IO_H
+
+#include "core/params.h"
+#include "core/terrain.h"
+#include "io/files.h"
+
+typedef enum { TRN_NO_ENCODING, TRN_TERRARIUM, TRN_MAPBOX } trn_rgb_encoding;
+enum { TRN_FLOAT_DEPTH = 3 };
+enum { TRN_ORDER_AUTO, TRN_LITTLE_ENDIAN, TRN_BIG_ENDIAN };
+#define TRN_COMPRESSION_NAMES "auto|none|deflate|zstd"
+enum { TRN_COMPRESS_AUTO, TRN_COMPRESS_NONE, TRN_COMPRESS_DEFLATE, TRN_COMPRESS_ZSTD };
+
+typedef struct {
+    const char *format, *layer;
+    trn_size size;
+    trn_reals range, cell;
+    int order, encoding;
+    double nodata, sea;
+    bool as_mask; // codes without a unit span 0 to 1, and what is assumed goes without saying
+} trn_read_params;
+
+typedef struct {
+    int depth; // 0 for auto, else 4 << depth bits
+    trn_reals range;
+    int compress, order;
+    const char *channels;
+} trn_write_params;
+
+extern const trn_param trn_read_param_table[], trn_write_param_table[];
+
+// Opens a file, or standard input, as terrain in metres. `params` may be NULL.
+trn_status trn_open(trn_job *job, const char *path, const trn_read_params *params, trn_source **source);
+
+typedef struct trn_format_spec trn_format_spec;
+
+// The format that `name` gives, else the path's extension, else `usual` for a pipe or a name without one.
+trn_status trn_output_format(trn_job *job, const char *path, const char *name, const char *usual,
+                             const trn_format_spec **format);
+// Gives the source the depth and range in which trn_save would write it.
+trn_status trn_prepare_output(trn_job *job, trn_source **source, const trn_format_spec *format,
+                              const trn_write_params *params);
+// Writes all layers of the source. A format without a header gets `path`.json beside it.
+trn_status trn_save(trn_job *job, trn_source *source, const char *path, const trn_format_spec *format,
+                    const trn_write_params *params);
+
+// Lets a source be read in any order, and often, by copying it to an unlinked file in TMPDIR.
+trn_status trn_spool(trn_job *job, trn_source **source);
+// The same, but only if it is forward-only.
+trn_status trn_make_seekable(trn_job *job, trn_source **source);
+
+#endif

@@ -1,0 +1,65 @@
+#include <stddef.h>
+#include <unistd.h>
+
+#include "core/views.h"
+#include "io/format.h"
+
+#define AT(field) offsetof(trn_write_params, field)
+
+const trn_param trn_write_param_table[] = {
+    {"out.depth", TRN_CHOICE, AT(depth), "auto", "bits", "the depth of the output; 32 is float",
+     .choices = "auto|8|16|32"},
+    {"out.range", TRN_REALS, AT(range), "auto", NULL,
+     "the values of the lowest and highest code of the first layer written", -1e9, 1e9, "LO,HI", TRN_MAY_BE_AUTO},
+    {"out.compress", TRN_CHOICE, AT(compress), "auto", NULL,
+     "GeoTIFF compression; auto is deflate in a file and none in a pipe", .choices = TRN_COMPRESSION_NAMES},
+    {"out.order", TRN_CHOICE, AT(order), "auto", NULL, "the byte order of a RAW output; auto is little",
+     .choices = "auto|little|big"},
+    {"out.channels", TRN_WORDS, AT(channels), "", NULL, "layers to pack into the channels of one image",
+     .choices = "A,B,C,D"},
+    {0},
+};
+
+static trn_status choose_depth(trn_job *job, const trn_header *header, const trn_format_spec *format,
+                               const trn_write_params *params, int *depth) {
+    if (params->depth) {
+        *depth = 4 << params->depth;
+        return format->depths & *depth
+                   ? TRN_OK
+                   : trn_misuse(job, "out.depth: %s cannot hold %d bits; choose another depth or format", format->name,
+                                *depth);
+    }
+    // A range is for codes, so asking for one asks for 16 bits.
+    *depth = params->range.count && header->depth == 32 ? 16 : header->depth;
+    if (!(format->depths & *depth))
+        *depth = format->depths & 16 ? 16 : format->depths & 32 ? 32 : 8;
+    return TRN_OK;
+}
+
+trn_status trn_prepare_output(trn_job *job, trn_source **source, const trn_format_spec *format,
+                              const trn_write_params *params) {
+    int depth;
+    TRN_TRY(choose_depth(job, &(*source)->header, format, params, &depth));
+    trn_header header = trn_at_depth(&(*source)->header, depth);
+    if (params->range.count) {
+        if (params->range.values[1] <= params->range.values[0])
+            return trn_misuse(job, "out.range: the first value must be below the second");
+        header.layers[0].offset = params->range.values[0];
+        header.layers[0].scale = (params->range.values[1] - params->range.values[0]) / trn_top_code(&header);
+    }
+    if (header.layer_count > format->channels)
+        return trn_misuse(job, "%s holds at most %d layer%s, not %d; write a file for each with %%l in the name",
+                          format->name, format->channels, format->channels > 1 ? "s" : "", header.layer_count);
+    return trn_recode(job, source, &header);
+}
+
+trn_status trn_save(trn_job *job, trn_source *source, const char *path, const trn_format_spec *format,
+                    const trn_write_params *params) {
+    trn_output *output;
+    TRN_TRY(trn_prepare_output(job, &source, format, params));
+    TRN_TRY(trn_output_open(job, path, &output));
+    if (!format->text && isatty(output->fd))
+        return trn_misuse(job, "binary data is not written to a terminal; name a file with -o, or pipe it on");
+    TRN_TRY(format->write(job, source, output, params));
+    return trn_output_close(job, output);
+}
