@@ -1,0 +1,156 @@
+#include "noise/fractal.h"
+#include "simd/functions.h"
+
+// Eight directions, none along an axis.
+#define EIGHT(a, b, c, d) \
+    { a, b, c, d, -(a), -(b), -(c), -(d), a, b, c, d, -(a), -(b), -(c), -(d) }
+static const float GRADIENT_X[16] = EIGHT(0.92387953f, 0.38268343f, -0.38268343f, -0.92387953f);
+static const float GRADIENT_Y[16] = EIGHT(0.38268343f, 0.92387953f, 0.92387953f, 0.38268343f);
+
+// An octave as one patch sees it. The anchor lies in the lattice cell (column, row), at (u, v) within it.
+typedef struct {
+    float u, v, matrix[4];
+    uint32_t key; // with the anchor's cell folded in, unless the lattice repeats
+    int32_t column, row, columns, rows, slant;
+} lattice;
+
+// A sample's cell, counted from the anchor's, and its place within it.
+typedef struct {
+    vi column, row;
+    vu code;
+    vf u, v;
+} location;
+
+static lattice anchor_lattice(const trn_octave *octave, const trn_patch *patch) {
+    const double *m = octave->to_lattice;
+    double u = m[0] * patch->anchor_x + m[1] * patch->anchor_y + octave->shift[0];
+    double v = m[2] * patch->anchor_x + m[3] * patch->anchor_y + octave->shift[1];
+    int64_t column = (int64_t)floor(u), row = (int64_t)floor(v);
+    lattice grid = {(float)(u - (double)column),
+                    (float)(v - (double)row),
+                    {(float)m[0], (float)m[1], (float)m[2], (float)m[3]},
+                    octave->key,
+                    (int32_t)column,
+                    (int32_t)row,
+                    octave->columns,
+                    octave->rows,
+                    octave->slant};
+    if (!octave->columns)
+        grid.key += (uint32_t)column * V_PRIME_X + (uint32_t)row * V_PRIME_Y;
+    return grid;
+}
+
+V_INLINE location locate(const lattice *grid, vf x, vf y) {
+    vf u = grid->u + grid->matrix[0] * x + grid->matrix[1] * y, v = grid->v + grid->matrix[2] * x + grid->matrix[3] * y;
+    vf column = v_floor(u), row = v_floor(v);
+    location at = {v_to_int(column), v_to_int(row), .u = u - column, .v = v - row};
+    at.code = (vu)at.column * V_PRIME_X + (vu)at.row * V_PRIME_Y + grid->key;
+    return at;
+}
+
+V_INLINE vi periods_in(vi index, int32_t period) {
+    return v_to_int(v_floor((v_to_float(index) + 0.5f) / (float)period));
+}
+
+// The code of the lattice point `right` and `down` from a sample's cell.
+V_INLINE vu corner(const lattice *grid, const location *at, int right, int down, bool repeats) {
+    if (!repeats)
+        return at->code + ((uint32_t)right * V_PRIME_X + (uint32_t)down * V_PRIME_Y);
+    vi row = at->row + (grid->row + down), laps = periods_in(row, grid->rows);
+    vi column = at->column + (grid->column + right) - laps * grid->slant;
+    column -= periods_in(column, grid->columns) * grid->columns;
+    return (vu)column * V_PRIME_X + (vu)(row - laps * grid->rows) * V_PRIME_Y + grid->key;
+}
+
+V_INLINE vf ramp(vu code, vf x, vf y) {
+    vu direction = v_scramble(code) >> 29;
+    return v_lookup8(GRADIENT_X, direction) * x + v_lookup8(GRADIENT_Y, direction) * y;
+}
+
+V_INLINE vf bump(vu code, vf x, vf y) {
+    vf fade = v_positive(0.75f - x * x - y * y);
+    fade *= fade;
+    return fade * fade * ramp(code, x, y);
+}
+
+// On a lattice of equilateral triangles with sides of 1, whose v axis leans to the left.
+V_INLINE vf simplex(const lattice *grid, const location *at, bool repeats) {
+    const float height = 0.8660254f;
+    vf x = at->u - 0.5f * at->v, y = height * at->v, below = y - height;
+    vi upper = at->u > at->v;
+    vu middle = (vu)vi_select(upper, (vi)corner(grid, at, 1, 0, repeats), (vi)corner(grid, at, 0, 1, repeats));
+    return 16 * (bump(corner(grid, at, 0, 0, repeats), x, y) + bump(corner(grid, at, 1, 1, repeats), x - 0.5f, below) +
+                 bump(middle, x + v_select(upper, v_all(-1), v_all(0.5f)), v_select(upper, y, below)));
+}
+
+V_INLINE vf quintic(vf t) {
+    return t * t * t * (10 + t * (6 * t - 15));
+}
+
+V_INLINE vf perlin(const lattice *grid, const location *at, bool repeats) {
+    vf u = at->u, v = at->v, across = quintic(u);
+    vf top =
+        v_mix(ramp(corner(grid, at, 0, 0, repeats), u, v), ramp(corner(grid, at, 1, 0, repeats), u - 1, v), across);
+    vf bottom = v_mix(ramp(corner(grid, at, 0, 1, repeats), u, v - 1),
+                      ramp(corner(grid, at, 1, 1, repeats), u - 1, v - 1), across);
+    return 1.8f * v_mix(top, bottom, quintic(v));
+}
+
+// The distance to the nearest of one point per cell, so that ridges run along the borders between them.
+V_INLINE vf cellular(const lattice *grid, const location *at, bool repeats) {
+    vf nearest = v_all(4);
+    V_UNROLL
+    for (int i = 0; i < 9; i++) {
+        int right = i % 3 - 1, down = i / 3 - 1;
+        vu bits = v_scramble(v_scramble(corner(grid, at, right, down, repeats)));
+        vf x = (float)right + 0.15f + v_to_float((vi)(bits >> 22)) * (0.7f / 1024) - at->u;
+        vf y = (float)down + 0.15f + v_to_float((vi)(bits >> 12 & 1023)) * (0.7f / 1024) - at->v;
+        nearest = v_min(nearest, x * x + y * y);
+    }
+    return 2.4f * v_sqrt(nearest) - 1;
+}
+
+V_INLINE void sum_octaves(const trn_fractal *fractal, const trn_patch *patch, float *restrict values, trn_noise noise,
+                          bool repeats) {
+    _Alignas(64) float weights[TRN_PATCH];
+    for (int i = 0; i < TRN_PATCH; i += LANES) {
+        v_store(values + i, v_all(0));
+        if (noise == TRN_RIDGED)
+            v_store(weights + i, v_all(1));
+    }
+    for (const trn_octave *octave = fractal->octaves; octave < fractal->octaves + fractal->count; octave++) {
+        const lattice grid = anchor_lattice(octave, patch);
+        const float amplitude = octave->amplitude;
+        for (int i = 0; i < TRN_PATCH; i += LANES) {
+            location at = locate(&grid, v_load(patch->x + i), v_load(patch->y + i));
+            vf value = noise == TRN_PERLIN     ? perlin(&grid, &at, repeats)
+                       : noise == TRN_CELLULAR ? cellular(&grid, &at, repeats)
+                                               : simplex(&grid, &at, repeats);
+            if (noise == TRN_BILLOW)
+                value = 2 * v_abs(value) - 0.7f;
+            if (noise == TRN_RIDGED) {
+                // Each octave roughens the crests of the one before and spares its valleys.
+                vf crest = v_positive(1 - v_abs(value)), weight = v_load(weights + i);
+                value = (1.6f * crest * crest - 0.75f) * weight;
+                v_store(weights + i, v_clamp(0.25f + 1.2f * crest * crest * weight, 0, 1));
+            }
+            v_store(values + i, v_load(values + i) + amplitude * value);
+        }
+    }
+}
+
+static void sum(const trn_fractal *fractal, const trn_patch *patch, float values[TRN_PATCH]) {
+    // Constant arguments give each common case a loop of its own.
+    if (fractal->octaves[0].columns)
+        sum_octaves(fractal, patch, values, fractal->noise, true);
+    else if (fractal->noise == TRN_SIMPLEX)
+        sum_octaves(fractal, patch, values, TRN_SIMPLEX, false);
+    else if (fractal->noise == TRN_RIDGED)
+        sum_octaves(fractal, patch, values, TRN_RIDGED, false);
+    else if (fractal->noise == TRN_PERLIN)
+        sum_octaves(fractal, patch, values, TRN_PERLIN, false);
+    else
+        sum_octaves(fractal, patch, values, fractal->noise, false);
+}
+
+TRN_DEFINE_KERNELS(trn_noise_kernels) = {sum};

@@ -1,0 +1,234 @@
+#include <string.h>
+
+#include "core/random.h"
+#include "noise/presets.h"
+
+// The world is sampled on a fixed grid of this side, whatever the map's size, to place its shore and scale its peaks.
+enum { SURVEY_SIDE = 128, SURVEY_CELLS = SURVEY_SIDE * SURVEY_SIDE };
+
+struct trn_world {
+    trn_generate_params params;
+    uint64_t seed;
+    double cell;
+    bool repeats, has_sea;
+    float shore, offset, scale, floor, ceiling;
+};
+
+typedef struct {
+    trn_source base;
+    const trn_world *world;
+    int64_t x, y;
+    trn_landform form;
+} world_source;
+
+static bool is_islands(const trn_world *world) {
+    return world->params.preset <= TRN_ARCHIPELAGO;
+}
+
+static trn_fractal make_fractal(const trn_world *world, const char *purpose, trn_fractal_params wanted) {
+    wanted.key = trn_key(world->seed, purpose);
+    wanted.period_x = world->repeats ? world->cell * (double)world->params.size.w : 0;
+    wanted.period_y = world->repeats ? world->cell * (double)world->params.size.h : 0;
+    return trn_make_fractal(&wanted);
+}
+
+// The landform with the detail that cells of `cell` metres can show.
+static void make_landform(const trn_job *job, const trn_world *world, double cell, trn_landform *form) {
+    const trn_generate_params *p = &world->params;
+    *form = (trn_landform){.preset = (trn_preset)p->preset,
+                           .noise = TRN_PICK(job, trn_noise_kernels),
+                           .width = world->cell * (double)p->size.w,
+                           .height = world->cell * (double)p->size.h,
+                           .spacing_x = p->spacing,
+                           .spacing_y = p->spacing,
+                           .warp = (float)fmin(p->warp, 1e5 * world->cell),
+                           .shore = world->shore,
+                           .offset = world->offset,
+                           .scale = world->scale,
+                           .floor = world->floor,
+                           .ceiling = world->ceiling,
+                           .terrace = (float)p->terrace,
+                           .terrace_strength = (float)p->terrace_strength};
+    if (world->repeats) {
+        form->spacing_x = form->width / fmax(floor(form->width / p->spacing + 0.5), 1);
+        form->spacing_y = form->height / fmax(floor(form->height / p->spacing + 0.5), 1);
+    }
+    // Features far smaller than a cell would overflow the lattice's indices, and could not be seen anyway.
+    double wavelength = fmax(p->wavelength, cell / 4);
+    trn_fractal_params bend = {TRN_SIMPLEX, wavelength * (p->preset == TRN_ARCHIPELAGO ? 4 : 1.5), 2, 0.4, 3, cell};
+    form->warp_x = make_fractal(world, "warp east", bend);
+    form->warp_y = make_fractal(world, "warp south", bend);
+    form->ground = make_fractal(world, "ground",
+                                (trn_fractal_params){(trn_noise)(p->noise - 1), wavelength, p->lacunarity, p->gain,
+                                                     p->octaves == TRN_AUTO ? 0 : (int)p->octaves, cell});
+    if (p->preset != TRN_FBM)
+        form->broad = make_fractal(
+            world, "broad",
+            (trn_fractal_params){TRN_SIMPLEX, wavelength * (p->preset == TRN_ISLAND ? 1.2 : 3.5), 2, 0.4, 2, cell});
+    if (is_islands(world))
+        form->coast =
+            make_fractal(world, "coast",
+                         (trn_fractal_params){TRN_SIMPLEX, wavelength * 1.3, 2, 0.5, 0, fmax(cell, wavelength / 512)});
+    else if (p->preset == TRN_MOUNTAINS || p->preset == TRN_HILLS)
+        form->coast =
+            make_fractal(world, "valleys", (trn_fractal_params){TRN_SIMPLEX, wavelength * 3, 2, 0.45, 4, cell});
+}
+
+// Shapes on the survey grid, laid over `spread` times the map.
+static void survey(const trn_job *job, const trn_world *world, double spread, float *shapes) {
+    trn_landform form;
+    trn_patch patch;
+    make_landform(job, world, world->params.wavelength / 256, &form);
+    trn_rect patches = trn_rect_blocks((trn_rect){0, 0, SURVEY_SIDE, SURVEY_SIDE}, TRN_PATCH_W, TRN_PATCH_H);
+    double farthest = 1e3 * world->params.wavelength;
+    double width = fmin(spread > 1 ? spread * world->params.wavelength : form.width, farthest);
+    double height = fmin(spread > 1 ? width : form.height, farthest);
+    for (int64_t i = 0; i < trn_rect_cells(patches); i++) {
+        trn_rect cells = trn_rect_block(patches, i, TRN_PATCH_W, TRN_PATCH_H);
+        trn_place_patch(&patch, cells.x, cells.y, width / SURVEY_SIDE, height / SURVEY_SIDE);
+        TRN_PICK(job, trn_preset_kernels)->shape(&form, &patch, shapes + i * TRN_PATCH);
+    }
+}
+
+static void place_shore(const trn_job *job, trn_world *world, float *shapes) {
+    float low = -4, high = 4;
+    for (int halving = 0; halving < 14; halving++) {
+        world->shore = (low + high) / 2;
+        survey(job, world, 1, shapes);
+        int land = 0;
+        for (int i = 0; i < SURVEY_CELLS; i++)
+            land += shapes[i] >= 0;
+        *(land > world->params.land * SURVEY_CELLS ? &low : &high) = world->shore;
+    }
+    world->shore = world->params.land > 0 ? high : high + 0.25f;
+}
+
+static void scale_relief(const trn_job *job, trn_world *world, float *shapes) {
+    float extremes[2] = {INFINITY, -INFINITY}, relief = (float)world->params.relief;
+    survey(job, world, world->params.preset == TRN_ISLAND || world->repeats ? 1 : 12, shapes);
+    trn_extremes(job, shapes, SURVEY_CELLS, extremes);
+    world->offset = world->has_sea ? 0 : extremes[0];
+    world->scale = relief / trn_maxf(extremes[1] - world->offset, 0.25f);
+    // Whole metres, with room for peaks and deeps that the survey missed.
+    float margin = trn_maxf(0.2f * relief, 1), deepest = trn_minf((extremes[0] - world->offset) * world->scale, 0);
+    world->floor = floorf(deepest * 1.1f - 0.6f * margin);
+    world->ceiling = ceilf(relief + margin);
+}
+
+trn_status trn_world_new(trn_job *job, const trn_generate_params *params, uint64_t seed, trn_world **made) {
+    trn_world *world;
+    float *shapes;
+    TRN_NEW(job, world, 1);
+    TRN_NEW(job, shapes, SURVEY_CELLS);
+    *world = (trn_world){.params = *params, .seed = seed, .repeats = params->edge == 1};
+    trn_resolve_preset(&world->params);
+    world->cell = trn_or(params->cell, world->params.extent / (double)trn_max(params->size.w, params->size.h));
+    if (world->cell < 1e-4 || world->cell > 1e7)
+        return trn_misuse(job, "cells would be %g m; change the extent or the size", world->cell);
+    world->has_sea = world->params.land < 1;
+    if (world->has_sea)
+        place_shore(job, world, shapes);
+    scale_relief(job, world, shapes);
+    trn_free(job, shapes);
+    *made = world;
+    return TRN_OK;
+}
+
+// A run of cells along one axis that lies within one patch.
+typedef struct {
+    int64_t patch_start, within, length;
+} span;
+
+static span span_at(int64_t cell, int64_t end, int64_t side, int64_t period) {
+    int64_t folded = period ? trn_modulo(cell, period) : cell, within = trn_modulo(folded, side);
+    int64_t length = trn_min(side - within, end - cell);
+    return (span){folded - within, within, period ? trn_min(length, period - folded) : length};
+}
+
+typedef void row_sink(const trn_job *job, const void *target, int64_t x, int64_t y, const float *heights,
+                      int64_t count);
+
+static void generate(const trn_job *job, const trn_world *world, const trn_landform *form, int level, trn_rect rect,
+                     row_sink *sink, const void *target) {
+    enum { PIECE_W = 16 * TRN_PATCH_W };
+    const trn_preset_kernels *kernels = TRN_PICK(job, trn_preset_kernels);
+    int64_t period_x = world->repeats ? world->params.size.w >> level : 0,
+            period_y = world->repeats ? world->params.size.h >> level : 0;
+    double cell = ldexp(world->cell, level);
+    trn_rect pieces = trn_rect_blocks(rect, PIECE_W, TRN_PATCH_H);
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
+    for (int64_t i = 0; i < trn_rect_cells(pieces); i++) {
+        trn_rect piece = trn_rect_overlap(trn_rect_block(pieces, i, PIECE_W, TRN_PATCH_H), rect);
+        trn_patch patch;
+        _Alignas(64) float heights[TRN_PATCH];
+        span down, across;
+        for (int64_t y = piece.y; y < piece.y + piece.h; y += down.length) {
+            down = span_at(y, piece.y + piece.h, TRN_PATCH_H, period_y);
+            for (int64_t x = piece.x; x < piece.x + piece.w; x += across.length) {
+                across = span_at(x, piece.x + piece.w, TRN_PATCH_W, period_x);
+                trn_place_patch(&patch, across.patch_start, down.patch_start, cell, cell);
+                kernels->shape(form, &patch, heights);
+                kernels->to_metres(form, heights);
+                for (int64_t row = 0; row < down.length; row++)
+                    sink(job, target, x, y + row, heights + (down.within + row) * TRN_PATCH_W + across.within,
+                         across.length);
+            }
+        }
+    }
+}
+
+static void into_field(const trn_job *job, const void *target, int64_t x, int64_t y, const float *heights,
+                       int64_t count) {
+    (void)job;
+    memcpy(trn_field_at(target, x, y), heights, (size_t)count * sizeof *heights);
+}
+
+void trn_world_fill(const trn_job *job, const trn_world *world, int level, const trn_field *heights) {
+    trn_landform form;
+    make_landform(job, world, ldexp(world->cell, level), &form);
+    generate(job, world, &form, level, heights->rect, into_field, heights);
+}
+
+typedef struct {
+    trn_raster raster;
+    trn_coding coding;
+} coded_target;
+
+static void into_raster(const trn_job *job, const void *target, int64_t x, int64_t y, const float *heights,
+                        int64_t count) {
+    const coded_target *coded = target;
+    trn_encode(job, coded->coding, heights, count, trn_raster_at(&coded->raster, 0, x, y));
+}
+
+static trn_status read_world(trn_job *job, trn_source *base, const trn_raster *into) {
+    const world_source *source = (world_source *)base;
+    coded_target target = {*into, trn_coding_of(&base->header, 0)};
+    target.raster.rect = trn_rect_move(into->rect, source->x, source->y);
+    if (into->planes[0])
+        generate(job, source->world, &source->form, 0, target.raster.rect, into_raster, &target);
+    return TRN_OK;
+}
+
+trn_status trn_world_source(trn_job *job, const trn_world *world, trn_rect window, int depth, trn_source **made) {
+    if (trn_rect_empty(window))
+        window = (trn_rect){0, 0, world->params.size.w, world->params.size.h};
+    world_source *source;
+    TRN_NEW(job, source, 1);
+    *source = (world_source){.base.read = read_world, .world = world, .x = window.x, .y = window.y};
+    make_landform(job, world, world->cell, &source->form);
+    trn_header *header = &source->base.header;
+    *header = (trn_header){.width = window.w,
+                           .height = window.h,
+                           .depth = depth,
+                           .layer_count = 1,
+                           .layers[0] = trn_layer_over("height", "m", world->floor, world->ceiling),
+                           .place = trn_place_at(0, 0, world->cell, world->cell),
+                           .biome = trn_biome_for(world->has_sea ? 0 : NAN, 0, world->params.relief)};
+    // Sea level falls on a code.
+    header->layers[0].offset = header->layers[0].scale * floor(world->floor / header->layers[0].scale + 0.5);
+    if (world->params.preset == TRN_MESA)
+        header->biome.treeline = world->floor - 350;
+    trn_place_shift(&header->place, (double)window.x, (double)window.y);
+    *made = &source->base;
+    return TRN_OK;
+}

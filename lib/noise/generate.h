@@ -1,0 +1,35 @@
+// Endless worlds from noise.
+#ifndef TRN_NOISE_GENERATE_H
+#define TRN_NOISE_GENERATE_H
+
+#include "core/params.h"
+#include "core/samples.h"
+
+enum { TRN_GENERATE_REVISION = 1 };
+
+#define TRN_PRESET_NAMES "island|archipelago|mountains|hills|mesa|fbm"
+typedef enum { TRN_ISLAND, TRN_ARCHIPELAGO, TRN_MOUNTAINS, TRN_HILLS, TRN_MESA, TRN_FBM } trn_preset;
+
+typedef struct {
+    int preset;
+    trn_size size;
+    double extent, cell, relief, land;
+    int noise; // 0 for the preset's, else 1 + trn_noise
+    double wavelength, gain, lacunarity, warp, terrace, terrace_strength, spacing;
+    int64_t octaves;
+    int edge;
+} trn_generate_params;
+
+extern const trn_param trn_generate_param_table[];
+
+typedef struct trn_world trn_world;
+
+// Replaces every "auto" that the preset decides with its value.
+void trn_resolve_preset(trn_generate_params *params);
+trn_status trn_world_new(trn_job *job, const trn_generate_params *params, uint64_t seed, trn_world **world);
+// Fills a field with heights. At `level` n the cells are 2ⁿ times as large, and finer detail is left out.
+void trn_world_fill(const trn_job *job, const trn_world *world, int level, const trn_field *heights);
+// A window of the world, in its cells. An empty one means the map of `size` at the origin.
+trn_status trn_world_source(trn_job *job, const trn_world *world, trn_rect window, int depth, trn_source **source);
+
+#endif

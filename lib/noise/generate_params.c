@@ -1,0 +1,63 @@
+#include <stddef.h>
+
+#include "noise/fractal.h"
+#include "noise/generate.h"
+
+#define AT(field) offsetof(trn_generate_params, field)
+
+const trn_param trn_generate_param_table[] = {
+    {"type", TRN_CHOICE, AT(preset), "island", NULL, "the kind of land", .choices = TRN_PRESET_NAMES},
+    {"size", TRN_SIZE, AT(size), "1024", "cells", "the size of the map", 1, TRN_MAX_SIDE},
+    {"extent", TRN_REAL, AT(extent), "auto", "m",
+     "the length of the map's longer side, which stays as the size changes", 1, 1e8, .flags = TRN_MAY_BE_AUTO},
+    {"cell", TRN_REAL, AT(cell), "auto", "m", "the size of a cell; if given, it decides the extent", 0.001, 1e5,
+     .flags = TRN_MAY_BE_AUTO},
+    {"relief", TRN_REAL, AT(relief), "auto", "m", "the height of the tallest peaks", 0, 1e5, .flags = TRN_MAY_BE_AUTO},
+    {"land", TRN_REAL, AT(land), "auto", NULL, "the share of the map above the sea; at 1 there is no sea", 0, 1,
+     .flags = TRN_MAY_BE_AUTO},
+    {"noise", TRN_CHOICE, AT(noise), "auto", NULL, "the noise of the relief", .choices = "auto|" TRN_NOISE_NAMES},
+    {"wavelength", TRN_REAL, AT(wavelength), "auto", "m", "the size of the relief's largest features", 0.1, 1e8,
+     .flags = TRN_MAY_BE_AUTO},
+    {"octaves", TRN_INTEGER, AT(octaves), "auto", NULL,
+     "layers of ever finer noise; auto adds all that the cells can show", 1, TRN_MAX_OCTAVES, .flags = TRN_MAY_BE_AUTO},
+    {"gain", TRN_REAL, AT(gain), "auto", NULL, "each octave's height as a share of the last; more is rougher", 0, 0.9,
+     .flags = TRN_MAY_BE_AUTO},
+    {"lacunarity", TRN_REAL, AT(lacunarity), "2", NULL, "how many times finer each octave is than the last", 1.25, 4},
+    {"warp", TRN_REAL, AT(warp), "auto", "m", "how far features are bent out of place", 0, 1e7,
+     .flags = TRN_MAY_BE_AUTO},
+    {"terrace", TRN_REAL, AT(terrace), "0", "m", "the height of terrace steps; 0 for none", 0, 1e4},
+    {"terrace_strength", TRN_REAL, AT(terrace_strength), "0.7", NULL, "how flat the terraces are", 0, 1},
+    {"spacing", TRN_REAL, AT(spacing), "7000", "m", "the distance between the islands of an archipelago", 10, 1e7},
+    {"edge", TRN_CHOICE, AT(edge), "world", NULL, "whether the world goes on past the map, or repeats it",
+     .choices = "world|wrap"},
+    {0},
+};
+
+void trn_resolve_preset(trn_generate_params *params) {
+    // The relief and wavelength of islands are shares of their own size. The warp is a share of the wavelength.
+    static const struct {
+        double extent, relief, land, wavelength, gain, warp;
+        trn_noise noise;
+    } presets[] = {
+        [TRN_ISLAND] = {8192, 0.16, 0.42, 0.5, 0.47, 0.04, TRN_RIDGED},
+        [TRN_ARCHIPELAGO] = {16384, 0.22, 0.3, 0.6, 0.47, 0.13, TRN_RIDGED},
+        [TRN_MOUNTAINS] = {16384, 3000, 1, 6000, 0.47, 0.03, TRN_RIDGED},
+        [TRN_HILLS] = {8192, 450, 1, 2400, 0.42, 0.03, TRN_SIMPLEX},
+        [TRN_MESA] = {8192, 480, 1, 4400, 0.46, 0.03, TRN_SIMPLEX},
+        [TRN_FBM] = {8192, 1000, 1, 6000, 0.5, 0, TRN_SIMPLEX},
+    };
+    double side = (double)trn_max(params->size.w, params->size.h);
+    params->extent = trn_or(params->cell * side, trn_or(params->extent, presets[params->preset].extent));
+    double island = params->extent * (double)trn_min(params->size.w, params->size.h) / side;
+    double unit = params->preset == TRN_ISLAND        ? fmax(island, params->extent / 4)
+                  : params->preset == TRN_ARCHIPELAGO ? params->spacing
+                                                      : 1;
+    params->relief = trn_or(params->relief, fmin(ceil(unit * presets[params->preset].relief), 4000));
+    params->land = trn_or(params->land, presets[params->preset].land);
+    params->wavelength =
+        trn_or(params->wavelength, trn_clampd(ceil(unit * presets[params->preset].wavelength), 1, 1e8));
+    params->gain = trn_or(params->gain, presets[params->preset].gain);
+    params->warp = trn_or(params->warp, fmin(floor(params->wavelength * presets[params->preset].warp), 1e7));
+    if (!params->noise)
+        params->noise = 1 + (int)presets[params->preset].noise;
+}

@@ -1,0 +1,154 @@
+// The presets' shapes. Each takes up to three fractals: `broad` sets whole regions apart, `coast` draws outlines, and
+// `ground` is the relief, which the user's keys choose.
+#include "noise/presets.h"
+#include "simd/functions.h"
+
+typedef struct {
+    _Alignas(64) float broad[TRN_PATCH], coast[TRN_PATCH], ground[TRN_PATCH];
+} fractals;
+
+static void warp(const trn_landform *form, trn_patch *patch) {
+    _Alignas(64) float east[TRN_PATCH], south[TRN_PATCH];
+    form->noise->sum(&form->warp_x, patch, east);
+    form->noise->sum(&form->warp_y, patch, south);
+    for (int i = 0; i < TRN_PATCH; i += LANES) {
+        v_store(patch->x + i, v_load(patch->x + i) + form->warp * v_load(east + i));
+        v_store(patch->y + i, v_load(patch->y + i) + form->warp * v_load(south + i));
+    }
+}
+
+// Land and sea floor from `inland`, which is 0 at the shore and about 1 in the middle of an island.
+V_INLINE vf rise_from_sea(vf inland, vf broad, vf ground) {
+    vf ashore = v_positive(inland), offshore = v_positive(-inland);
+    // Some coasts are plains and some are steep.
+    vf plain = 0.02f + 0.3f * v_smoothstep(-0.35f, 0.45f, broad);
+    vf rise = ashore * (ashore + 0.12f * plain) / (ashore + plain);
+    vf land = rise * v_max(0.72f + 0.4f * ground, v_all(0.1f));
+    vf shelf = offshore * (offshore + 0.035f) / (offshore + 0.2f);
+    return land - 0.2f * shelf / (shelf + 0.55f) * (1 + 0.2f * ground);
+}
+
+// Where a patch's samples lie across the map at the origin, from -1 to 1.
+V_INLINE vf across_map(double anchor, const float *offsets, double length) {
+    return v_clamp((float)(2 * anchor / length - 1) + v_load(offsets) * (float)(2 / length), -100, 100);
+}
+
+// Drowns the map's border wherever the noise may push the coast. It is taken before the warp.
+static void island_border(const trn_landform *form, const trn_patch *patch, float *border) {
+    for (int i = 0; i < TRN_PATCH; i += LANES) {
+        vf x = across_map(patch->anchor_x, patch->x + i, form->width),
+           y = across_map(patch->anchor_y, patch->y + i, form->height);
+        vf corner = v_sqrt(v_sqrt(x * x * x * x + y * y * y * y));
+        v_store(border + i, v_smoothstep(0.68f, 1.02f, corner));
+    }
+}
+
+V_INLINE vf island(const trn_landform *form, const trn_patch *patch, const fractals *f, int i, vf border) {
+    vf x = across_map(patch->anchor_x, patch->x + i, form->width),
+       y = across_map(patch->anchor_y, patch->y + i, form->height);
+    vf dome = v_max(1 - v_sqrt(x * x + y * y + 0.03f), v_all(-2));
+    vf inland = dome + 0.24f * v_load(f->coast + i) - form->shore;
+    inland -= border * border * (0.25f + 1.3f * v_positive(inland));
+    return rise_from_sea(1.7f * inland, v_load(f->broad + i), v_load(f->ground + i));
+}
+
+V_INLINE vf sine_wave(double anchor, const float *offsets, double period) {
+    double turns = anchor / period;
+    return v_sin_turns((float)(turns - floor(turns)) + v_load(offsets) * (float)(1 / period));
+}
+
+// An island stands on every crest and trough of sin x · sin y. Where that is 0 there is always sea, so none join.
+V_INLINE vf archipelago(const trn_landform *form, const trn_patch *patch, const fractals *f, int i) {
+    vf grid = v_abs(sine_wave(patch->anchor_x, patch->x + i, 2 * form->spacing_x) *
+                    sine_wave(patch->anchor_y, patch->y + i, 2 * form->spacing_y));
+    vf dome = 0.6f * v_sqrt(grid + 0.01f) + 0.4f * grid * grid, broad = v_load(f->broad + i),
+       coast = v_load(f->coast + i);
+    vf inland = dome * (1 + 0.25f * broad + 0.25f * coast) + 0.17f * coast * v_smoothstep(0, 0.25f, grid) - form->shore;
+    return rise_from_sea(1.25f * inland, coast - broad, v_load(f->ground + i));
+}
+
+// Ranges of high, rough ground with lower, gentler country between them.
+V_INLINE vf mountains(const fractals *f, int i) {
+    vf uplift = v_smoothstep(-0.9f, 0.8f, v_load(f->broad + i));
+    // Where a smooth noise is 0 it draws unbroken lines, and those are the trunk valleys.
+    vf line = v_load(f->coast + i), flank = v_sqrt(line * line + 0.002f);
+    flank = flank / (flank + 0.45f);
+    return 0.3f * uplift + (0.45f + 0.55f * uplift) * flank * (1.1f + 0.5f * v_load(f->ground + i));
+}
+
+V_INLINE vf hills(const fractals *f, int i) {
+    vf broad = v_load(f->broad + i);
+    vf line = v_load(f->coast + i), flank = v_sqrt(line * line + 0.004f);
+    return 0.25f * broad + flank / (flank + 0.5f) * (1 + 0.55f * v_load(f->ground + i) + 0.3f * broad);
+}
+
+// One bed of hard rock: an apron that steepens up to a cliff, at `rim`, under a flat top.
+V_INLINE vf cap_rock(vf outline, float rim, float apron) {
+    vf up = v_clamp((outline - rim) * (1 / apron) + 1, 0, 1);
+    return 0.55f * up * up * (0.4f + 0.6f * up) + 0.45f * v_smoothstep(rim - 0.012f, rim + 0.022f, outline);
+}
+
+V_INLINE vf mesa(const fractals *f, int i) {
+    vf ground = v_load(f->ground + i), broad = v_load(f->broad + i), outline = ground + 0.3f * broad;
+    vf beds = 0.22f * cap_rock(outline, -0.12f, 0.22f) + 0.5f * cap_rock(outline, 0.26f, 0.3f) +
+              0.28f * cap_rock(outline, 0.62f, 0.18f);
+    return beds + 0.11f * outline + 0.1f * broad;
+}
+
+static void shape(const trn_landform *form, trn_patch *patch, float values[TRN_PATCH]) {
+    fractals f;
+    if (form->preset == TRN_ISLAND)
+        island_border(form, patch, values);
+    if (form->warp != 0)
+        warp(form, patch);
+    form->noise->sum(&form->ground, patch, f.ground);
+    if (form->broad.count)
+        form->noise->sum(&form->broad, patch, f.broad);
+    if (form->coast.count)
+        form->noise->sum(&form->coast, patch, f.coast);
+    for (int i = 0; i < TRN_PATCH; i += LANES) {
+        switch (form->preset) {
+        case TRN_ISLAND:
+            v_store(values + i, island(form, patch, &f, i, v_load(values + i)));
+            break;
+        case TRN_ARCHIPELAGO:
+            v_store(values + i, archipelago(form, patch, &f, i));
+            break;
+        case TRN_MOUNTAINS:
+            v_store(values + i, mountains(&f, i) - form->shore);
+            break;
+        case TRN_HILLS:
+            v_store(values + i, hills(&f, i) - form->shore);
+            break;
+        case TRN_MESA:
+            v_store(values + i, mesa(&f, i) - form->shore);
+            break;
+        case TRN_FBM:
+            v_store(values + i, v_load(f.ground + i) - form->shore);
+            break;
+        }
+    }
+}
+
+// Leaves `height` as it is up to `room` below the limit, and bends the rest so that it never gets there.
+V_INLINE vf stay_below(vf height, float limit, float room) {
+    vf over = v_positive(height - (limit - room));
+    return height - over * over / (over + room);
+}
+
+static void to_metres(const trn_landform *form, float values[TRN_PATCH]) {
+    float room = 0.06f * (form->ceiling - form->floor);
+    for (int i = 0; i < TRN_PATCH; i += LANES) {
+        vf height = (v_load(values + i) - form->offset) * form->scale;
+        if (form->terrace > 0) {
+            vf steps = v_clamp(height / form->terrace, -1e6f, 1e6f), whole = v_floor(steps);
+            vf stepped = (whole + v_smoothstep(0.3f, 0.7f, steps - whole)) * form->terrace;
+            height = v_mix(height, stepped, v_all(form->terrace_strength));
+        }
+        if (v_any((height > form->ceiling - room) | (height < form->floor + room)))
+            height = -stay_below(-stay_below(height, form->ceiling, room), -form->floor, room);
+        v_store(values + i, height + 0.0f);
+    }
+}
+
+TRN_DEFINE_KERNELS(trn_preset_kernels) = {shape, to_metres};
