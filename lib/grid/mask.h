@@ -1,0 +1,22 @@
+// A weight from 0 to 1 for each cell of a terrain, from one of its layers or from another source.
+#ifndef TRN_GRID_MASK_H
+#define TRN_GRID_MASK_H
+
+#include "core/samples.h"
+
+typedef struct {
+    trn_coding coding;
+    int layer;
+    trn_raster cells; // has no planes if the layer is the terrain's own
+} trn_mask;
+
+trn_mask trn_mask_of_layer(const trn_header *terrain, int layer);
+// Loads the part of `source` that lies over `rect` of the terrain: by position if both belong to one world, and
+// otherwise stretched over the whole terrain.
+trn_status trn_mask_of_source(trn_job *job, const trn_header *terrain, trn_rect rect, trn_source *source,
+                              trn_mask *mask);
+// The weights of a run of cells, which are all 1 if `mask` is NULL, and 0 at voids. `terrain` holds the run.
+void trn_mask_run(const trn_job *job, const trn_mask *mask, const trn_raster *terrain, int64_t x, int64_t y,
+                  int64_t count, float *weights);
+
+#endif

@@ -1,0 +1,175 @@
+// Separable resampling. The filter widens as the map shrinks, so nothing aliases.
+#include "grid/resample.h"
+
+#include <string.h>
+
+#include "grid/grid_kernels.h"
+
+typedef enum { SHARP, SOFT, FILTER_COUNT } filter;
+
+// For each cell of the result: `taps` weights, for the source's cells from `first` on.
+typedef struct {
+    int64_t taps;
+    int32_t *first;
+    float *weights; // tap by tap
+} axis_weights;
+
+typedef struct {
+    trn_source base;
+    trn_source *inner;
+    filter filters[TRN_MAX_LAYERS];
+    axis_weights across[FILTER_COUNT], down[FILTER_COUNT];
+    trn_slider slider;
+    trn_scratch rows;
+    int64_t clamped;
+} resampler;
+
+static double weight_at(filter kind, double distance) {
+    double t = fabs(distance);
+    if (kind == SOFT)
+        return fmax(1 - t, 0);
+    // Keys' six-point cubic. It follows curvature, so the source's grid does not show in the slopes.
+    if (t < 1)
+        return 1 + t * t * (4 * t - 7) / 3;
+    if (t < 2)
+        return 2.5 + t * (t * (36 - 7 * t) - 59) / 12;
+    return t < 3 ? t * (t * (t - 8) + 21) / 12 - 1.5 : 0;
+}
+
+// Beyond the edge, heights go on along their slope, and other layers stay level.
+static void add_weight(const axis_weights *axis, int64_t count, int64_t i, int64_t length, int64_t cell, double weight,
+                       bool sloping) {
+    int64_t edge = trn_clamp(cell, 0, length - 1),
+            opposite = trn_clamp(2 * edge - cell, axis->first[i], axis->first[i] + axis->taps - 1);
+    bool reflects = sloping && cell != edge;
+    axis->weights[(edge - axis->first[i]) * count + i] += (float)(reflects ? 2 * weight : weight);
+    if (reflects)
+        axis->weights[(opposite - axis->first[i]) * count + i] -= (float)weight;
+}
+
+static trn_status weigh_axis(trn_job *job, trn_axis cells, int64_t length, filter kind, axis_weights *axis) {
+    double width = fmax(cells.step, 1), reach = (kind == SHARP ? 3 : 1) * width;
+    axis->taps = trn_min((int64_t)ceil(2 * reach), length);
+    TRN_NEW(job, axis->first, cells.count);
+    TRN_NEW(job, axis->weights, cells.count * axis->taps);
+    for (int64_t i = 0; i < cells.count; i++) {
+        double centre = cells.start + ((double)i + 0.5) * cells.step - 0.5, total = 0;
+        int64_t from = (int64_t)floor(centre - reach + 1), to = from + (int64_t)ceil(2 * reach);
+        axis->first[i] = (int32_t)trn_clamp(from, 0, length - axis->taps);
+        for (int64_t cell = from; cell < to; cell++)
+            total += weight_at(kind, ((double)cell - centre) / width);
+        for (int64_t cell = from; cell < to; cell++)
+            add_weight(axis, cells.count, i, length, cell, weight_at(kind, ((double)cell - centre) / width) / total,
+                       kind == SHARP && cells.step < 2);
+    }
+    return TRN_OK;
+}
+
+// One row of the result by one filter. With `coverage`, voids count as 0 and the weight of the rest is given there.
+static void filter_row(const trn_job *job, const resampler *self, int layer, filter kind, trn_rect row, float *scratch,
+                       float *values, float *coverage) {
+    const trn_grid_kernels *kernels = TRN_PICK(job, trn_grid_kernels);
+    const trn_raster *cells = &self->slider.cells;
+    const axis_weights *across = &self->across[kind], *down = &self->down[kind];
+    int64_t width = cells->rect.w, padded = trn_round_up(width, TRN_MAX_LANES);
+    float *decoded = scratch, *sums = scratch + padded, *weights = coverage ? scratch + 2 * padded : NULL;
+    memset(sums, 0, 2 * (size_t)padded * sizeof *sums);
+    for (int64_t tap = 0; tap < down->taps; tap++) {
+        trn_decode(job, trn_coding_of(&self->inner->header, layer),
+                   trn_raster_at(cells, layer, cells->rect.x, down->first[row.y] + tap), width, decoded);
+        kernels->add_weighted(decoded, width, down->weights[tap * self->base.header.height + row.y], sums, weights);
+    }
+    trn_taps taps = {across->first + row.x, across->weights + row.x, self->base.header.width, across->taps,
+                     (int32_t)cells->rect.x};
+    kernels->apply_taps(sums, &taps, row.w, values);
+    if (coverage)
+        kernels->apply_taps(weights, &taps, row.w, coverage);
+}
+
+static void resample_row(const trn_job *job, const resampler *self, int layer, trn_rect row, float *values) {
+    int64_t padded = trn_round_up(row.w, TRN_MAX_LANES);
+    float *soft = values + padded, *coverage = soft + padded, *scratch = coverage + padded, extremes[2] = {0, 0};
+    filter_row(job, self, layer, self->filters[layer], row, scratch, values, NULL);
+    if (!self->base.header.voids || trn_extremes(job, values, row.w, extremes) == 0)
+        return;
+    // Near a void only the cells that are there count, and a cell that lies mostly over voids is one.
+    filter_row(job, self, layer, SOFT, row, scratch, soft, coverage);
+    for (int64_t x = 0; x < row.w; x++)
+        if (isnan(values[x]) && coverage[x] >= 0.5f)
+            values[x] = soft[x] / coverage[x];
+}
+
+static trn_status read_part(trn_job *job, resampler *self, const trn_raster *into) {
+    trn_rect rect = into->rect;
+    const axis_weights *across = &self->across[SHARP], *down = &self->down[SHARP];
+    trn_rect needed =
+        trn_rect_between(across->first[rect.x], down->first[rect.y], across->first[rect.x + rect.w - 1] + across->taps,
+                         down->first[rect.y + rect.h - 1] + down->taps);
+    TRN_TRY(trn_slide(job, &self->slider, self->inner, needed, trn_raster_layers(into)));
+    TRN_TRY(trn_scratch_reserve(job, &self->rows, 3 * (rect.w + needed.w + 2 * (int64_t)TRN_MAX_LANES)));
+    int64_t clamped = 0;
+#pragma omp parallel for num_threads(job->threads) reduction(+ : clamped)
+    for (int64_t y = rect.y; y < rect.y + rect.h; y++) {
+        float *values = trn_scratch_mine(&self->rows);
+        for (int layer = 0; layer < self->base.header.layer_count; layer++) {
+            if (!into->planes[layer])
+                continue;
+            resample_row(job, self, layer, (trn_rect){rect.x, y, rect.w, 1}, values);
+            int64_t outside = trn_encode(job, trn_coding_of(&self->base.header, layer), values, rect.w,
+                                         trn_raster_at(into, layer, rect.x, y));
+            clamped += layer == 0 ? outside : 0;
+        }
+    }
+    self->clamped += clamped;
+    return TRN_OK;
+}
+
+static trn_status read_resampled(trn_job *job, trn_source *source, const trn_raster *into) {
+    resampler *self = (resampler *)source;
+    trn_rect rect = into->rect;
+    // However much the map shrinks, about a band of the source is held at a time.
+    int64_t rows = trn_max(TRN_BAND_ROWS * source->header.height / self->inner->header.height, 2);
+    for (int64_t y = 0; y < rect.h; y += rows) {
+        trn_raster part = trn_raster_part(into, (trn_rect){rect.x, rect.y + y, rect.w, trn_min(rows, rect.h - y)});
+        TRN_TRY(read_part(job, self, &part));
+    }
+    if (rect.y + rect.h == source->header.height) {
+        trn_note_clamped(job, &source->header, 0, self->clamped);
+        self->clamped = 0;
+    }
+    return TRN_OK;
+}
+
+trn_status trn_resample_onto(trn_job *job, trn_source **source, trn_axis across, trn_axis down,
+                             trn_resample_kind kind) {
+    const trn_header *from = &(*source)->header;
+    if (across.count == from->width && down.count == from->height && across.step == 1 && down.step == 1 &&
+        across.start == 0 && down.start == 0)
+        return TRN_OK;
+    TRN_TRY(trn_check_size(job, across.count, down.count));
+    resampler *self;
+    TRN_NEW(job, self, 1);
+    self->base = (trn_source){*from, read_resampled, (*source)->forward_only};
+    self->inner = *source;
+    for (filter each = SHARP; each < FILTER_COUNT; each++) {
+        TRN_TRY(weigh_axis(job, across, from->width, each, &self->across[each]));
+        TRN_TRY(weigh_axis(job, down, from->height, each, &self->down[each]));
+    }
+    for (int layer = 0; layer < from->layer_count; layer++)
+        self->filters[layer] = kind == TRN_RESAMPLE_SOFT                         ? SOFT
+                               : strcmp(from->layers[layer].name, "height") == 0 ? SHARP
+                                                                                 : SOFT;
+    trn_header *header = &self->base.header;
+    header->width = across.count;
+    header->height = down.count;
+    trn_place_shift(&header->place, across.start, down.start);
+    trn_place_rescale(&header->place, across.step, down.step);
+    *source = &self->base;
+    return TRN_OK;
+}
+
+trn_status trn_resample(trn_job *job, trn_source **source, int64_t width, int64_t height, trn_resample_kind kind) {
+    const trn_header *from = &(*source)->header;
+    return trn_resample_onto(job, source, (trn_axis){width, 0, (double)from->width / (double)width},
+                             (trn_axis){height, 0, (double)from->height / (double)height}, kind);
+}
