@@ -1,0 +1,135 @@
+// Runs the stages. All but the last are held whole; the last is made band by band as the output is read.
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/machine.h"
+#include "erode/cascade_parts.h"
+
+typedef struct {
+    trn_source base;
+    trn_plan plan;
+    trn_pyramid pyramid;
+    trn_ground ground;
+    trn_marker marker;
+    trn_rect window;
+    trn_scratch scratch;
+    int64_t steps;
+    bool reported;
+    double seconds;
+} cascade;
+
+static void free_ground(trn_job *job, trn_ground *ground) {
+    trn_field_free(job, &ground->height);
+    trn_field_free(job, &ground->flow);
+    trn_field_free(job, &ground->soil);
+    trn_field_free(job, &ground->load);
+}
+
+static int64_t offset_in(const trn_tile *tile, int64_t x, int64_t y) {
+    return (y - tile->rect.y) * tile->stride + x - tile->rect.x;
+}
+
+static void keep_plane(const trn_tile *tile, const float *plane, trn_rect part, const trn_field *field) {
+    for (int64_t y = part.y; field->values && y < part.y + part.h; y++)
+        memcpy(trn_field_at(field, part.x, y), plane + offset_in(tile, part.x, y), (size_t)part.w * sizeof *plane);
+}
+
+// Runs a stage over a region, into `ground` or else into `output`.
+static void run_stage(const trn_job *job, cascade *run, int stage, trn_rect region, const trn_ground *ground,
+                      const trn_raster *output) {
+    const trn_plan *plan = &run->plan;
+    const trn_stage_inputs inputs = {plan, &run->pyramid, &run->ground, stage};
+    trn_rect pieces = trn_stage_pieces(plan, stage, region);
+    int64_t steps = 0;
+    double began = trn_seconds();
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic) reduction(+ : steps)
+    for (int64_t i = 0; i < trn_rect_cells(pieces); i++) {
+        trn_rect piece = trn_stage_piece(plan, stage, pieces, i), part = trn_rect_overlap(piece, region);
+        trn_worked_tile worked;
+        const trn_tile *tile = &worked.tile;
+        steps += trn_work_tile(job, &inputs, plan->model->stages[stage].steps ? part : piece,
+                               trn_scratch_mine(&run->scratch), &worked);
+        if (ground) {
+            keep_plane(tile, tile->height, part, &ground->height);
+            keep_plane(tile, tile->flow, part, &ground->flow);
+            keep_plane(tile, tile->load, part, &ground->load);
+            keep_plane(tile, worked.soil, part, &ground->soil);
+        }
+        for (int64_t y = part.y; output && y < part.y + part.h; y++) {
+            int64_t at = offset_in(tile, part.x, y);
+            trn_eroded_run row = {part.x - plan->x,  y - plan->y,      part.w,
+                                  tile->height + at, worked.soil + at, plan->model->has_water ? tile->flow + at : NULL};
+            trn_mark_run(job, &run->marker, &run->pyramid.cells, &row, output);
+        }
+    }
+    run->steps += steps;
+    run->seconds += trn_seconds() - began;
+}
+
+static trn_status run_stages(trn_job *job, cascade *run, int last) {
+    const trn_plan *plan = &run->plan;
+    const trn_cascade_model *model = plan->model;
+    double total = 0, done = 0;
+    for (int stage = plan->first_stage; stage <= last; stage++)
+        total += (double)trn_rect_cells(plan->outputs[stage]);
+    for (int stage = plan->first_stage; stage <= last; stage++) {
+        trn_ground made = {0};
+        trn_rect region = plan->outputs[stage];
+        TRN_TRY(trn_field_new(job, region, &made.height));
+        TRN_TRY(trn_field_new(job, region, &made.soil));
+        if (model->has_water)
+            TRN_TRY(trn_field_new(job, region, &made.flow));
+        if (model->has_water && !trn_stage_starts_level(model, stage + 1))
+            TRN_TRY(trn_field_new(job, region, &made.load));
+        run_stage(job, run, stage, region, &made, NULL);
+        free_ground(job, &run->ground);
+        run->ground = made;
+        if (trn_stage_starts_level(model, stage) && stage > 0)
+            trn_field_free(job, &run->pyramid.levels[model->stages[stage].level + 1]);
+        done += (double)trn_rect_cells(region);
+        trn_progress(job, "eroding", done / total);
+    }
+    return TRN_OK;
+}
+
+static trn_status read_eroded(trn_job *job, trn_source *source, const trn_raster *into) {
+    cascade *run = (cascade *)source;
+    const trn_cascade_model *model = run->plan.model;
+    trn_raster output = *into;
+    output.rect = trn_rect_move(into->rect, run->window.x, run->window.y);
+    trn_raster_copy(&run->pyramid.cells, &output);
+    run_stage(job, run, model->stage_count - 1, trn_rect_move(output.rect, run->plan.x, run->plan.y), NULL, &output);
+    if (into->rect.y + into->rect.h == source->header.height && !run->reported) {
+        run->reported = true;
+        trn_marker_report(job, &run->marker);
+        trn_note(job, TRN_DETAIL,
+                 "%s: %d levels from cells of %.4g m, no droplets, %" PRId64 " steps of a cell, %.2f seconds",
+                 model->name, run->plan.top + 1, trn_level_cell(&source->header, run->plan.top), run->steps,
+                 run->seconds);
+    }
+    return TRN_OK;
+}
+
+trn_status trn_cascade(trn_job *job, const trn_erosion *erosion, const trn_cascade_model *model,
+                       const trn_surroundings *around, trn_source **result) {
+    const trn_header *header = &erosion->input->header;
+    cascade *run;
+    TRN_NEW(job, run, 1);
+    trn_plan *plan = &run->plan;
+    int last = model->stage_count - 1;
+    TRN_TRY(trn_marker_begin(job, erosion, model->has_water, &run->marker));
+    run->marker.share = model->share;
+    TRN_TRY(trn_make_plan(job, header, model, plan));
+    trn_plan_regions(plan, last, trn_rect_move(erosion->window, plan->x, plan->y));
+    trn_rect keep = around->world ? erosion->window
+                                  : trn_rect_union(erosion->window, trn_rect_move(plan->inputs[0], -plan->x, -plan->y));
+    TRN_TRY(trn_scratch_reserve(job, &run->scratch, trn_tile_floats(model)));
+    TRN_TRY(trn_reserve(job, trn_plan_bytes(plan, last) +
+                                 (double)trn_rect_cells(keep) * header->layer_count * (double)trn_sample_size(header)));
+    TRN_TRY(trn_load_pyramid(job, plan, erosion->input, around->world, keep, &run->pyramid));
+    TRN_TRY(run_stages(job, run, last - 1));
+    run->window = erosion->window;
+    run->base = (trn_source){run->marker.to, read_eroded, false};
+    *result = &run->base;
+    return trn_header_crop(job, &run->base.header, erosion->window);
+}

@@ -1,0 +1,78 @@
+// Erosion from coarse cells to fine, such that any window equals that part of the whole.
+//
+// Level n has cells 2ⁿ times the input's, anchored to the world. It starts as the eroded level above plus the input's
+// detail at its own scale, and then goes through stages. A stage either takes steps in which a cell sees only its
+// neighbours, or works on blocks at fixed places in the world. Both have a known reach, so the region that each stage
+// must produce follows from the window, and tiles are merely a way to stay in the cache: they leave no trace.
+#ifndef TRN_ERODE_CASCADE_H
+#define TRN_ERODE_CASCADE_H
+
+#include "erode/marks.h"
+#include "noise/generate.h"
+
+enum { TRN_MAX_LEVELS = 16, TRN_MAX_STAGES = 160 };
+
+#define TRN_EDGE_NAMES "drain|wrap|mirror|world"
+typedef enum { TRN_EDGE_DRAIN, TRN_EDGE_WRAP, TRN_EDGE_MIRROR, TRN_EDGE_WORLD } trn_edge;
+
+typedef struct {
+    int level;
+    int steps;             // or, if 0, a pass over blocks:
+    int block;             // their greatest side
+    bool shift_x, shift_y; // whether their grid is moved by half a block
+} trn_cascade_stage;
+
+// Cells that one thread works on. All planes have the same stride, and room for a vector before and after each row.
+typedef struct {
+    trn_rect rect; // in the world's cells at this level
+    int64_t stride;
+    int level;
+    float cell_x, cell_y;
+    int64_t period_x, period_y; // 0 unless the world repeats
+    bool has_voids;
+    float *height; // NaN outside the map; where the model has a sea, never below it
+    float *flow;   // drained area, m²
+    float *load;   // sediment on the move, m over the cell
+    float *spare;  // TRN_TILE_SPARE planes and TRN_TILE_SPARE_ROWS rows, for the model
+} trn_tile;
+
+enum { TRN_TILE_SPARE = 13, TRN_TILE_SPARE_ROWS = 40 };
+
+typedef struct trn_cascade_model trn_cascade_model;
+
+struct trn_cascade_model {
+    const char *name;
+    bool has_water;
+    float share; // of the change that is kept
+    float sea;   // -infinity if there is none, or if the model ignores it
+    trn_edge edge;
+    int stage_count;
+    trn_cascade_stage stages[TRN_MAX_STAGES]; // from the coarsest level down to 0
+    // Adds the `detail` of this level's `input` to the heights that the level above gave. Cells on the tile's border
+    // may go wrong.
+    void (*add_detail)(const trn_job *job, const trn_cascade_model *model, const trn_tile *tile, const float *input,
+                       const float *detail, float *soil);
+    // After n steps, the outermost n + 3 cells of the tile are wrong.
+    void (*step)(const trn_job *job, const trn_cascade_model *model, const trn_tile *tile, int steps);
+    void (*treat_block)(const trn_cascade_model *model, const trn_tile *block);
+};
+
+// Where the levels' inputs come from, apart from the terrain itself.
+typedef struct {
+    const trn_world *world; // for TRN_EDGE_WORLD
+    trn_source *coarse;     // a level that trn_cascade_coarse made, or NULL
+} trn_surroundings;
+
+// The eroded window. The model must outlive the source.
+trn_status trn_cascade(trn_job *job, const trn_erosion *erosion, const trn_cascade_model *model,
+                       const trn_surroundings *around, trn_source **result);
+
+// The level whose cells are nearest to `metres`, or 0 if the input's are larger.
+int trn_level_for(const trn_header *header, double metres);
+static inline double trn_level_cell(const trn_header *header, int level) {
+    return ldexp(sqrt(header->place.cell_x * header->place.cell_y), level);
+}
+// Appends stages that take `steps` steps in all, none so many that its tiles are mostly margin.
+void trn_add_steps(trn_cascade_model *model, int level, int steps);
+
+#endif

@@ -1,0 +1,153 @@
+// One stage on one tile: gather its ground, from the stage before or the level above, and let the model work on it.
+#include <string.h>
+
+#include "erode/cascade_parts.h"
+
+typedef struct {
+    const trn_job *job;
+    const trn_stage_inputs *inputs;
+    const trn_cascade_kernels *kernels;
+    trn_tile *tile;
+    int64_t plane; // floats from one plane to the next
+    float *soil, *start, *coarse;
+} tile_work;
+
+// Gives each void the mean of its neighbours that are not, so that nothing leaks out of it.
+static void fill_voids_once(float *values, float *before, trn_rect rect, int64_t stride) {
+    memcpy(before, values, (size_t)(rect.h * stride) * sizeof *values);
+    for (int64_t y = 1; y < rect.h - 1; y++) {
+        for (int64_t at = y * stride + 1; at < y * stride + rect.w - 1; at++) {
+            if (!isnan(before[at]))
+                continue;
+            float sum = 0, count = 0;
+            for (int i = 0; i < 9; i++) {
+                float neighbour = before[at + (i / 3 - 1) * stride + i % 3 - 1];
+                sum += isnan(neighbour) ? 0 : neighbour;
+                count += isnan(neighbour) ? 0 : 1;
+            }
+            values[at] = count > 0 ? sum / count : NAN;
+        }
+    }
+}
+
+static int64_t count_voids(const trn_job *job, const float *values, trn_rect rect, int64_t stride, float extremes[2]) {
+    int64_t voids = 0;
+    extremes[0] = INFINITY;
+    extremes[1] = -INFINITY;
+    for (int64_t y = 0; y < rect.h; y++)
+        voids += trn_extremes(job, values + y * stride, rect.w, extremes);
+    return voids;
+}
+
+static void upsample(const tile_work *work, const trn_field *field, bool cubic, float gain, float *plane) {
+    const trn_tile *tile = work->tile;
+    trn_rect rect = trn_under_coarser(tile->rect);
+    int64_t stride = rect.w;
+    float extremes[2];
+    trn_fetch(work->inputs->plan, tile->level + 1, field, rect, work->coarse, stride);
+    if (count_voids(work->job, work->coarse, rect, stride, extremes) > 0)
+        for (int pass = 0; pass < 2; pass++)
+            fill_voids_once(work->coarse, tile->spare, rect, stride);
+    work->kernels->upsample(work->coarse, rect, stride, cubic, gain, tile, plane, tile->spare);
+}
+
+static void clear(const tile_work *work, float *plane) {
+    memset(plane, 0, (size_t)(work->tile->rect.h * work->tile->stride) * sizeof *plane);
+}
+
+// Expects the input's heights in `start`.
+static void refine(const tile_work *work) {
+    const trn_stage_inputs *inputs = work->inputs;
+    const trn_cascade_model *model = inputs->plan->model;
+    const trn_tile *tile = work->tile;
+    int64_t count = tile->rect.h * tile->stride;
+    upsample(work, &inputs->pyramid->levels[tile->level + 1], true, 1, tile->height);
+    memcpy(tile->load, work->start, (size_t)count * sizeof(float));
+    work->kernels->accumulate(tile->load, tile->height, count, -1, -INFINITY);
+    upsample(work, &inputs->before->height, true, 1, tile->height);
+    upsample(work, &inputs->before->soil, false, 1, work->soil);
+    // Twice as many cells now share the width of each stream.
+    if (model->has_water)
+        upsample(work, &inputs->before->flow, false, 0.5f, tile->flow);
+    model->add_detail(work->job, model, tile, work->start, tile->load, work->soil);
+    clear(work, tile->load);
+}
+
+static void fetch_or_clear(const tile_work *work, const trn_field *field, float *plane) {
+    if (field->values)
+        trn_fetch(work->inputs->plan, work->tile->level, field, work->tile->rect, plane, work->tile->stride);
+    else
+        clear(work, plane);
+}
+
+static void lay_out(tile_work *work, trn_rect rect, float *scratch) {
+    const trn_plan *plan = work->inputs->plan;
+    const trn_place *place = &work->inputs->pyramid->header.place;
+    int level = plan->model->stages[work->inputs->stage].level;
+    bool wraps = plan->model->edge == TRN_EDGE_WRAP;
+    // An odd number of cache lines to a row keeps the rows from evicting each other.
+    int64_t stride = (trn_ceil_div(rect.w + 2, TRN_MAX_LANES) + 1) / 2 * 2 * TRN_MAX_LANES + TRN_MAX_LANES;
+    int64_t plane = work->plane = stride * (rect.h + 2 * (int64_t)TRN_UPSAMPLE_MARGIN + 4);
+    scratch += 2 * stride;
+    *work->tile = (trn_tile){.rect = rect,
+                             .stride = stride,
+                             .level = level,
+                             .cell_x = (float)ldexp(place->cell_x, level),
+                             .cell_y = (float)ldexp(place->cell_y, level),
+                             .period_x = wraps ? plan->domains[level].w : 0,
+                             .period_y = wraps ? plan->domains[level].h : 0,
+                             .height = scratch,
+                             .flow = scratch + plane,
+                             .load = scratch + 2 * plane,
+                             .spare = scratch + 6 * plane};
+    work->soil = scratch + 3 * plane;
+    work->start = scratch + 4 * plane;
+    work->coarse = scratch + 5 * plane;
+}
+
+int64_t trn_work_tile(const trn_job *job, const trn_stage_inputs *inputs, trn_rect piece, float *scratch,
+                      trn_worked_tile *worked) {
+    const trn_plan *plan = inputs->plan;
+    const trn_cascade_model *model = plan->model;
+    const trn_cascade_stage *stage = &model->stages[inputs->stage];
+    trn_tile *tile = &worked->tile;
+    tile_work work = {job, inputs, TRN_PICK(job, trn_cascade_kernels), tile};
+    lay_out(&work, trn_rect_grow(piece, trn_stage_margin(model, inputs->stage)), scratch);
+    worked->soil = work.soil;
+    int64_t count = tile->rect.h * tile->stride,
+            inset = (piece.y - tile->rect.y) * tile->stride + piece.x - tile->rect.x;
+    size_t bytes = (size_t)count * sizeof(float);
+    bool starts = trn_stage_starts_level(model, inputs->stage);
+    if (starts)
+        trn_fetch_input(job, plan, inputs->pyramid, stage->level, tile->rect, work.start, tile->stride);
+    else
+        trn_fetch(plan, stage->level, &inputs->before->height, tile->rect, work.start, tile->stride);
+    float extremes[2];
+    count_voids(job, work.start + inset, piece, tile->stride, extremes);
+    bool all_sea = extremes[1] <= model->sea;
+    tile->has_voids = !all_sea && count_voids(job, work.start, tile->rect, tile->stride, extremes) > 0;
+    if (starts && inputs->stage > 0 && !all_sea) {
+        refine(&work);
+        memcpy(work.start, tile->height, bytes);
+    } else {
+        const trn_ground nothing = {0}, *before = starts || all_sea ? &nothing : inputs->before;
+        memcpy(tile->height, work.start, bytes);
+        fetch_or_clear(&work, &before->flow, tile->flow);
+        fetch_or_clear(&work, &before->load, tile->load);
+        fetch_or_clear(&work, &before->soil, work.soil);
+    }
+    if (all_sea)
+        return 0;
+    if (stage->steps) {
+        model->step(job, model, tile, stage->steps);
+    } else {
+        trn_tile block = *tile;
+        block.rect = piece;
+        block.height += inset;
+        model->treat_block(model, &block);
+    }
+    // What rose is soil, and what sank lost its soil first.
+    work.kernels->accumulate(work.start, tile->height, count, -1, -INFINITY);
+    work.kernels->accumulate(work.soil, work.start, count, -1, 0);
+    return trn_rect_cells(piece) * stage->steps;
+}

@@ -1,0 +1,45 @@
+#ifndef TRN_ERODE_DROPLET_KERNELS_H
+#define TRN_ERODE_DROPLET_KERNELS_H
+
+#include "core/samples.h"
+#include "simd/dispatch.h"
+
+// A block's droplets may run into an apron around it, which never meets that of another block of its colour.
+enum { TRN_DROPLET_BLOCK = 256, TRN_DROPLET_APRON = 64 };
+
+typedef struct {
+    float x, y; // in cells from its block's first, whose centre is (0, 0)
+    float east, south, speed, water, load;
+    int32_t block; // or -1 once it has ended
+} trn_droplet;
+
+typedef struct {
+    float inertia, capacity, erosion, deposition, retention, least_drop;
+    float soil, rock_yield; // ground deeper than `soil` below the original yields only this share
+    float sea, cell_x, cell_y;
+    float rain; // m² that a droplet drains
+} trn_droplet_rules;
+
+typedef struct {
+    float *height, *flow; // at the block's first cell; `flow` may be NULL
+    int32_t stride;
+    const void *original; // the input's samples, likewise
+    int32_t original_stride;
+    trn_coding coding;
+    float left, top, right, bottom; // the map, from the block's first cell
+} trn_droplet_ground;
+
+typedef struct {
+    int64_t steps;
+    double removed, laid, carried_off; // m over a cell
+} trn_droplet_tally;
+
+typedef struct {
+    // Runs each droplet until it ends or leaves the apron. The last few may be left for a later call.
+    void (*run)(const trn_droplet_rules *rules, const trn_droplet_ground *ground, trn_droplet *droplets, int64_t count,
+                trn_droplet_tally *tally);
+} trn_droplet_kernels;
+
+TRN_DECLARE_KERNELS(trn_droplet_kernels);
+
+#endif

@@ -1,0 +1,27 @@
+// The classic model: droplets run downhill, taking up ground where they speed up and laying it down where they slow.
+// It is global: a droplet may run any distance, so a window is cut from the whole result.
+#ifndef TRN_ERODE_DROPLETS_H
+#define TRN_ERODE_DROPLETS_H
+
+#include "core/params.h"
+#include "erode/marks.h"
+
+enum { TRN_DROPLET_REVISION = 1 };
+
+typedef struct {
+    int64_t droplets;
+    double inertia, capacity, erosion, deposition, evaporation, soil, hardness;
+} trn_droplet_params;
+
+extern const trn_param trn_droplet_param_table[];
+
+// Volumes are in m³, before heights are rounded.
+typedef struct {
+    int64_t droplets, steps;
+    double removed, laid, carried_off, seconds;
+} trn_droplet_report;
+
+trn_status trn_erode_droplets(trn_job *job, const trn_erosion *erosion, const trn_droplet_params *params,
+                              trn_droplet_report *report, trn_source **result);
+
+#endif

@@ -1,0 +1,203 @@
+// A flight of droplets steps in lockstep. It has the same size on every instruction set, all of it reads the ground
+// before any of it writes, and it writes in order, so the result is the same everywhere.
+#include "erode/droplet_kernels.h"
+#include "simd/simd.h"
+
+// The depth of the soil changes slowly along a path, so a droplet probes it only every few steps.
+enum { FLIGHT = 32, BRUSH = 4, PROBE_EVERY = 4 };
+
+static const float GRAVITY = 0.05f, DRAG = 0.9f, LEAST_WATER = 0.05f;
+
+typedef struct {
+    _Alignas(64) float x[FLIGHT], y[FLIGHT], east[FLIGHT], south[FLIGHT], speed[FLIGHT], water[FLIGHT], load[FLIGHT];
+    _Alignas(64) float height[FLIGHT], fall_east[FLIGHT], fall_south[FLIGHT]; // of the ground under each
+    _Alignas(64) float yield[FLIGHT], removed[FLIGHT], laid[FLIGHT];
+    _Alignas(64) int32_t alive[FLIGHT]; // a mask
+    trn_droplet *home[FLIGHT];
+} flight;
+
+// What each droplet does to the 4×4 cells around where it was.
+typedef struct {
+    _Alignas(64) float across[FLIGHT * BRUSH], down[BRUSH][FLIGHT], amount[FLIGHT], water[FLIGHT];
+    _Alignas(64) int32_t corner[FLIGHT];
+} brushes;
+
+typedef struct {
+    vf height, fall_east, fall_south;
+} footing;
+
+V_INLINE footing feel(const trn_droplet_ground *ground, vf x, vf y) {
+    vf column = v_floor(x), row = v_floor(y), u = x - column, v = y - row, nw, ne, sw, se;
+    int32_t at[LANES];
+    vi_store(at, v_to_int(row) * ground->stride + v_to_int(column));
+    __asm__("" : "+m"(at)); // reloading the indices is faster than picking them out of a register
+    v_gather_pairs(ground->height, at, &nw, &ne);
+    v_gather_pairs(ground->height + ground->stride, at, &sw, &se);
+    vf north = v_mix(nw, ne, u), south = v_mix(sw, se, u);
+    return (footing){v_mix(north, south, v), v_mix(nw - ne, sw - se, v), north - south};
+}
+
+// Turns toward the way down. Returns where there is one to take.
+V_INLINE vi steer(const trn_droplet_rules *rules, flight *f, int i) {
+    vf down_east = v_load(f->fall_east + i) * (1 / rules->cell_x),
+       down_south = v_load(f->fall_south + i) * (1 / rules->cell_y);
+    vf east = v_mix(down_east, v_load(f->east + i), v_all(rules->inertia)),
+       south = v_mix(down_south, v_load(f->south + i), v_all(rules->inertia));
+    vf length = v_sqrt(east * east + south * south);
+    vi moves = length > 1e-6f;
+    vf scale = 1 / length;
+    v_store(f->east + i, v_where(moves, east * scale));
+    v_store(f->south + i, v_where(moves, south * scale));
+    return moves;
+}
+
+V_INLINE vf yield_at(const trn_droplet_rules *rules, const trn_droplet_ground *ground, vi column, vi row, vf height) {
+    vi at = row * ground->original_stride + column;
+    vf original;
+    if (ground->coding.depth == 32) {
+        original = v_gather(ground->original, at);
+    } else {
+        vi code = vi_gather(ground->original, at >> 1) >> ((at & 1) << 4) & 0xffff;
+        original = (float)ground->coding.offset + (float)ground->coding.scale * v_to_float(code);
+    }
+    return v_select(height < original - rules->soil, v_all(rules->rock_yield), v_all(1));
+}
+
+// What is laid down, or taken up if negative.
+V_INLINE vf settle(const trn_droplet_rules *rules, vf drop, vf speed, vf water, vf load, vf yield) {
+    vf spare = v_max(drop, v_all(rules->least_drop)) * speed * water * rules->capacity - load;
+    vf downhill = v_select(spare < 0, -spare * rules->deposition, -v_min(spare * rules->erosion, drop) * yield);
+    return v_select(drop < 0, v_min(-drop, load), downhill);
+}
+
+// A cubic B-spline. A sharper brush leaves grain wherever several droplets share a channel.
+V_INLINE void spread(vf t, vf weights[BRUSH]) {
+    vf s = 1 - t;
+    weights[0] = s * s * s * (1.0f / 6);
+    weights[3] = t * t * t * (1.0f / 6);
+    weights[1] = 2.0f / 3 - t * t + 3 * weights[3];
+    weights[2] = 1 - weights[0] - weights[1] - weights[3];
+}
+
+V_INLINE void load_brush(const trn_droplet_ground *ground, brushes *b, int i, vf x, vf y) {
+    vf column = v_floor(x), row = v_floor(y), across[BRUSH], down[BRUSH];
+    spread(x - column, across);
+    spread(y - row, down);
+    v_store_fours(b->across + (int64_t)BRUSH * i, across[0], across[1], across[2], across[3]);
+    V_UNROLL
+    for (int k = 0; k < BRUSH; k++)
+        v_store(b->down[k] + i, down[k]);
+    vi_store(b->corner + i, (v_to_int(row) - 1) * ground->stride + v_to_int(column) - 1);
+}
+
+// Returns a bit for each droplet that has ended, and in `*left` for each that has left the apron.
+V_INLINE unsigned advance(const trn_droplet_rules *rules, const trn_droplet_ground *ground, flight *f, brushes *b,
+                          int i, bool probes, unsigned *left) {
+    const float near = 3 - TRN_DROPLET_APRON, far = TRN_DROPLET_BLOCK + TRN_DROPLET_APRON - 4,
+                cell = trn_minf(rules->cell_x, rules->cell_y);
+    vi alive = vi_load(f->alive + i), moves = steer(rules, f, i);
+    vf x = v_load(f->x + i), y = v_load(f->y + i), height = v_load(f->height + i), speed = v_load(f->speed + i),
+       water = v_load(f->water + i), load = v_load(f->load + i);
+    vf next_x = x + v_where(alive, v_load(f->east + i) * (cell / rules->cell_x)),
+       next_y = y + v_where(alive, v_load(f->south + i) * (cell / rules->cell_y));
+    footing next = feel(ground, next_x, next_y);
+    vf drop = height - v_max(v_all(rules->sea), next.height);
+    if (probes)
+        v_store(f->yield + i, yield_at(rules, ground, v_to_int(x), v_to_int(y), height));
+    vi dry = water < LEAST_WATER, stuck = ~moves | dry | (load + drop < 0);
+    vf amount = v_select(stuck, load, settle(rules, drop, speed, water, load, v_load(f->yield + i)));
+    amount = v_where(alive & ~v_is_void(drop), amount);
+    load_brush(ground, b, i, x, y);
+    v_store(b->amount + i, amount);
+    v_store(b->water + i, v_where(alive, water * rules->rain));
+    v_store(f->removed + i, v_load(f->removed + i) + v_positive(-amount));
+    v_store(f->laid + i, v_load(f->laid + i) + v_positive(amount));
+    v_store(f->load + i, load - amount);
+    v_store(f->speed + i, v_sqrt(v_positive(DRAG * speed * speed + drop * (GRAVITY / cell))));
+    v_store(f->water + i, v_where(alive, water * rules->retention));
+    v_store(f->x + i, next_x);
+    v_store(f->y + i, next_y);
+    v_store(f->height + i, next.height);
+    v_store(f->fall_east + i, next.fall_east);
+    v_store(f->fall_south + i, next.fall_south);
+    vi on_map =
+        (next_x >= ground->left) & (next_x <= ground->right) & (next_y >= ground->top) & (next_y <= ground->bottom);
+    *left = v_bits(alive & ((v_min(next_x, next_y) < near) | (v_max(next_x, next_y) > far)));
+    return v_bits(alive & (stuck | ~on_map | ~(next.height > rules->sea)));
+}
+
+V_INLINE void stamp(float *plane, int64_t stride, const brushes *b, const float *amounts, unsigned lanes) {
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        v4 across = v4_load(b->across + (int64_t)BRUSH * lane) * amounts[lane];
+        float *row = plane + b->corner[lane];
+        V_UNROLL
+        for (int k = 0; k < BRUSH; k++)
+            v4_store(row + k * stride, v4_load(row + k * stride) + across * b->down[k][lane]);
+    }
+}
+
+static void board(const trn_droplet_ground *ground, flight *f, int lane, trn_droplet *droplet) {
+    float column = floorf(droplet->x), row = floorf(droplet->y), u = droplet->x - column, v = droplet->y - row;
+    const float *nw = ground->height + (int64_t)row * ground->stride + (int64_t)column, *sw = nw + ground->stride;
+    float north = nw[0] + (nw[1] - nw[0]) * u, south = sw[0] + (sw[1] - sw[0]) * u;
+    f->x[lane] = droplet->x;
+    f->y[lane] = droplet->y;
+    f->east[lane] = droplet->east;
+    f->south[lane] = droplet->south;
+    f->speed[lane] = droplet->speed;
+    f->water[lane] = droplet->water;
+    f->load[lane] = droplet->load;
+    f->height[lane] = north + (south - north) * v;
+    f->fall_east[lane] = (nw[0] - nw[1]) * (1 - v) + (sw[0] - sw[1]) * v;
+    f->fall_south[lane] = north - south;
+    f->yield[lane] = 1;
+    f->alive[lane] = -1;
+    f->home[lane] = droplet;
+}
+
+static void alight(flight *f, int lane, bool ended, trn_droplet_tally *tally) {
+    trn_droplet *droplet = f->home[lane];
+    *droplet = (trn_droplet){f->x[lane],     f->y[lane],     f->east[lane], f->south[lane],
+                             f->speed[lane], f->water[lane], f->load[lane], ended ? -1 : droplet->block};
+    tally->carried_off += ended ? droplet->load : 0;
+    tally->removed += f->removed[lane];
+    tally->laid += f->laid[lane];
+    f->alive[lane] = 0;
+    f->removed[lane] = f->laid[lane] = f->x[lane] = f->y[lane] = f->speed[lane] = 0;
+}
+
+static void run(const trn_droplet_rules *shared_rules, const trn_droplet_ground *shared_ground, trn_droplet *droplets,
+                int64_t count, trn_droplet_tally *tally) {
+    // Copies, so that the compiler need not fear that a store to the ground changes them.
+    const trn_droplet_rules rules = *shared_rules;
+    const trn_droplet_ground ground = *shared_ground;
+    flight f = {0};
+    brushes b;
+    uint32_t alive = 0;
+    for (int64_t next = 0, step = 0;; step++) {
+        for (; ~alive && next < count; alive |= alive + 1)
+            board(&ground, &f, __builtin_ctz(~alive), &droplets[next++]);
+        // A flight that is mostly empty is slow, so stragglers wait for company if they had any.
+        if (__builtin_popcount(alive) <= (count > FLIGHT ? FLIGHT / 2 : 0))
+            break;
+        uint32_t ended = 0, left = 0;
+        V_UNROLL
+        for (int i = 0; i < FLIGHT; i += LANES) {
+            unsigned some_left;
+            ended |= advance(&rules, &ground, &f, &b, i, step % PROBE_EVERY == 0, &some_left) << i;
+            left |= some_left << i;
+        }
+        stamp(ground.height, ground.stride, &b, b.amount, alive);
+        if (ground.flow)
+            stamp(ground.flow, ground.stride, &b, b.water, alive);
+        tally->steps += __builtin_popcount(alive);
+        alive &= ~(ended | left);
+        for (uint32_t lanes = ended | left; lanes; lanes &= lanes - 1)
+            alight(&f, __builtin_ctz(lanes), ended >> __builtin_ctz(lanes) & 1, tally);
+    }
+    for (; alive; alive &= alive - 1)
+        alight(&f, __builtin_ctz(alive), false, tally);
+}
+
+TRN_DEFINE_KERNELS(trn_droplet_kernels) = {run};

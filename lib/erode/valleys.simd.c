@@ -1,0 +1,230 @@
+// Water and its load move one cell in a step, shared among the steepest ways down. A stream cuts in proportion to its
+// slope and width, and drops a share of its load (Davy and Lague 2009), so it cuts where it runs steeper than its
+// catchment and builds fans and floors where it runs flatter. Slopes that it undercuts collapse into the load.
+#include "erode/valley_kernels.h"
+#include "simd/functions.h"
+
+// Neighbours in reading order, so that 7 - k is opposite k.
+static const int RIGHT[8] = {-1, 0, 1, -1, 1, -1, 0, 1}, DOWN[8] = {-1, -1, -1, 0, 0, 1, 1, 1};
+
+// Water takes only ways that are steeper than this share of the steepest. More favours the diagonals, less the axes.
+static const float FOCUS = 0.52f;
+// The share of a slope's excess over its repose that gives way in a step.
+static const float COLLAPSE = 0.25f;
+
+// What a row sends on: water to each neighbour, then the load in a unit of it.
+enum { CONCENTRATION = 8, NEW_HEIGHT, SENT_ROWS };
+
+typedef struct {
+    trn_valley_level level;
+    int64_t stride;
+    float per_metre[8], cell, area;
+    float *height, *flow, *load, *softness, *repose, *sent;
+} stepper;
+
+V_INLINE vi wrapped(vi index, int64_t start, int64_t period) {
+    if (!period)
+        return (vi)((vu)index + (uint32_t)start);
+    index += (int32_t)trn_modulo(start, period);
+    return index - v_to_int(v_floor((v_to_float(index) + 0.5f) / (float)period)) * (int32_t)period;
+}
+
+// From -1 to 1, by world position.
+V_INLINE vf jitter(const trn_tile *tile, int64_t x, int64_t y, uint32_t key) {
+    vi column = wrapped(vi_ramp() + (int32_t)x, tile->rect.x, tile->period_x),
+       row = wrapped(vi_all((int32_t)y), tile->rect.y, tile->period_y);
+    return 2 * v_uniform(v_hash(column, row, key)) - 1;
+}
+
+static void add_detail(const trn_valley_level *level, const trn_tile *tile, const float *input, const float *detail,
+                       float *soil) {
+    int64_t stride = tile->stride;
+    float *detailed = tile->spare, area = tile->cell_x * tile->cell_y;
+    for (int64_t y = 1; y < tile->rect.h - 1; y++) {
+        for (int64_t x = 0, at = y * stride; x < tile->rect.w; x += LANES, at += LANES) {
+            const float *h = tile->height + at;
+            vf east = v_load(h + 1) - v_load(h - 1), south = v_load(h + stride) - v_load(h - stride);
+            vf drop = 0.5f * v_sqrt(east * east + south * south), own = v_load(detail + at), given = v_load(input + at);
+            // Detail that is small beside the drop makes no hollows, and none survives under a stream.
+            vf dry = 1 / (1 + v_load(tile->flow + at) * (0.02f / area)), most = level->detail * drop * dry;
+            vf height = v_load(h) + own * most / (v_abs(own) + most + 1e-12f) +
+                        level->roughness * drop * dry * jitter(tile, x, y, level->key);
+            vf shore = v_min(level->sea + 0.1f * (given - level->sea), v_all(level->sea + 0.3f));
+            vi land = given > level->sea;
+            v_store(detailed + at, v_select(land, v_max(shore, height), given));
+            v_store(soil + at, v_where(land, v_load(soil + at)));
+            v_store(tile->flow + at, v_where(land, v_load(tile->flow + at)));
+        }
+    }
+    memcpy(tile->height + stride, detailed + stride, (size_t)((tile->rect.h - 2) * stride) * sizeof *detailed);
+}
+
+V_INLINE float *sent_row(const stepper *s, int64_t y, int what) {
+    return s->sent + (y % 3 * SENT_ROWS + what) * s->stride;
+}
+
+// Beyond the map's edge the ground falls gently, unless it is flat here too.
+V_INLINE void slope_into_voids(const stepper *s, vf height, vf slopes[8]) {
+    vf rise = v_all(0);
+    V_UNROLL
+    for (int k = 0; k < 8; k++)
+        rise = v_max(-slopes[k], rise);
+    vf fall =
+        v_min(v_min(0.05f * rise, v_positive(height - s->level.floor) * (0.02f / s->cell)), v_all(s->level.edge_slope));
+    V_UNROLL
+    for (int k = 0; k < 8; k++)
+        slopes[k] = v_select(v_is_void(slopes[k]), fall, slopes[k]);
+}
+
+V_INLINE vf squared(vf v) {
+    return v * v;
+}
+
+// The slope of the way down, which is the same in every compass direction.
+V_INLINE vf fall_line(const vf slopes[8]) {
+    vf straight = squared(v_positive(v_max(slopes[1], slopes[6]))) + squared(v_positive(v_max(slopes[3], slopes[4])));
+    vf slanted = squared(v_positive(v_max(slopes[0], slopes[7]))) + squared(v_positive(v_max(slopes[2], slopes[5])));
+    return v_sqrt(0.5f * (straight + slanted));
+}
+
+V_INLINE vf height_change(const stepper *s, const vf slopes[8], vf steepest, vf flow, vf concentration, vf softness,
+                          vf repose) {
+    const trn_valley_level *level = &s->level;
+    vf fall = fall_line(slopes), width = v_sqrt(flow * (1 / s->area));
+    vf cut = fall * v_min(level->cut * softness * v_positive(width - level->least_width), v_all(level->most_cut));
+    vf collapse = COLLAPSE * v_positive(fall * softness - repose);
+    vf wide = width / (width + level->full_width);
+    vf bulge = (slopes[1] + slopes[6]) + (slopes[3] + slopes[4]);
+    vf laid = v_positive(concentration) * (level->settle * s->area / s->cell) * (1 - wide);
+    vf lowering = cut + collapse + level->creep * bulge / (1 + 0.3f * width) - laid;
+    // A cell never sinks to its lowest neighbour, and one below them all is filled.
+    return -s->cell * v_min(v_max(lowering, -0.5f * v_max(fall, 0.1f * v_abs(bulge))),
+                            0.6f * steepest + 0.6f * v_min(steepest, v_all(0)));
+}
+
+V_INLINE void erode_row(const stepper *s, int64_t y, int64_t from, int64_t to, bool voids) {
+    float *sent = sent_row(s, y, 0);
+    for (int64_t x = from, at = y * s->stride + from; x < to; x += LANES, at += LANES) {
+        vf height = v_load(s->height + at), flow = v_load(s->flow + at), load = v_load(s->load + at), slopes[8];
+        V_UNROLL
+        for (int k = 0; k < 8; k++)
+            slopes[k] = (height - v_load(s->height + at + DOWN[k] * s->stride + RIGHT[k])) * s->per_metre[k];
+        if (voids)
+            slope_into_voids(s, height, slopes);
+        vf steepest = v_max(v_max(v_max(slopes[0], slopes[1]), v_max(slopes[2], slopes[3])),
+                            v_max(v_max(slopes[4], slopes[5]), v_max(slopes[6], slopes[7])));
+        vi land = height > s->level.sea, runs = land & (steepest > 1e-7f);
+        vf per_flow = 1 / (flow + s->area);
+        vf change = v_where(land, height_change(s, slopes, steepest, flow, load * per_flow, v_load(s->softness + at),
+                                                v_load(s->repose + at)));
+        vf lowered = height + change, least = FOCUS * v_positive(steepest), weights[8], total = v_all(1e-30f);
+        load += v_where(land, height - lowered);
+        flow = v_where(land, flow + s->area);
+        V_UNROLL
+        for (int k = 0; k < 8; k++) {
+            weights[k] = v_positive(slopes[k] - least);
+            total += weights[k];
+        }
+        vf share = v_where(runs, flow / total);
+        V_UNROLL
+        for (int k = 0; k < 8; k++)
+            v_store(sent + k * s->stride + x, weights[k] * share);
+        v_store(sent + CONCENTRATION * s->stride + x, load * per_flow);
+        v_store(sent + NEW_HEIGHT * s->stride + x, lowered);
+        // What cannot leave stays.
+        v_store(s->flow + at, v_where(~runs, flow));
+        v_store(s->load + at, v_where(~runs, load));
+    }
+}
+
+V_INLINE void receive_row(const stepper *s, int64_t y, int64_t from, int64_t to) {
+    const float *rows[3] = {sent_row(s, y - 1, 0), sent_row(s, y, 0), sent_row(s, y + 1, 0)};
+    for (int64_t x = from, at = y * s->stride + from; x < to; x += LANES, at += LANES) {
+        vf flow = v_load(s->flow + at), load = v_load(s->load + at);
+        V_UNROLL
+        for (int k = 0; k < 8; k++) {
+            const float *sender = rows[1 + DOWN[k]] + x + RIGHT[k];
+            vf water = v_load(sender + (7 - k) * s->stride);
+            flow += water;
+            load += water * v_load(sender + CONCENTRATION * s->stride);
+        }
+        v_store(s->flow + at, flow);
+        v_store(s->load + at, load);
+        v_store(s->height + at, v_load(rows[1] + NEW_HEIGHT * s->stride + x));
+    }
+}
+
+V_INLINE void take_steps(const stepper *s, trn_rect rect, int steps, bool voids) {
+    for (int64_t step = 0; step < steps; step++) {
+        // The margin that has gone wrong grows by a cell with each step, and need not be worked on.
+        int64_t from = step / LANES * LANES, to = rect.w - step, first = step + 1, last = rect.h - step - 2;
+        for (int64_t y = first; y <= last + 1; y++) {
+            if (y <= last)
+                erode_row(s, y, from, to, voids);
+            if (y > first)
+                receive_row(s, y - 1, from, to);
+        }
+    }
+}
+
+// How far within a river's floor each cell lies, in cells, passed on to the neighbours.
+static void spread_floors(const stepper *s, trn_rect rect, const float *from, float *to) {
+    for (int64_t y = 1; y < rect.h - 1; y++) {
+        for (int64_t x = 0, at = y * s->stride; x < rect.w; x += LANES, at += LANES) {
+            vf within = v_load(from + at);
+            V_UNROLL
+            for (int k = 0; k < 8; k++)
+                within =
+                    v_max(v_load(from + at + DOWN[k] * s->stride + RIGHT[k]) - 1 / (s->per_metre[k] * s->cell), within);
+            v_store(to + at, within);
+        }
+    }
+}
+
+// A river swings across a floor that widens with its flow. Ground there gives way at a very low slope.
+static void set_repose(const stepper *s, trn_rect rect, float *spare) {
+    int64_t count = rect.h * s->stride;
+    for (int64_t at = 0; at < count; at += LANES)
+        v_store(s->repose + at, v_min(s->level.floor_width * v_sqrt(v_load(s->flow + at) * (1 / s->area)), v_all(3)));
+    if (s->level.floor_width > 0) {
+        spread_floors(s, rect, s->repose, spare);
+        spread_floors(s, rect, spare, s->repose);
+    }
+    for (int64_t at = 0; at < count; at += LANES)
+        v_store(s->repose + at,
+                v_mix(s->level.repose * (1 + s->level.crest / (1 + v_load(s->flow + at) * (0.5f / s->area))),
+                      v_all(s->level.floor_slope), v_smoothstep(0.2f, 1.2f, v_load(s->repose + at))));
+}
+
+static void step(const trn_valley_level *level, const trn_tile *tile, int steps) {
+    int64_t plane = (tile->rect.h + 2) * tile->stride;
+    stepper s = {*level,
+                 tile->stride,
+                 .area = tile->cell_x * tile->cell_y,
+                 .cell = trn_minf(tile->cell_x, tile->cell_y),
+                 .height = tile->height,
+                 .flow = tile->flow,
+                 .load = tile->load,
+                 .softness = tile->spare,
+                 .repose = tile->spare + plane,
+                 .sent = tile->spare + 3 * plane};
+    for (int k = 0; k < 8; k++) {
+        float east = (float)RIGHT[k] * tile->cell_x, south = (float)DOWN[k] * tile->cell_y;
+        s.per_metre[k] = 1 / sqrtf(east * east + south * south);
+    }
+    for (int64_t y = 0; y < tile->rect.h; y++) {
+        for (int64_t x = 0, at = y * tile->stride; x < tile->rect.w; x += LANES, at += LANES) {
+            v_store(s.softness + at, 1 + level->variation * jitter(tile, x, y, ~level->key));
+            vi solid = ~v_is_void(v_load(s.height + at));
+            v_store(s.flow + at, v_where(solid, v_load(s.flow + at)));
+            v_store(s.load + at, v_where(solid, v_load(s.load + at)));
+        }
+    }
+    set_repose(&s, tile->rect, tile->spare + 2 * plane);
+    if (tile->has_voids)
+        take_steps(&s, tile->rect, steps, true);
+    else
+        take_steps(&s, tile->rect, steps, false);
+}
+
+TRN_DEFINE_KERNELS(trn_valley_kernels) = {add_detail, step};
