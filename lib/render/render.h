@@ -1,0 +1,49 @@
+// Pictures of a terrain.
+#ifndef TRN_RENDER_RENDER_H
+#define TRN_RENDER_RENDER_H
+
+#include "grid/surface.h"
+
+#define TRN_PICTURE_NAMES "view|map|shade"
+typedef enum { TRN_VIEW, TRN_MAP, TRN_SHADE } trn_picture_kind;
+
+typedef struct {
+    int kind;
+    trn_size size;
+    double sun_from, sun_height, exaggeration;
+    trn_reals range;
+    bool legend;
+} trn_picture_params;
+
+typedef struct {
+    bool shadows;
+    double occlusion, exposure;
+    int64_t samples;
+} trn_light_params;
+
+typedef struct {
+    trn_point position, target;
+    double fov, view_from, view_height, haze;
+} trn_camera_params;
+
+typedef struct {
+    trn_picture_params picture;
+    trn_light_params light;
+    trn_camera_params camera;
+} trn_render_params;
+
+extern const trn_param trn_picture_param_table[], trn_light_param_table[], trn_camera_param_table[];
+
+// Fills in the sun that suits the kind of picture.
+void trn_resolve_picture(trn_picture_params *params);
+// Draws a window of the terrain, in its materials or, if `layer` is not negative, in false colours of that layer.
+// Points in `params` are those of the whole input.
+trn_status trn_render(trn_job *job, trn_source *terrain, trn_rect window, int layer, const trn_render_params *params,
+                      const trn_surface_params *surface, trn_source **picture);
+
+// The way to the sun: east, south and up.
+void trn_sun_direction(const trn_picture_params *params, float to_sun[3]);
+// One gray channel, from 1 in shadow to 255 facing the sun, and 0 at voids. It streams.
+trn_status trn_hillshade(trn_job *job, trn_source **source, const trn_picture_params *params);
+
+#endif
