@@ -1,0 +1,222 @@
+// What the shared keys mean for a tool's input and output.
+#include <string.h>
+#include <unistd.h>
+
+#include "common/settings.h"
+#include "core/history.h"
+#include "core/views.h"
+#include "io/format.h"
+
+void apply_biome_keys(const invocation *call, trn_header *header) {
+    const trn_biome *wanted = &call->shared.biome;
+    if (!isnan(wanted->sea))
+        trn_biome_move_sea(&header->biome, isinf(wanted->sea) ? NAN : wanted->sea);
+    trn_biome_override(&header->biome, wanted);
+}
+
+trn_status open_input(invocation *call, trn_source **source) {
+    const trn_list *inputs = &call->shared.inputs;
+    TRN_TRY(trn_open(call->job, inputs->count ? inputs->items[0] : NULL, &call->shared.read, source));
+    apply_biome_keys(call, &(*source)->header);
+    return TRN_OK;
+}
+
+// A derived layer is worked out apart, so that it does not join the terrain.
+static trn_status derive_mask(invocation *call, trn_source **terrain, trn_source **source) {
+    const char *name = call->shared.mask;
+    TRN_TRY(trn_make_seekable(call->job, terrain));
+    *source = *terrain;
+    TRN_TRY(trn_derive(call->job, source, &name, 1, &call->shared.surface));
+    int layer = trn_find_layer(&(*source)->header, name);
+    return layer < 0 ? trn_no_such_layer(call->job, &(*terrain)->header, name)
+                     : trn_select_layers(call->job, source, &layer, 1);
+}
+
+trn_status open_mask(invocation *call, trn_source **terrain, trn_rect rect, const trn_mask **made) {
+    const char *name = call->shared.mask;
+    *made = NULL;
+    if (!name)
+        return TRN_OK;
+    trn_mask *mask;
+    TRN_NEW(call->job, mask, 1);
+    *made = mask;
+    int layer = trn_find_layer(&(*terrain)->header, name);
+    if (layer >= 0) {
+        *mask = trn_mask_of_layer(&(*terrain)->header, layer);
+        return TRN_OK;
+    }
+    trn_source *source;
+    trn_read_params params = {.nodata = NAN, .sea = NAN, .as_mask = true};
+    TRN_TRY(strpbrk(name, "./") || access(name, F_OK) == 0 ? trn_open(call->job, name, &params, &source)
+                                                           : derive_mask(call, terrain, &source));
+    return trn_mask_of_source(call->job, &(*terrain)->header, rect, source, mask);
+}
+
+bool writes_height_only(const invocation *call) {
+    const shared_settings *shared = &call->shared;
+    if (shared->write.channels || shared->layers)
+        return !shared->write.channels && strcmp(shared->layers, "height") == 0;
+    return call->format->channels < TRN_MAX_LAYERS && !has_placeholder(shared->output, 'l');
+}
+
+trn_status record_stage(const invocation *call, trn_header *header, int revision) {
+    trn_group recorded[MAX_GROUPS];
+    int count = 0;
+    for (int group = 0; group < call->group_count; group++) {
+        const char *first = call->groups[group].table->key;
+        if (group < call->own_count ? group_applies(call, group)
+                                    : strcmp(first, "seed") == 0 || strcmp(first, "mask") == 0)
+            recorded[count++] = call->groups[group];
+    }
+    return trn_record_stage(call->job, header, call->tool->name, revision, recorded, count);
+}
+
+trn_status check_output(invocation *call, const char *usual_format) {
+    const char *path = call->shared.output;
+    TRN_TRY(trn_output_format(call->job, path, call->shared.format, usual_format, &call->format));
+    if (trn_is_standard(path) && !call->format->text && isatty(STDOUT_FILENO))
+        return trn_misuse(call->job, "binary data is not written to a terminal; name a file with -o, or pipe it on");
+    return TRN_OK;
+}
+
+bool has_placeholder(const char *pattern, char letter) {
+    return pattern && strstr(pattern, (char[]){'%', letter, '\0'});
+}
+
+char *fill_in(trn_job *job, const char *pattern, char letter, const char *value) {
+    trn_text filled = {.job = job};
+    for (; pattern && *pattern; pattern++) {
+        bool found = pattern[0] == '%' && pattern[1] == letter;
+        trn_text_bytes(&filled, found ? value : pattern, found ? strlen(value) : 1);
+        pattern += found;
+    }
+    return filled.failed ? NULL : filled.data;
+}
+
+typedef struct {
+    int count, layers[TRN_MAX_LAYERS];
+} layer_list;
+
+// Adds the layer of that name, or else all of its channels, such as normal.x, normal.y and normal.z.
+static trn_status add_named(trn_job *job, const trn_header *header, const char *name, bool repeats, layer_list *list) {
+    int exact = trn_find_layer(header, name), found = 0;
+    for (int layer = 0; layer < header->layer_count; layer++) {
+        const char *own = header->layers[layer].name;
+        if (exact >= 0 ? layer != exact : strncmp(own, name, strlen(name)) != 0 || own[strlen(name)] != '.')
+            continue;
+        bool listed = false;
+        for (int i = 0; i < list->count; i++)
+            listed |= list->layers[i] == layer;
+        if ((repeats || !listed) && list->count < TRN_MAX_LAYERS)
+            list->layers[list->count++] = layer;
+        found++;
+    }
+    return found ? TRN_OK : trn_no_such_layer(job, header, name);
+}
+
+static int wanted_names(const invocation *call, char *names[TRN_MAX_LAYERS]) {
+    const char *wanted = call->shared.write.channels ? call->shared.write.channels : call->shared.layers;
+    char *copy = trn_format(call->job, "%s", wanted ? wanted : "");
+    return copy ? (int)trn_min(trn_split_list(copy, names, TRN_MAX_LAYERS), TRN_MAX_LAYERS) : -1;
+}
+
+int64_t derived_margin(const invocation *call, const trn_header *header) {
+    char *names[TRN_MAX_LAYERS];
+    int count = wanted_names(call, names);
+    return trn_derive_margin(header, (const char *const *)names, count, &call->shared.surface);
+}
+
+static trn_status choose_layers(invocation *call, trn_source **source, bool apart, layer_list *list) {
+    const shared_settings *shared = &call->shared;
+    bool holds_terrain =
+        (!call->format || call->format->channels == TRN_MAX_LAYERS) && !shared->write.channels && !apart;
+    char *names[TRN_MAX_LAYERS];
+    int count = wanted_names(call, names);
+    if (count < 0)
+        return TRN_FAILED;
+    TRN_TRY(trn_derive(call->job, source, (const char *const *)names, count, &shared->surface));
+    const trn_header *header = &(*source)->header;
+    *list = (layer_list){.count = count == 0 && (holds_terrain || apart) ? header->layer_count
+                                                                         : count == 0 || holds_terrain};
+    for (int i = 0; i < list->count; i++)
+        list->layers[i] = i;
+    for (int i = 0; i < count; i++)
+        TRN_TRY(add_named(call->job, header, names[i], shared->write.channels != NULL, list));
+    if (count > 1 && !holds_terrain && !apart && !shared->write.channels)
+        return trn_misuse(
+            call->job, "%s takes one layer; write a file for each with %%l in the name, or pack them with out.channels",
+            call->format->name);
+    return TRN_OK;
+}
+
+trn_status narrow_to_layers(invocation *call, trn_source **source, trn_rect window) {
+    layer_list list;
+    TRN_TRY(choose_layers(call, source, false, &list));
+    TRN_TRY(trn_select_layers(call->job, source, list.layers, list.count));
+    return trn_rect_empty(window) ? TRN_OK : trn_crop(call->job, source, window);
+}
+
+trn_status locate_cell(trn_job *job, const trn_point *point, const trn_header *header, trn_rect window,
+                       trn_rect *cell) {
+    trn_rect bounds = trn_bounds(header);
+    double column, row;
+    TRN_TRY(trn_point_locate(job, point, &header->place, bounds, &column, &row));
+    window = trn_rect_empty(window) ? bounds : window;
+    // 100% is the far edge of the last cell.
+    *cell = (trn_rect){(int64_t)trn_clampd(floor(column), -1, 1e9) - (column == (double)bounds.w),
+                       (int64_t)trn_clampd(floor(row), -1, 1e9) - (row == (double)bounds.h), 1, 1};
+    if (!trn_rect_holds(window, *cell))
+        return trn_fail(job, "the point lies outside the map, at cell %.0f,%.0f; give one inside it", floor(column),
+                        floor(row));
+    *cell = trn_rect_move(*cell, -window.x, -window.y);
+    return TRN_OK;
+}
+
+static size_t stem_length(const char *name) {
+    return strcspn(name, ".");
+}
+
+// The channels of one layer share a file where they fit.
+static int layers_in_file(const invocation *call, const trn_header *header, const int *layers, int count) {
+    const char *first = header->layers[layers[0]].name;
+    int run = 1;
+    while (run < count && first[stem_length(first)] &&
+           strncmp(header->layers[layers[run]].name, first, stem_length(first) + 1) == 0)
+        run++;
+    return run <= call->format->channels ? run : 1;
+}
+
+static trn_status save_some(invocation *call, trn_source *source, const int *layers, int count, const char *path) {
+    trn_write_params params = call->shared.write;
+    bool has_height = layers[0] == 0;
+    // With a file per layer, a range in metres is meant for the height alone.
+    if (!has_height && has_placeholder(call->shared.output, 'l'))
+        params.range.count = 0;
+    TRN_TRY(trn_select_layers(call->job, &source, layers, count));
+    if (!has_height)
+        source->header.instances = NULL;
+    return trn_save(call->job, source, path, call->format, &params);
+}
+
+static trn_status save_apart(invocation *call, trn_source *source, const layer_list *list, const char *pattern) {
+    if (list->count > 1)
+        TRN_TRY(trn_make_seekable(call->job, &source));
+    for (int first = 0, count; first < list->count; first += count) {
+        const char *name = source->header.layers[list->layers[first]].name;
+        count = layers_in_file(call, &source->header, list->layers + first, list->count - first);
+        const char *stem = trn_format(call->job, "%.*s", (int)(count > 1 ? stem_length(name) : strlen(name)), name);
+        const char *path = stem ? fill_in(call->job, pattern, 'l', stem) : NULL;
+        TRN_TRY(path ? save_some(call, source, list->layers + first, count, path) : TRN_FAILED);
+    }
+    return TRN_OK;
+}
+
+trn_status save_window(invocation *call, trn_source *source, trn_rect window, const char *path) {
+    layer_list list;
+    bool apart = has_placeholder(path, 'l');
+    // Derived layers come first, so that they see the ground around the window.
+    TRN_TRY(choose_layers(call, &source, apart, &list));
+    if (!trn_rect_empty(window))
+        TRN_TRY(trn_crop(call->job, &source, window));
+    return apart ? save_apart(call, source, &list, path) : save_some(call, source, list.layers, list.count, path);
+}

@@ -1,0 +1,99 @@
+// What every command shares. A tool is a table of its keys and a function that runs it.
+#ifndef TOOLS_TOOL_H
+#define TOOLS_TOOL_H
+
+#include "grid/mask.h"
+#include "grid/surface.h"
+#include "io/io.h"
+
+// The keys that tools share. Each tool names the sets that apply to it.
+enum {
+    USES_INPUT = 1,
+    USES_WINDOW = 2,
+    USES_SEED = 4,
+    USES_MASK = 8,
+    USES_OUTPUT = 16, // writes terrain
+    USES_BIOME = 32,
+    USES_MATERIALS = 64,
+    MANY_INPUTS = 128,
+    INPUT_OPTIONAL = 256,
+    USES_LAYERS = 512 // takes -l without writing terrain
+};
+
+typedef struct {
+    const char *output, *format, *deps, *layers, *mask;
+    trn_list inputs;
+    trn_rect window;
+    int64_t seed, threads;
+    bool quiet, verbose;
+    trn_biome biome;
+    trn_read_params read;
+    trn_write_params write;
+    trn_surface_params surface;
+} shared_settings;
+
+// One of a tool's own tables, and where its struct lies in the tool's settings.
+typedef struct {
+    const trn_param *table;
+    size_t offset;
+    const char *types; // the -t values that it applies to, as "a|b"; NULL for all
+} tool_table;
+
+typedef struct {
+    char letter;
+    const char *key;
+    const char *argument; // NULL for a flag
+} tool_option;
+
+enum { MAX_GROUPS = 24 };
+
+typedef struct tool tool;
+
+typedef struct {
+    const tool *tool;
+    trn_job *job;
+    shared_settings shared;
+    void *own;
+    trn_group groups[MAX_GROUPS]; // the tool's own, then the shared
+    int group_count, own_count;
+    const trn_format_spec *format; // of the output, once it is known
+} invocation;
+
+struct tool {
+    const char *name, *summary, *synopsis, *examples;
+    int uses;
+    size_t settings_size;
+    tool_table tables[8];
+    tool_option options[8];
+    void (*resolve)(void *own); // fills in defaults that depend on other keys; may be NULL
+    trn_status (*run)(invocation *call);
+};
+
+extern const tool tgen_tool, terode_tool, tclip_tool, trender_tool, tinfo_tool;
+
+int tool_main(const tool *self, int argc, char **argv);
+
+// Opens the input, with the biome keys applied.
+trn_status open_input(invocation *call, trn_source **source);
+void apply_biome_keys(const invocation *call, trn_header *header);
+// Sets up -m for `rect` of the terrain. `*mask` is NULL if there is none.
+trn_status open_mask(invocation *call, trn_source **terrain, trn_rect rect, const trn_mask **mask);
+// Whether the output will hold nothing but the height.
+bool writes_height_only(const invocation *call);
+// Adds this run to the history, with the keys that apply to its type.
+trn_status record_stage(const invocation *call, trn_header *header, int revision);
+// Checks the output's name and format before any work is done, and sets `call->format`.
+trn_status check_output(invocation *call, const char *usual_format);
+// Writes the layers that were asked for to `path`, where %l stands for a layer's name. An empty window is everything.
+trn_status save_window(invocation *call, trn_source *source, trn_rect window, const char *path);
+// Keeps the height and the layers that were asked for, if any were, within the window.
+trn_status narrow_to_layers(invocation *call, trn_source **source, trn_rect window);
+// The cell under a point of the input, counted from the window's corner, if it lies inside the window.
+trn_status locate_cell(trn_job *job, const trn_point *point, const trn_header *header, trn_rect window, trn_rect *cell);
+// Cells that the derived layers that were asked for need around a window.
+int64_t derived_margin(const invocation *call, const trn_header *header);
+// `pattern` with every %`letter` replaced. NULL if memory ran out.
+char *fill_in(trn_job *job, const char *pattern, char letter, const char *value);
+bool has_placeholder(const char *pattern, char letter);
+
+#endif

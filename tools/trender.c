@@ -1,0 +1,67 @@
+// trender: draw a terrain.
+#include <stddef.h>
+#include <string.h>
+
+#include "common/tool.h"
+#include "io/format.h"
+#include "render/render.h"
+
+typedef struct {
+    trn_render_params render;
+    trn_write_params write;
+} settings;
+
+static const trn_param FILE_KEYS[] = {
+    {"out.compress", TRN_CHOICE, offsetof(trn_write_params, compress), "auto", NULL, "compression of a TIFF picture",
+     .choices = TRN_COMPRESSION_NAMES},
+    {0},
+};
+
+static void resolve(void *own) {
+    trn_resolve_picture(&((settings *)own)->render.picture);
+}
+
+static trn_status find_shown_layer(invocation *call, trn_source **terrain, int *layer) {
+    const char *name = call->shared.layers;
+    *layer = -1;
+    // The colour layer is what an ordinary picture shows.
+    if (!name || strcmp(name, "colour") == 0)
+        return TRN_OK;
+    if (strchr(name, ','))
+        return trn_misuse(call->job, "a picture shows one layer; give -l a single name");
+    TRN_TRY(trn_derive(call->job, terrain, &name, 1, &call->shared.surface));
+    *layer = trn_find_layer(&(*terrain)->header, name);
+    return *layer < 0 ? trn_no_such_layer(call->job, &(*terrain)->header, name) : TRN_OK;
+}
+
+static trn_status run(invocation *call) {
+    const settings *own = call->own;
+    trn_source *terrain, *picture;
+    int layer;
+    TRN_TRY(check_output(call, "png"));
+    if (call->format->channels < 3 || !(call->format->depths & 8))
+        return trn_misuse(call->job, "a picture cannot be written as %s; use png or tif", call->format->name);
+    TRN_TRY(open_input(call, &terrain));
+    TRN_TRY(find_shown_layer(call, &terrain, &layer));
+    trn_rect window = trn_rect_empty(call->shared.window) ? trn_bounds(&terrain->header) : call->shared.window;
+    TRN_TRY(trn_render(call->job, terrain, window, layer, &own->render, &call->shared.surface, &picture));
+    return trn_save(call->job, picture, call->shared.output, call->format, &own->write);
+}
+
+const tool trender_tool = {
+    .name = "trender",
+    .summary = "draw a terrain",
+    .synopsis = "[-t TYPE] [-n WxH] [-l LAYER] [options] [input]",
+    .examples = "  tgen | terode | trender -o view.png\n"
+                "  trender -t map -l slope island.tif -o slope.png\n"
+                "  trender -p camera=30%,95%,600 -p target=50%,50% -p sun_height=12 island.tif -o evening.png\n",
+    .uses = USES_INPUT | USES_WINDOW | USES_BIOME | USES_MATERIALS | USES_LAYERS,
+    .settings_size = sizeof(settings),
+    .tables = {{trn_picture_param_table, offsetof(settings, render.picture)},
+               {FILE_KEYS, offsetof(settings, write)},
+               {trn_light_param_table, offsetof(settings, render.light), "view|map"},
+               {trn_camera_param_table, offsetof(settings, render.camera), "view"}},
+    .options = {{'n', "size", "WxH"}},
+    .resolve = resolve,
+    .run = run,
+};
