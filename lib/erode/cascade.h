@@ -10,7 +10,7 @@
 #include "erode/marks.h"
 #include "noise/generate.h"
 
-enum { TRN_MAX_LEVELS = 16, TRN_MAX_STAGES = 160 };
+enum { TRN_MAX_LEVELS = 16, TRN_MAX_STAGES = 200 };
 
 #define TRN_EDGE_NAMES "drain|wrap|mirror|world"
 typedef enum { TRN_EDGE_DRAIN, TRN_EDGE_WRAP, TRN_EDGE_MIRROR, TRN_EDGE_WORLD } trn_edge;
@@ -48,8 +48,9 @@ struct trn_cascade_model {
     trn_edge edge;
     int stage_count;
     trn_cascade_stage stages[TRN_MAX_STAGES]; // from the coarsest level down to 0
-    // Adds the `detail` of this level's `input` to the heights that the level above gave. Cells on the tile's border
-    // may go wrong.
+    // Adds the `detail` of this level's `input` to the heights that the level above gave. The outermost `detail_reach`
+    // cells of the tile may go wrong.
+    int detail_reach;
     void (*add_detail)(const trn_job *job, const trn_cascade_model *model, const trn_tile *tile, const float *input,
                        const float *detail, float *soil);
     // After n steps, the outermost n + 3 cells of the tile are wrong.

@@ -23,7 +23,7 @@ bool trn_stage_starts_level(const trn_cascade_model *model, int stage) {
 
 int64_t trn_stage_margin(const trn_cascade_model *model, int stage) {
     int steps = model->stages[stage].steps;
-    return (steps ? steps + 3 : 0) + trn_stage_starts_level(model, stage);
+    return (steps ? steps + 3 : 0) + (trn_stage_starts_level(model, stage) ? model->detail_reach : 0);
 }
 
 int64_t trn_tile_floats(const trn_cascade_model *model) {

@@ -182,6 +182,24 @@ static double border_sum(const rain *r, bool extend) {
     return sum;
 }
 
+// Brushes reach over the shore, but the sea floor and the coast stay as they were. Returns what is dropped by that.
+static double spilt_into_sea(const trn_job *job, const rain *r) {
+    trn_rect map = r->input.rect;
+    double sum = 0;
+    for (int64_t y = 0; y < map.h && isfinite(r->rules.sea); y++) {
+        for (int64_t x = 0; x < map.w; x += TRN_MARK_RUN) {
+            float before[TRN_MARK_RUN];
+            const float *after = trn_field_at(&r->height, x, y);
+            int64_t count = trn_min(TRN_MARK_RUN, map.w - x);
+            trn_decode(job, trn_coding_of(&r->marker.from, 0), trn_raster_at(&r->input, 0, x, y), count, before);
+            for (int64_t i = 0; i < count; i++)
+                if (after[i] != before[i] && trn_minf(before[i], after[i]) < r->rules.sea)
+                    sum += after[i] - trn_minf(before[i], r->rules.sea);
+        }
+    }
+    return sum;
+}
+
 static trn_status read_eroded(trn_job *job, trn_source *source, const trn_raster *into) {
     rain *r = (rain *)source;
     trn_raster output = *into;
@@ -240,8 +258,12 @@ trn_status trn_erode_droplets(trn_job *job, const trn_erosion *erosion, const tr
     double began = trn_seconds(), area = (double)r->rules.cell_x * r->rules.cell_y, border = border_sum(r, true);
     TRN_TRY(let_fall(job, r));
     border = (border_sum(r, false) - border) * area;
-    *report = (trn_droplet_report){
-        .droplets = r->count, .removed = border, .carried_off = border, .seconds = trn_seconds() - began};
+    double spilt = spilt_into_sea(job, r) * area;
+    *report = (trn_droplet_report){.droplets = r->count,
+                                   .removed = border,
+                                   .laid = -spilt,
+                                   .carried_off = border + spilt,
+                                   .seconds = trn_seconds() - began};
     for (const trn_droplet_tally *tally = r->tallies; tally < r->tallies + trn_rect_cells(r->blocks); tally++) {
         report->steps += tally->steps;
         report->removed += tally->removed * area;

@@ -1,6 +1,7 @@
 #include "erode/talus.h"
 
 #include <stddef.h>
+#include <string.h>
 
 #define AT(field) offsetof(trn_talus_params, field)
 
@@ -15,16 +16,10 @@ typedef struct {
     float repose;
 } talus_model;
 
-// Wherever the level above moved nothing, this gives back the input to the bit.
 static void add_detail(const trn_job *job, const trn_cascade_model *model, const trn_tile *tile, const float *input,
                        const float *detail, float *soil) {
-    (void)job;
-    (void)model;
-    for (int64_t at = 0; at < tile->rect.h * tile->stride; at++) {
-        float moved = tile->height[at] + detail[at] - input[at];
-        tile->height[at] = fabsf(moved) > 1e-6f * fabsf(input[at]) + 1e-5f ? input[at] + moved : input[at];
-        soil[at] = 0;
-    }
+    TRN_PICK(job, trn_talus_kernels)->add_detail(tile, ((const talus_model *)model)->repose, input, detail);
+    memset(soil, 0, (size_t)(tile->rect.h * tile->stride) * sizeof *soil);
 }
 
 static void step(const trn_job *job, const trn_cascade_model *model, const trn_tile *tile, int steps) {
@@ -35,13 +30,18 @@ trn_status trn_talus_model(trn_job *job, const trn_talus_params *params, const t
                            const trn_cascade_model **made) {
     talus_model *model;
     TRN_NEW(job, model, 1);
-    *model = (talus_model){
-        {.name = "talus", .share = 1, .sea = -INFINITY, .edge = edge, .add_detail = add_detail, .step = step},
-        (float)trn_tan(params->repose)};
+    *model = (talus_model){{.name = "talus",
+                            .share = 1,
+                            .sea = -INFINITY,
+                            .edge = edge,
+                            .detail_reach = TRN_BURIAL_ROUNDS + 1,
+                            .add_detail = add_detail,
+                            .step = step},
+                           (float)trn_tan(params->repose)};
     int top = trn_level_for(header, params->reach / 6);
     // Each level has only to settle what the one above could not see.
     for (int level = top; level >= 0; level--)
-        trn_add_steps(&model->base, level, level == top ? 384 : level > 1 ? 192 : level == 1 ? 128 : 64);
+        trn_add_steps(&model->base, level, level > 0 ? 384 : 192);
     *made = &model->base;
     return TRN_OK;
 }

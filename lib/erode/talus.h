@@ -4,7 +4,7 @@
 
 #include "erode/cascade.h"
 
-enum { TRN_TALUS_REVISION = 1 };
+enum { TRN_TALUS_REVISION = 1, TRN_BURIAL_ROUNDS = 24 };
 
 typedef struct {
     double repose, reach;
@@ -16,6 +16,7 @@ trn_status trn_talus_model(trn_job *job, const trn_talus_params *params, const t
                            const trn_cascade_model **model);
 
 typedef struct {
+    void (*add_detail)(const trn_tile *tile, float repose, const float *input, const float *detail);
     // A slide reaches two cells, and so takes two of the cascade's steps.
     void (*slide)(const trn_tile *tile, float repose, int slides);
 } trn_talus_kernels;

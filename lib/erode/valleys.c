@@ -94,6 +94,7 @@ trn_status trn_valley_model(trn_job *job, const trn_valley_params *params, const
                                       .share = (float)fmin(params->strength, 1),
                                       .sea = trn_sea_level(header),
                                       .edge = edge,
+                                      .detail_reach = 1,
                                       .add_detail = add_detail,
                                       .step = step,
                                       .treat_block = drain};

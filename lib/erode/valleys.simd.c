@@ -9,6 +9,8 @@ static const int RIGHT[8] = {-1, 0, 1, -1, 1, -1, 0, 1}, DOWN[8] = {-1, -1, -1, 
 
 // Water takes only ways that are steeper than this share of the steepest. More favours the diagonals, less the axes.
 static const float FOCUS = 0.52f;
+// A diagonal channel has fewer cells to settle in, and would cut deeper if its slope counted as much as another's.
+static const float AXIS_WEIGHT = 0.68f;
 // The share of a slope's excess over its repose that gives way in a step.
 static const float COLLAPSE = 0.25f;
 
@@ -84,7 +86,7 @@ V_INLINE vf squared(vf v) {
 V_INLINE vf fall_line(const vf slopes[8]) {
     vf straight = squared(v_positive(v_max(slopes[1], slopes[6]))) + squared(v_positive(v_max(slopes[3], slopes[4])));
     vf slanted = squared(v_positive(v_max(slopes[0], slopes[7]))) + squared(v_positive(v_max(slopes[2], slopes[5])));
-    return v_sqrt(0.5f * (straight + slanted));
+    return v_sqrt(AXIS_WEIGHT * straight + (1 - AXIS_WEIGHT) * slanted);
 }
 
 V_INLINE vf height_change(const stepper *s, const vf slopes[8], vf steepest, vf flow, vf concentration, vf softness,
