@@ -30,6 +30,7 @@ typedef struct {
     int fd;
     int64_t position, size;
     int error_number;
+    bool lost_tag;
     char error[200];
 } trn_tiff_handle;
 

@@ -58,6 +58,14 @@ TRN_PRINTF(3, 0) static void keep_error(thandle_t opaque, const char *module, co
     }
 }
 
+// libtiff goes on without a tag that it cannot read, which for the scale would give wrong heights.
+static void notice_lost_tag(thandle_t opaque, const char *module, const char *format, va_list arguments) {
+    (void)module;
+    (void)arguments;
+    if (opaque && strstr(format, "IO error"))
+        ((trn_tiff_handle *)opaque)->lost_tag = true;
+}
+
 static void close_handle(void *opaque) {
     trn_tiff_handle *handle = opaque;
     handle->fd = -1; // a file that is still open here has failed, and libtiff is not to finish it
@@ -67,6 +75,7 @@ static void close_handle(void *opaque) {
 
 trn_status trn_tiff_open(trn_job *job, trn_tiff_handle *handle, const char *mode) {
     TIFFSetWarningHandler(NULL);
+    TIFFSetWarningHandlerExt(notice_lost_tag);
     TIFFSetErrorHandler(NULL);
     TIFFSetErrorHandlerExt(keep_error);
     handle->tiff =

@@ -161,6 +161,8 @@ static trn_status open_handle(trn_job *job, trn_tiff_handle *handle) {
         if (!TIFFReadDirectory(tiff))
             return trn_bad_input(job, handle->input, "it is a cut-off or damaged TIFF (%s); copy or make it again",
                                  handle->error);
+    if (handle->lost_tag)
+        return trn_input_cut_off(job, handle->input);
     uint16_t compression = short_field(tiff, TIFFTAG_COMPRESSION);
     if (!TIFFIsCODECConfigured(compression))
         return trn_bad_input(job, handle->input,
