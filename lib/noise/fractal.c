@@ -28,6 +28,7 @@ static trn_octave make_octave(const trn_fractal_params *params, double wavelengt
         row_step = params->period_y / octave.rows;
     }
     double cosine = trn_cos(angle), sine = trn_sin(angle), *m = octave.to_lattice, lean = triangular ? 0.5 : 0;
+    octave.spacing = spacing;
     m[2] = sine / row_step;
     m[3] = cosine / row_step;
     m[0] = cosine / spacing + lean * m[2];
@@ -55,6 +56,7 @@ trn_fractal trn_make_fractal(const trn_fractal_params *params) {
 void trn_place_patch(trn_patch *patch, int64_t x, int64_t y, double cell_x, double cell_y) {
     patch->anchor_x = ((double)x + 0.5) * cell_x;
     patch->anchor_y = ((double)y + 0.5) * cell_y;
+    patch->row_step = cell_y;
     for (int column = 0; column < TRN_PATCH_W; column++)
         patch->x[column] = (float)(column * cell_x);
     for (int64_t row = 0; row < TRN_PATCH_H; row++) {

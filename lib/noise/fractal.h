@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     double to_lattice[4], shift[2]; // (u, v) = matrix · metres + shift
+    double spacing;                 // of the lattice, in metres
     float amplitude;
     uint32_t key;
     int32_t columns, rows, slant; // the lattice repeats by (columns, 0) and by (slant, rows); 0 if it does not
@@ -38,6 +39,7 @@ typedef struct {
 // Sample positions in metres, east and south of an anchor.
 typedef struct {
     double anchor_x, anchor_y;
+    double row_step; // about the most that a sample lies from the one above it
     _Alignas(64) float x[TRN_PATCH], y[TRN_PATCH];
 } trn_patch;
 

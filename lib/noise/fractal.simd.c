@@ -110,6 +110,36 @@ V_INLINE vf cellular(const lattice *grid, const location *at, bool repeats) {
     return 2.4f * v_sqrt(nearest) - 1;
 }
 
+V_INLINE vf sample(const lattice *grid, const trn_patch *patch, int i, trn_noise noise, bool repeats) {
+    location at = locate(grid, v_load(patch->x + i), v_load(patch->y + i));
+    return noise == TRN_PERLIN     ? perlin(grid, &at, repeats)
+           : noise == TRN_CELLULAR ? cellular(grid, &at, repeats)
+                                   : simplex(grid, &at, repeats);
+}
+
+V_INLINE void add_octave(vf value, float amplitude, trn_noise noise, float *weights, float *values) {
+    if (noise == TRN_BILLOW)
+        value = 2 * v_abs(value) - 0.7f;
+    if (noise == TRN_RIDGED) {
+        // Each octave roughens the crests of the one before and spares its valleys.
+        vf crest = v_positive(1 - v_abs(value)), weight = v_load(weights);
+        value = (1.6f * crest * crest - 0.75f) * weight;
+        v_store(weights, v_clamp(0.25f + 1.2f * crest * crest * weight, 0, 1));
+    }
+    v_store(values, v_load(values) + amplitude * value);
+}
+
+// An octave whose lattice spans this many rows is sampled in four of a patch's rows, and a cubic gives the others.
+static const double SMOOTH_ROWS = 40;
+
+// Newton's form of the cubic through rows 0, 5, 10 and 15.
+V_INLINE vf between_rows(const vf known[4], int row) {
+    float t = (float)row / 5;
+    vf first = known[1] - known[0], second = known[2] - known[1] - first,
+       third = known[3] - known[0] - 3 * (known[2] - known[1]);
+    return known[0] + t * first + t * (t - 1) / 2 * second + t * (t - 1) * (t - 2) / 6 * third;
+}
+
 V_INLINE void sum_octaves(const trn_fractal *fractal, const trn_patch *patch, float *restrict values, trn_noise noise,
                           bool repeats) {
     _Alignas(64) float weights[TRN_PATCH];
@@ -121,20 +151,20 @@ V_INLINE void sum_octaves(const trn_fractal *fractal, const trn_patch *patch, fl
     for (const trn_octave *octave = fractal->octaves; octave < fractal->octaves + fractal->count; octave++) {
         const lattice grid = anchor_lattice(octave, patch);
         const float amplitude = octave->amplitude;
-        for (int i = 0; i < TRN_PATCH; i += LANES) {
-            location at = locate(&grid, v_load(patch->x + i), v_load(patch->y + i));
-            vf value = noise == TRN_PERLIN     ? perlin(&grid, &at, repeats)
-                       : noise == TRN_CELLULAR ? cellular(&grid, &at, repeats)
-                                               : simplex(&grid, &at, repeats);
-            if (noise == TRN_BILLOW)
-                value = 2 * v_abs(value) - 0.7f;
-            if (noise == TRN_RIDGED) {
-                // Each octave roughens the crests of the one before and spares its valleys.
-                vf crest = v_positive(1 - v_abs(value)), weight = v_load(weights + i);
-                value = (1.6f * crest * crest - 0.75f) * weight;
-                v_store(weights + i, v_clamp(0.25f + 1.2f * crest * crest * weight, 0, 1));
-            }
-            v_store(values + i, v_load(values + i) + amplitude * value);
+        if (noise == TRN_CELLULAR || octave->spacing < SMOOTH_ROWS * patch->row_step) {
+            for (int i = 0; i < TRN_PATCH; i += LANES)
+                add_octave(sample(&grid, patch, i, noise, repeats), amplitude, noise, weights + i, values + i);
+            continue;
+        }
+        for (int x = 0; x < TRN_PATCH_W; x += LANES) {
+            vf known[4];
+            V_UNROLL
+            for (int k = 0; k < 4; k++)
+                known[k] = sample(&grid, patch, 5 * k * TRN_PATCH_W + x, noise, repeats);
+            V_UNROLL
+            for (int row = 0; row < TRN_PATCH_H; row++)
+                add_octave(between_rows(known, row), amplitude, noise, weights + row * TRN_PATCH_W + x,
+                           values + row * TRN_PATCH_W + x);
         }
     }
 }

@@ -11,6 +11,7 @@ static void warp(const trn_landform *form, trn_patch *patch) {
     _Alignas(64) float east[TRN_PATCH], south[TRN_PATCH];
     form->noise->sum(&form->warp_x, patch, east);
     form->noise->sum(&form->warp_y, patch, south);
+    patch->row_step *= 1 + 4 * form->warp / form->warp_y.octaves[0].spacing;
     for (int i = 0; i < TRN_PATCH; i += LANES) {
         v_store(patch->x + i, v_load(patch->x + i) + form->warp * v_load(east + i));
         v_store(patch->y + i, v_load(patch->y + i) + form->warp * v_load(south + i));
