@@ -44,6 +44,9 @@ $(BUILD)/%.$(1).o: %.simd.c Makefile
 endef
 $(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
 
+# cmocka hands every test a state, which ours do not need.
+$(BUILD)/tests/unit/%.o: WARNINGS += -Wno-unused-parameter
+
 $(BUILD)/libterrane.a: $(LIB_OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $^
