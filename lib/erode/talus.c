@@ -13,17 +13,18 @@ const trn_param trn_talus_param_table[] = {
 
 typedef struct {
     trn_cascade_model base;
-    float repose;
+    float repose[TRN_MAX_LEVELS]; // as a gradient
 } talus_model;
 
 static void add_detail(const trn_job *job, const trn_cascade_model *model, const trn_tile *tile, const float *input,
                        const float *detail, float *soil) {
-    TRN_PICK(job, trn_talus_kernels)->add_detail(tile, ((const talus_model *)model)->repose, input, detail);
+    TRN_PICK(job, trn_talus_kernels)
+        ->add_detail(tile, ((const talus_model *)model)->repose[tile->level], input, detail);
     memset(soil, 0, (size_t)(tile->rect.h * tile->stride) * sizeof *soil);
 }
 
 static void step(const trn_job *job, const trn_cascade_model *model, const trn_tile *tile, int steps) {
-    TRN_PICK(job, trn_talus_kernels)->slide(tile, ((const talus_model *)model)->repose, steps / 2);
+    TRN_PICK(job, trn_talus_kernels)->slide(tile, ((const talus_model *)model)->repose[tile->level], steps / 2);
 }
 
 trn_status trn_talus_model(trn_job *job, const trn_talus_params *params, const trn_header *header, trn_edge edge,
@@ -36,12 +37,15 @@ trn_status trn_talus_model(trn_job *job, const trn_talus_params *params, const t
                             .edge = edge,
                             .detail_reach = TRN_BURIAL_ROUNDS + 1,
                             .add_detail = add_detail,
-                            .step = step},
-                           (float)trn_tan(params->repose)};
+                            .step = step}};
     int top = trn_level_for(header, params->reach / 6);
     // Each level has only to settle what the one above could not see.
-    for (int level = top; level >= 0; level--)
+    for (int level = top; level >= 0; level--) {
+        // Coarse cells would spread a pile too far, and no finer level can heap it up again, so they stop short.
+        double coarseness = level > 0 ? fmin(trn_level_cell(header, level) / params->reach, 0.25) : 0;
+        model->repose[level] = (float)(trn_tan(params->repose) * (1 + 8 * coarseness * coarseness));
         trn_add_steps(&model->base, level, level > 0 ? 384 : 192);
+    }
     *made = &model->base;
     return TRN_OK;
 }
