@@ -26,7 +26,7 @@ static box node_box(const trn_scene *scene, int level, int64_t x, int64_t y) {
 static bool is_fine_enough(const picker *pick, int level, int64_t x, int64_t y) {
     box bounds = node_box(pick->scene, level, x, y);
     double squared = 0,
-           quad = ldexp(fmax(pick->scene->cell_x, pick->scene->cell_y), level) * pick->camera->focal / pick->quad;
+           quad = ldexp(fmaxf(pick->scene->cell_x, pick->scene->cell_y), level) * pick->camera->focal / pick->quad;
     for (int k = 0; k < 3; k++) {
         double gap = pick->camera->eye[k] - trn_clampd(pick->camera->eye[k], bounds.low[k], bounds.high[k]);
         squared += gap * gap;

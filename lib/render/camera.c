@@ -58,7 +58,7 @@ static void survey(const trn_scene *scene, bool land_only, landmarks *marks) {
             high[k] = fmax(high[k], point[k]);
         }
     }
-    marks->radius = 4 * fmax(scene->cell_x, scene->cell_y);
+    marks->radius = 4.0 * fmaxf(scene->cell_x, scene->cell_y);
     for (int k = 0; k < 3 && marks->count; k++) {
         marks->centre[k] = k < 2 ? (low[k] + high[k]) / 2 : low[k] + (high[k] - low[k]) / 4;
         marks->radius = fmax(marks->radius, (high[k] - low[k]) / 2);

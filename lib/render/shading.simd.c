@@ -3,7 +3,7 @@
 #include "grid/gradient.h"
 #include "render/texels.h"
 
-#define EACH(k) V_UNROLL for (int k = 0; k < 3; k++)
+#define EACH(k) V_UNROLL for (int k = 0; k < 3; k++) // NOLINT(bugprone-macro-parentheses): k is a name
 
 static const float ZENITH[3] = {0.09f, 0.27f, 0.72f}, HORIZON[3] = {0.66f, 0.86f, 1.2f},
                    SKYLIGHT[3] = {0.27f, 0.37f, 0.56f};

@@ -129,8 +129,8 @@ V_INLINE vf v_where(vi mask, vf v) {
     return (vf)(mask & (vi)v);
 }
 V_INLINE vi v_is_void(vf v) {
-    return v != v;
-} // NOLINT(misc-redundant-expression)
+    return v != v; // NOLINT(misc-redundant-expression)
+}
 V_INLINE vf v_abs(vf v) {
     return (vf)((vi)v & 0x7fffffff);
 }

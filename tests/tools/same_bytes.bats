@@ -27,7 +27,7 @@ fingerprints() {
 
 @test "every SIMD path gives the same content" {
     TERRANE_ISA=base tgen -V | grep base
-    TERRANE_ISA=base fingerprints >base
+    TERRANE_ISA='base' fingerprints >./base
     TERRANE_ISA=avx2 fingerprints | diff base -
     TERRANE_ISA=avx512 fingerprints | diff base -
 }

@@ -90,8 +90,8 @@ static double hack_exponent(flood *f) {
             continue;
         f->area[next] += f->area[cell];
         f->length[next] = fmaxf(f->length[next], f->length[cell] + distance);
-        areas[bin] += log(f->area[cell]);
-        lengths[bin] += log(f->length[cell] + distance);
+        areas[bin] += log((double)f->area[cell]);
+        lengths[bin] += log((double)f->length[cell] + distance);
         counts[bin]++;
     }
     for (int bin = 8; bin < 32 && counts[bin] >= 100; bin++) {

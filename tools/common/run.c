@@ -20,7 +20,7 @@ typedef struct {
 static trn_files files;
 
 static void on_signal(int number) {
-    trn_files_abandon(&files);
+    trn_files_abandon(&files); // NOLINT(bugprone-signal-handler,cert-sig30-c): it only unlinks
     signal(number, SIG_DFL);
     raise(number);
 }
