@@ -13,8 +13,10 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # These come after the user's flags, because identical results on every machine rest on them.
 EXACT = -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
 INCLUDES := -Ilib -Itools -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTRN_VERSION='"$(VERSION)"' \
-	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
-LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lm
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(shell $(PKG_CONFIG) --cflags-only-I OpenEXR))
+# Of OpenEXR only the C core is linked, under whatever suffix this version gives its libraries.
+LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(shell $(PKG_CONFIG) --libs-only-L OpenEXR) \
+	$(filter -lOpenEXRCore%,$(shell $(PKG_CONFIG) --libs OpenEXR)) -lm
 COMPILE = $(CC) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) $(EXACT) -fopenmp -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp
 

@@ -96,6 +96,18 @@ trn_crs trn_crs_web_mercator(void) {
     return (trn_crs){.keys = keys, .key_count = TRN_COUNT(keys)};
 }
 
+trn_status trn_crs_projected(trn_job *job, long code, double unit, trn_crs *crs) {
+    uint16_t system = code > 0 && code < USER_DEFINED ? (uint16_t)code : USER_DEFINED;
+    uint16_t unit_code = fabs(unit - FOOT) < 1e-8 ? 9002 : fabs(unit - SURVEY_FOOT) < 1e-5 ? 9003 : 9001;
+    const uint16_t keys[] = {
+        1, 1, 0,        4, MODEL_KEY, 0, 1, 1, RASTER_KEY, 0, 1, 1, PROJECTED_KEY, 0, 1, system, MAP_UNIT_KEY,
+        0, 1, unit_code};
+    uint16_t *kept;
+    TRN_NEW(job, kept, TRN_COUNT(keys));
+    *crs = (trn_crs){.keys = memcpy(kept, keys, sizeof keys), .key_count = TRN_COUNT(keys)};
+    return TRN_OK;
+}
+
 // The zone of a UTM system on WGS 84, NAD83 or ETRS89, negative in the south, or 0.
 static int utm_zone(int code) {
     if (code > 32700 && code <= 32760)

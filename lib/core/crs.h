@@ -19,6 +19,8 @@ trn_status trn_crs_forget_heights(trn_job *job, trn_crs *crs);
 
 trn_crs trn_crs_wgs84(void);
 trn_crs trn_crs_web_mercator(void);
+// A projected system by its EPSG code, or 0 if unknown, whose map unit is so many metres.
+trn_status trn_crs_projected(trn_job *job, long code, double unit, trn_crs *crs);
 
 // False unless the system is in degrees, UTM or Web Mercator.
 bool trn_crs_project(const trn_crs *crs, double longitude, double latitude, double *x, double *y);

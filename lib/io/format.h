@@ -13,6 +13,7 @@ typedef struct {
     int bits;     // of a stored sample
     bool integer; // whether stored samples are whole numbers
     int bias;
+    double top;              // the code of white, or 0 for the highest that `bits` allow
     bool scaled;             // whether the file gives offset and scale
     bool in_metres;          // whether the format stores heights as they are, and never codes
     bool picture_format;     // whether its integers are codes even if it has a place
@@ -36,7 +37,9 @@ struct trn_format_spec {
     bool text;    // whether it may be written to a terminal
 };
 
-extern const trn_format_spec trn_tiff_format, trn_png_format;
+extern const trn_format_spec trn_tiff_format, trn_png_format, trn_terrarium_format, trn_mapbox_format, trn_raw_format,
+    trn_r32_format, trn_hgt_format, trn_asc_format, trn_pgm_format, trn_pfm_format, trn_exr_format, trn_obj_format,
+    trn_ply_format, trn_glb_format;
 
 trn_status trn_input_format(trn_job *job, const trn_input *input, const char *name, const trn_format_spec **format);
 trn_status trn_import(trn_job *job, const trn_input *input, trn_decoded *decoded, const trn_read_params *params,

@@ -4,19 +4,22 @@
 
 #include "io/format.h"
 
-static const trn_format_spec *const FORMATS[] = {&trn_tiff_format, &trn_png_format};
+static const trn_format_spec *const FORMATS[] = {
+    &trn_tiff_format, &trn_png_format, &trn_raw_format, &trn_r32_format,       &trn_asc_format,
+    &trn_pgm_format,  &trn_pfm_format, &trn_exr_format, &trn_terrarium_format, &trn_mapbox_format,
+    &trn_hgt_format,  &trn_obj_format, &trn_ply_format, &trn_glb_format,       NULL};
 
 static const trn_format_spec *format_called(const char *name, bool to_write) {
-    for (int i = 0; i < TRN_COUNT(FORMATS); i++)
-        if ((to_write ? FORMATS[i]->write != NULL : FORMATS[i]->open != NULL) &&
-            (strcasecmp(FORMATS[i]->name, name) == 0 || trn_choice_index(FORMATS[i]->extensions, name) >= 0))
-            return FORMATS[i];
+    for (const trn_format_spec *const *format = FORMATS; *format; format++)
+        if ((to_write ? (*format)->write != NULL : (*format)->open != NULL) &&
+            (strcasecmp((*format)->name, name) == 0 || trn_choice_index((*format)->extensions, name) >= 0))
+            return *format;
     return NULL;
 }
 
 static const char *format_names(trn_job *job, bool to_write) {
     trn_text names = {.job = job};
-    for (int i = 0; i < TRN_COUNT(FORMATS); i++)
+    for (int i = 0; FORMATS[i]; i++)
         if (format_called(FORMATS[i]->name, to_write))
             trn_text_add(&names, "%s%s", names.length ? ", " : "", FORMATS[i]->name);
     return trn_text_string(&names);
@@ -40,11 +43,16 @@ trn_status trn_input_format(trn_job *job, const trn_input *input, const char *na
                           format_names(job, false));
     if (input->head_size == 0)
         return trn_bad_input(job, input, "it is empty%s", input->path ? "" : "; check the tool before this one");
-    for (int i = 0; !*format && i < TRN_COUNT(FORMATS); i++)
+    // Headerless samples may start like any format whose mark is short, so there the name has the first word.
+    const trn_format_spec *named = format_called(trn_extension(input->path), false);
+    if (!*format && named && !named->recognise && !trn_tiff_format.recognise(input) &&
+        !(named->sidecar && trn_png_format.recognise(input)))
+        *format = named;
+    for (int i = 0; !*format && FORMATS[i]; i++)
         if (FORMATS[i]->recognise && FORMATS[i]->recognise(input))
             *format = FORMATS[i];
     if (!*format)
-        *format = format_called(trn_extension(input->path), false);
+        *format = named;
     if (*format && (!(*format)->recognise || (*format)->recognise(input)))
         return TRN_OK;
     if (other_kind(input))

@@ -9,6 +9,9 @@ trn_status trn_import_bands(trn_job *job, const trn_input *input, trn_decoded *d
 // Settles the geotransform and the cell's size in metres.
 trn_status trn_import_place(trn_job *job, const trn_input *input, trn_decoded *decoded, const trn_read_params *params);
 
+// Places a map service's tile by the zoom, column and row that end its path, as in 12/646/1400.png, if they do.
+bool trn_place_web_tile(const char *path, trn_header *header);
+
 // What a pass over a file's stored numbers found.
 typedef struct {
     float lowest[TRN_MAX_LAYERS], highest[TRN_MAX_LAYERS]; // of what is not void; 0 if all is

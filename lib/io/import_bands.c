@@ -13,6 +13,7 @@ typedef struct {
     trn_source *colours;
     trn_rgb_encoding encoding;
     bool alpha;
+    double white; // for brightness: the stored number of white
     trn_raster stored;
 } rgb_source;
 
@@ -34,14 +35,38 @@ static trn_status read_rgb(trn_job *job, trn_source *source, const trn_raster *i
     return TRN_OK;
 }
 
+// White stands this far above black, which with the usual cell gives a texture bumps of a useful steepness.
+static const double BRIGHTNESS_RELIEF = 40;
+
+static trn_status read_brightness(trn_job *job, trn_source *source, const trn_raster *into) {
+    static const double shares[] = {0.2126, 0.7152, 0.0722};
+    rgb_source *rgb = (rgb_source *)source;
+    const trn_raster *stored = &rgb->stored;
+    TRN_TRY(trn_raster_reuse(job, &rgb->colours->header, into->rect, TRN_ALL_LAYERS, &rgb->stored));
+    TRN_TRY(trn_read(job, rgb->colours, stored));
+    for (int64_t y = 0; into->planes[0] && y < into->rect.h; y++) {
+        for (int64_t x = 0, at = y * stored->stride; x < into->rect.w; x++, at++) {
+            double sum = 0;
+            for (int channel = 0; channel < 3; channel++) {
+                const void *plane = stored->planes[rgb->colours->header.layer_count < 3 ? 0 : channel];
+                sum += shares[channel] * (stored->sample_size == 2 ? (double)((const uint16_t *)plane)[at]
+                                                                   : (double)((const float *)plane)[at]);
+            }
+            ((float *)into->planes[0])[y * into->stride + x] = (float)(BRIGHTNESS_RELIEF * sum / rgb->white);
+        }
+    }
+    return TRN_OK;
+}
+
 static trn_status decode_colours(trn_job *job, const trn_input *input, trn_decoded *decoded) {
-    if (!decoded->colour || decoded->bits != 8 || decoded->bias)
+    if (decoded->encoding && (!decoded->colour || decoded->bits != 8 || decoded->bias))
         return trn_bad_input(job, input, "in.encoding is for 8-bit colour, which this is not; leave the key out");
     rgb_source *rgb;
     TRN_NEW(job, rgb, 1);
     *rgb = (rgb_source){
         .base = *decoded->source, .colours = decoded->source, .encoding = decoded->encoding, .alpha = decoded->alpha};
-    rgb->base.read = read_rgb;
+    rgb->white = decoded->integer ? ldexp(1, decoded->bits) - 1 : 1;
+    rgb->base.read = decoded->encoding ? read_rgb : read_brightness;
     rgb->base.header.depth = 32;
     rgb->base.header.voids = decoded->alpha;
     rgb->base.header.layer_count = 1;
@@ -51,6 +76,8 @@ static trn_status decode_colours(trn_job *job, const trn_input *input, trn_decod
     decoded->integer = false;
     decoded->in_metres = true;
     decoded->nodata = NAN;
+    if (decoded->encoding && !decoded->placed && !decoded->description)
+        decoded->placed = trn_place_web_tile(input->path, &rgb->base.header);
     return TRN_OK;
 }
 
@@ -59,8 +86,8 @@ static trn_status insist_on_gray(trn_job *job, void *context, const trn_raster *
     if (memcmp(band->planes[0], band->planes[1], size) == 0 && memcmp(band->planes[0], band->planes[2], size) == 0)
         return TRN_OK;
     return trn_bad_input(job, (const trn_input *)context,
-                         "it is in colour, so its heights are not plain; set in.encoding=terrarium or mapbox, or pick "
-                         "a channel with in.layer=red");
+                         "it is in colour, so its heights are not plain; set in.encoding=terrarium or mapbox, or "
+                         "in.layer=red or brightness");
 }
 
 static void name_bands(trn_decoded *decoded) {
@@ -103,7 +130,15 @@ trn_status trn_import_bands(trn_job *job, const trn_input *input, trn_decoded *d
         decoded->encoding = (trn_rgb_encoding)params->encoding;
     else if (encoding && !params->layer)
         decoded->encoding = strncmp(encoding, "mapbox", 6) == 0 ? TRN_MAPBOX : TRN_TERRARIUM;
-    if (decoded->encoding)
+    bool texture =
+        params->as_texture && decoded->colour && !decoded->description && !params->layer && !decoded->encoding;
+    if (texture) {
+        texture = trn_each_band(job, decoded->source, trn_bounds(&decoded->source->header), 7, NULL, insist_on_gray,
+                                (void *)input) != TRN_OK;
+        if (texture)
+            trn_note(job, TRN_WARNING, "%s: it is in colour, so its brightness is taken as height", input->name);
+    }
+    if (decoded->encoding || texture || (params->layer && strcmp(params->layer, "brightness") == 0))
         return decode_colours(job, input, decoded);
     name_bands(decoded);
     const trn_header *header = &decoded->source->header;

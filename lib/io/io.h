@@ -18,7 +18,8 @@ typedef struct {
     trn_reals range, cell;
     int order, encoding;
     double nodata, sea;
-    bool as_mask; // codes without a unit span 0 to 1, and what is assumed goes without saying
+    bool as_texture; // a picture in colour gives its brightness
+    bool as_mask;    // codes without a unit span 0 to 1, and what is assumed goes without saying
 } trn_read_params;
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     trn_reals range;
     int compress, order;
     const char *channels;
+    double error;
 } trn_write_params;
 
 extern const trn_param trn_read_param_table[], trn_write_param_table[];

@@ -1,6 +1,6 @@
 #include <stddef.h>
 
-#include "io/format.h"
+#include "io/sidecar.h"
 
 #define AT(field) offsetof(trn_read_params, field)
 
@@ -8,7 +8,7 @@ const trn_param trn_read_param_table[] = {
     {"in.format", TRN_WORDS, AT(format), "", NULL, "the input's format, where neither content nor name tells",
      .choices = "a format's name"},
     {"in.layer", TRN_WORDS, AT(layer), "", NULL, "the band to take as the height, dropping the others",
-     .choices = "a name, a number from 1, or red|green|blue|alpha"},
+     .choices = "a name, a number from 1, or red|green|blue|alpha|brightness"},
     {"in.size", TRN_SIZE, AT(size), "auto", "cells", "the size of a RAW input", 1, TRN_MAX_SIDE,
      .flags = TRN_MAY_BE_AUTO},
     {"in.range", TRN_REALS, AT(range), "auto", "m",
@@ -38,6 +38,12 @@ trn_status trn_open(trn_job *job, const char *path, const trn_read_params *param
     trn_decoded decoded = {.nodata = NAN};
     TRN_TRY(trn_input_open(job, path, &input));
     TRN_TRY(trn_input_format(job, input, params->format, &format));
+    // The import keeps its parameters for as long as the source is read.
+    trn_read_params *settled;
+    TRN_NEW(job, settled, 1);
+    *settled = *params;
+    params = settled;
+    TRN_TRY(trn_read_sidecar(job, input, format, settled, &decoded));
     void (*on_note)(void *, trn_note_kind, const char *) = job->on_note;
     job->on_note = params->as_mask ? NULL : on_note;
     trn_status status = format->open(job, input, params, &decoded);

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "core/views.h"
-#include "io/format.h"
+#include "io/sidecar.h"
 
 #define AT(field) offsetof(trn_write_params, field)
 
@@ -17,6 +17,8 @@ const trn_param trn_write_param_table[] = {
      .choices = "auto|little|big"},
     {"out.channels", TRN_WORDS, AT(channels), "", NULL, "layers to pack into the channels of one image",
      .choices = "A,B,C,D"},
+    {"out.error", TRN_REAL, AT(error), "auto", "m",
+     "the most that a mesh may differ from the ground; auto is an eighth of a cell", 0, 1e6, .flags = TRN_MAY_BE_AUTO},
     {0},
 };
 
@@ -60,6 +62,12 @@ trn_status trn_save(trn_job *job, trn_source *source, const char *path, const tr
     TRN_TRY(trn_output_open(job, path, &output));
     if (!format->text && isatty(output->fd))
         return trn_misuse(job, "binary data is not written to a terminal; name a file with -o, or pipe it on");
+    // A device or pipe has no place beside it.
+    if (format->sidecar && output->seekable)
+        TRN_TRY(trn_write_sidecar(job, path, &source->header, format, params));
     TRN_TRY(format->write(job, source, output, params));
+    if (source->header.instances && source->header.instances->count && format != &trn_tiff_format)
+        trn_note(job, TRN_WARNING, "%s: %s cannot hold instances, so they are left out; write a GeoTIFF to keep them",
+                 output->name, format->name);
     return trn_output_close(job, output);
 }
