@@ -140,6 +140,16 @@ trn_status trn_instances_copy(trn_job *job, const trn_instances *from, trn_insta
     return TRN_OK;
 }
 
+trn_status trn_instances_copy_of(trn_job *job, const trn_instances *set, const trn_instances **copy) {
+    trn_instances *made = NULL;
+    if (set) {
+        TRN_TRY(trn_instances_new(job, set->count, &made));
+        TRN_TRY(trn_instances_copy(job, set, made, 0));
+    }
+    *copy = made;
+    return TRN_OK;
+}
+
 trn_status trn_instances_merge(trn_job *job, const trn_instances *a, const trn_instances *b,
                                const trn_instances **merged) {
     if (!a || !b) {

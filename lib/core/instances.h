@@ -38,6 +38,8 @@ trn_status trn_instances_pick(trn_job *job, const trn_instances *set, const int6
                               trn_instances **picked);
 trn_status trn_instances_within(trn_job *job, const trn_instances *set, const trn_place *place, trn_rect window,
                                 const trn_instances **kept);
+// The same set in memory of this job.
+trn_status trn_instances_copy_of(trn_job *job, const trn_instances *set, const trn_instances **copy);
 // All instances of both, each once.
 trn_status trn_instances_merge(trn_job *job, const trn_instances *a, const trn_instances *b,
                                const trn_instances **merged);

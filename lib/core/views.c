@@ -112,6 +112,11 @@ trn_header trn_at_depth(const trn_header *header, int depth) {
     return changed;
 }
 
+trn_status trn_as_float(trn_job *job, trn_source **source) {
+    trn_header header = trn_at_depth(&(*source)->header, 32);
+    return trn_recode(job, source, &header);
+}
+
 static trn_status read_flipped(trn_job *job, trn_source *source, const trn_raster *into) {
     view *flipper = (view *)source;
     trn_rect rect = into->rect;

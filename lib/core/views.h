@@ -9,6 +9,7 @@ trn_status trn_crop(trn_job *job, trn_source **source, trn_rect window);
 trn_status trn_select_layers(trn_job *job, trn_source **source, const int *layers, int count);
 // Stores the same values at the depth and ranges of `header`, and reports any clamping.
 trn_status trn_recode(trn_job *job, trn_source **source, const trn_header *header);
+trn_status trn_as_float(trn_job *job, trn_source **source);
 // A copy of the header at another depth, with each layer's range kept.
 trn_header trn_at_depth(const trn_header *header, int depth);
 // Puts the last row first. The source must not be forward-only.

@@ -161,7 +161,7 @@ trn_status trn_derive(trn_job *job, trn_source **source, const char *const *name
     self->base = (trn_source){(*source)->header, read_derived, (*source)->forward_only};
     self->inner = *source;
     self->east_factor = (float)(params->invert ? params->normal_strength : -params->normal_strength);
-    self->south_factor = params->green == 0 ? -self->east_factor : self->east_factor;
+    self->south_factor = params->green != TRN_GREEN_DOWN ? -self->east_factor : self->east_factor;
     TRN_TRY(trn_surface_begin(job, &self->inner->header, params, stage_for(kinds), &self->surface));
     TRN_TRY(trn_scratch_reserve(job, &self->patches, sizeof(trn_surface_patch) / sizeof(float)));
     for (derived_kind kind = SLOPE; kind < KIND_COUNT; kind++)

@@ -13,8 +13,10 @@ const trn_param trn_surface_param_table[] = {
      "how far ground can be and still hide the sky; 4 to 256 cells are used", 0.01, 1e6},
     {"snow.sun_from", TRN_REAL, AT(sun_from), "180", "degrees", "the side on which snow melts", 0, 360},
     {"snow.wind_from", TRN_REAL, AT(wind_from), "270", "degrees", "the side from which snow is blown", 0, 360},
-    {"normal.green", TRN_CHOICE, AT(green), "up", NULL,
-     "whether green is north (OpenGL, Unity, Godot, Blender) or south (Unreal)", .choices = "up|down"},
+    {"normal.green", TRN_CHOICE, AT(green), "auto", NULL,
+     "whether green is north (OpenGL, Unity, Godot, Blender) or south (Unreal); auto is up unless the export is for "
+     "Unreal",
+     .choices = "auto|up|down"},
     {"normal.strength", TRN_REAL, AT(normal_strength), "1", NULL, "how much steeper the normals are than the ground", 0,
      1000},
     {"normal.invert", TRN_FLAG, AT(invert), "no", NULL, "take high for low in the normals"},

@@ -7,6 +7,8 @@
 #include "grid/materials.h"
 #include "noise/fractal.h"
 
+enum { TRN_GREEN_AUTO, TRN_GREEN_UP, TRN_GREEN_DOWN };
+
 typedef struct {
     double ao_reach, sun_from, wind_from, normal_strength;
     int green;

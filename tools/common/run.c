@@ -126,7 +126,7 @@ static trn_status run(invocation *call) {
     if (!shared->quiet && isatty(STDERR_FILENO))
         job->on_progress = on_progress;
     double began = trn_seconds();
-    if (call->tool->uses & USES_OUTPUT)
+    if ((call->tool->uses & (USES_OUTPUT | CHECKS_OUTPUT_ITSELF)) == USES_OUTPUT)
         TRN_TRY(check_output(call, "tif"));
     TRN_TRY(call->tool->run(call));
     if (shared->deps)

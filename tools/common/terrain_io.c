@@ -5,6 +5,7 @@
 #include "common/settings.h"
 #include "core/history.h"
 #include "core/views.h"
+#include "grid/weights.h"
 #include "io/format.h"
 
 void apply_biome_keys(const invocation *call, trn_header *header) {
@@ -126,6 +127,13 @@ int64_t derived_margin(const invocation *call, const trn_header *header) {
     return trn_derive_margin(header, (const char *const *)names, count, &call->shared.surface);
 }
 
+trn_status derive_wanted(invocation *call, trn_source **source) {
+    char *names[TRN_MAX_LAYERS];
+    int count = wanted_names(call, names);
+    return count < 0 ? TRN_FAILED
+                     : trn_derive(call->job, source, (const char *const *)names, count, &call->shared.surface);
+}
+
 static trn_status choose_layers(invocation *call, trn_source **source, bool apart, layer_list *list) {
     const shared_settings *shared = &call->shared;
     bool holds_terrain =
@@ -135,6 +143,8 @@ static trn_status choose_layers(invocation *call, trn_source **source, bool apar
     if (count < 0)
         return TRN_FAILED;
     TRN_TRY(trn_derive(call->job, source, (const char *const *)names, count, &shared->surface));
+    if (shared->write.depth == TRN_BYTE_DEPTH)
+        TRN_TRY(trn_round_weights(call->job, source));
     const trn_header *header = &(*source)->header;
     *list = (layer_list){.count = count == 0 && (holds_terrain || apart) ? header->layer_count
                                                                          : count == 0 || holds_terrain};

@@ -17,6 +17,7 @@ enum {
     USES_MATERIALS = 64,
     MANY_INPUTS = 128,
     INPUT_OPTIONAL = 256,
+    CHECKS_OUTPUT_ITSELF = 1024,
     USES_LAYERS = 512 // takes -l without writing terrain
 };
 
@@ -69,7 +70,7 @@ struct tool {
     trn_status (*run)(invocation *call);
 };
 
-extern const tool tgen_tool, terode_tool, tclip_tool, trender_tool, tinfo_tool;
+extern const tool tgen_tool, terode_tool, tclip_tool, tconv_tool, trender_tool, tinfo_tool;
 
 int tool_main(const tool *self, int argc, char **argv);
 
@@ -90,6 +91,8 @@ trn_status save_window(invocation *call, trn_source *source, trn_rect window, co
 trn_status narrow_to_layers(invocation *call, trn_source **source, trn_rect window);
 // The cell under a point of the input, counted from the window's corner, if it lies inside the window.
 trn_status locate_cell(trn_job *job, const trn_point *point, const trn_header *header, trn_rect window, trn_rect *cell);
+// Adds the derived layers that were asked for.
+trn_status derive_wanted(invocation *call, trn_source **source);
 // Cells that the derived layers that were asked for need around a window.
 int64_t derived_margin(const invocation *call, const trn_header *header);
 // `pattern` with every %`letter` replaced. NULL if memory ran out.

@@ -1,0 +1,191 @@
+#include "export/export.h"
+
+#include "core/views.h"
+#include "grid/mend.h"
+#include "grid/statistics.h"
+#include "grid/weights.h"
+#include "io/format.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+// The extensions in which each engine takes heights, the usual one first.
+static const char *const HEIGHT_FORMATS[] = {"png|r16|raw", "raw", "exr|r16", "raw|exr", "exr"};
+// Unity's limit. Only whole-metre imports have a wider range, most of which they do not use.
+static const double WIDEST_RANGE = 10000;
+
+static bool has_stem(const trn_layer *layer, const char *stem) {
+    return strncmp(layer->name, stem, strlen(stem)) == 0 && layer->name[strlen(stem)] == '.';
+}
+
+static trn_export_map *add_map(trn_export_plan *plan, trn_map_role role, const char *prefix, const char *name) {
+    trn_export_map *map = &plan->maps[plan->map_count++];
+    *map = (trn_export_map){.role = role, .extension = "png", .depth = 8, .high = 1};
+    snprintf(map->stem, sizeof map->stem, "%s%s", prefix, name);
+    return map;
+}
+
+static trn_status plan_heights(trn_job *job, trn_export_plan *plan, trn_layer_statistics found) {
+    const trn_export_params *params = plan->params;
+    const char *allowed = HEIGHT_FORMATS[params->engine];
+    int format = params->format ? trn_choice_index(allowed, params->format) : 0;
+    trn_export_map *map = add_map(plan, TRN_HEIGHTS, "height", "");
+    map->extension = trn_format(job, "%s", trn_choice_name(allowed, format).text);
+    if (!map->extension)
+        return TRN_FAILED;
+    map->depth = strcmp(map->extension, "exr") == 0 ? 32 : 16;
+    map->count = map->depth == 32 && params->engine != TRN_BLENDER ? 3 : 1; // Godot wants RGB
+    map->low = plan->header->layers[0].offset;
+    map->high = trn_layer_top(plan->header, 0);
+    if (params->write.range.count) {
+        map->low = params->write.range.values[0];
+        map->high = params->write.range.values[1];
+    } else if (map->high - map->low > WIDEST_RANGE || found.least < map->low - 0.01 ||
+               found.greatest > map->high + 0.01) {
+        map->low = floor(found.least);
+        map->high = floor(found.greatest) + 1;
+    }
+    return TRN_OK;
+}
+
+static void plan_layer(trn_export_plan *plan, int layer, trn_layer_statistics found, int *weights) {
+    const trn_layer *own = &plan->header->layers[layer];
+    trn_engine engine = plan->params->engine;
+    bool packs = engine == TRN_UNITY || engine == TRN_HTERRAIN, normal = has_stem(own, "normal");
+    trn_export_map *map = &plan->maps[plan->map_count - 1];
+    if (trn_is_weight(own) && packs) {
+        if (*weights % 4 == 0)
+            map = add_map(plan, TRN_WEIGHT, "splat_", trn_number(*weights / 4.0).text);
+        for (int channel = *weights % 4; channel < 4; channel++)
+            map->layers[channel] = channel == *weights % 4 ? layer : -1;
+        map->count = 4;
+        ++*weights;
+        return;
+    }
+    if (normal || has_stem(own, "colour")) {
+        if (map->role != (normal ? TRN_NORMALS : TRN_COLOURS) || map->count == 3)
+            map = add_map(plan, normal ? TRN_NORMALS : TRN_COLOURS, normal ? "normal" : "colour", "");
+        map->low = normal ? -1 : 0;
+    } else if (trn_is_weight(own)) {
+        map = add_map(plan, TRN_WEIGHT, "weight_", strchr(own->name, '.') + 1);
+    } else {
+        // A range in metres or minutes is far wider than what a map uses, and would leave its mask black.
+        map = add_map(plan, TRN_MASK, "mask_", own->name);
+        map->depth = plan->params->write.depth == TRN_WORD_DEPTH ? 16 : 8;
+        map->low = own->offset;
+        map->high =
+            own->unit[0] && found.greatest > map->low ? found.greatest : own->offset + own->scale * (TRN_VOID_CODE - 1);
+    }
+    map->layers[map->count++] = layer;
+}
+
+static trn_status plan_maps(trn_job *job, trn_source *source, trn_export_plan *plan) {
+    const trn_header *header = plan->header = &source->header;
+    trn_census *census;
+    TRN_TRY(trn_census_new(job, header, true, &census));
+    TRN_TRY(trn_each_band(job, source, trn_bounds(header), TRN_ALL_LAYERS, "surveying", trn_census_add, census));
+    TRN_TRY(plan_heights(job, plan, trn_census_layer(census, 0)));
+    int weights = 0;
+    for (int pass = 0; pass < 2; pass++)
+        for (int layer = 1; layer < header->layer_count; layer++)
+            if (trn_is_weight(&header->layers[layer]) == (pass == 0))
+                plan_layer(plan, layer, trn_census_layer(census, layer), &weights);
+    if (plan->params->engine == TRN_BLENDER && header->width > 1 && header->height > 1) {
+        trn_export_map *mesh = add_map(plan, TRN_MESH, "terrain", "");
+        mesh->extension = "glb";
+        mesh->depth = 32;
+        mesh->count = 1;
+    }
+    int64_t side = plan->tiling.tile, overlap = plan->tiling.overlap;
+    plan->tile = side ? (trn_rect){0, 0, side, side} : trn_bounds(header);
+    plan->columns = side ? (header->width - overlap) / (side - overlap) : 1;
+    plan->rows = side ? (header->height - overlap) / (side - overlap) : 1;
+    return TRN_OK;
+}
+
+const char *trn_export_file_name(trn_job *job, const trn_export_plan *plan, const trn_export_map *map, int64_t column,
+                                 int64_t row) {
+    if (plan->columns * plan->rows == 1)
+        return trn_format(job, "%s.%s", map->stem, map->extension);
+    return trn_format(job, "%s_x%" PRId64 "_y%" PRId64 ".%s", map->stem, column, row, map->extension);
+}
+
+static trn_status write_map(trn_job *job, trn_source *source, const trn_export_plan *plan, const trn_export_map *map,
+                            int64_t index) {
+    const trn_export_params *params = plan->params;
+    int64_t column = index % plan->columns, row = index / plan->columns,
+            step = plan->tiling.tile - plan->tiling.overlap;
+    int layers[4];
+    for (int channel = 0; channel < map->count; channel++)
+        layers[channel] = map->layers[map->layers[channel] < 0 ? 0 : channel];
+    TRN_TRY(trn_crop(job, &source, trn_rect_move(plan->tile, column * step, row * step)));
+    TRN_TRY(trn_select_layers(job, &source, layers, map->count));
+    trn_header header = trn_at_depth(&source->header, map->depth);
+    for (int channel = 0; channel < map->count && map->depth != 32; channel++) {
+        // Over a vast range, every value has the code 0.
+        header.layers[channel].offset = map->low;
+        header.layers[channel].scale = (map->layers[channel] < 0 ? 1e9 : map->high - map->low) / trn_top_code(&header);
+    }
+    // Heights that have the range already keep their codes to the bit.
+    if (map->role == TRN_HEIGHTS && map->low == source->header.layers[0].offset &&
+        map->high == trn_layer_top(&source->header, 0))
+        header.layers[0] = source->header.layers[0];
+    TRN_TRY(trn_recode(job, &source, &header));
+    if (map->role == TRN_HEIGHTS && params->engine == TRN_UNITY)
+        TRN_TRY(trn_flip_rows(job, &source));
+    const trn_format_spec *format;
+    const char *name = trn_export_file_name(job, plan, map, column, row),
+               *path = name ? trn_format(job, "%s/%s", params->folder, name) : NULL;
+    TRN_TRY(path ? trn_output_format(job, path, NULL, NULL, &format) : TRN_FAILED);
+    return trn_save(job, source, path, format, &(trn_write_params){.error = params->write.error});
+}
+
+static trn_status prepare(trn_job *job, trn_source **source, trn_export_plan *plan) {
+    static const char *const derived[] = {"splat", "normal", "colour"};
+    const trn_export_params *params = plan->params;
+    const trn_header *from = &(*source)->header;
+    trn_word engine = trn_choice_name(TRN_ENGINE_NAMES, (int)params->engine);
+    if (from->voids)
+        trn_note(job, TRN_WARNING, "engines have no voids, so any are filled smoothly; fill=sea makes them sea");
+    TRN_TRY(trn_fill_voids(job, source, false));
+    // Resampling in floats keeps a coarse step from showing once the range is narrowed.
+    if (trn_layer_top(from, 0) - from->layers[0].offset > WIDEST_RANGE || params->write.range.count)
+        TRN_TRY(trn_as_float(job, source));
+    if (params->size.w)
+        TRN_TRY(trn_fit_size(job, source, params->size, params->fit));
+    TRN_TRY(trn_fit_engine(job, source, params->engine, params->fit, &plan->tiling));
+    const trn_header *to = &(*source)->header;
+    if (to->width != from->width || to->height != from->height)
+        trn_note(job, TRN_WARNING,
+                 "%s from %" PRId64 "x%" PRId64 " to %" PRId64 "x%" PRId64
+                 " for %s; tclip -n %s does that before erosion",
+                 to->place.cell_x != from->place.cell_x || to->place.cell_y != from->place.cell_y ? "resampled"
+                 : params->fit == TRN_FIT_CROP                                                    ? "cropped"
+                                                                                                  : "padded",
+                 from->width, from->height, to->width, to->height, engine.text, engine.text);
+    TRN_TRY(trn_derive(job, source, derived, TRN_COUNT(derived), &params->surface));
+    TRN_TRY(trn_round_weights(job, source));
+    return trn_spool(job, source);
+}
+
+trn_status trn_export(trn_job *job, trn_source *source, const trn_export_params *params) {
+    trn_export_plan plan = {.params = params, .tiling = params->tiling};
+    if (params->format && trn_choice_index(HEIGHT_FORMATS[params->engine], params->format) < 0)
+        return trn_misuse(job, "this engine takes its heights as %s, not as '%s'", HEIGHT_FORMATS[params->engine],
+                          params->format);
+    if (params->write.range.count && params->write.range.values[1] <= params->write.range.values[0])
+        return trn_misuse(job, "out.range: the first value must be below the second");
+    TRN_TRY(prepare(job, &source, &plan));
+    TRN_TRY(plan_maps(job, source, &plan));
+    TRN_TRY(trn_make_folder(job, params->folder));
+    trn_source *ground = source;
+    TRN_TRY(trn_crop(job, &ground, trn_bounds(&source->header)));
+    ground->header.instances = NULL;
+    for (int64_t i = 0; i < plan.map_count * plan.columns * plan.rows; i++) {
+        uint64_t mark = trn_mark(job);
+        TRN_TRY(write_map(job, ground, &plan, &plan.maps[i % plan.map_count], i / plan.map_count));
+        trn_release_since(job, mark);
+    }
+    return trn_write_import_notes(job, &plan);
+}

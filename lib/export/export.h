@@ -1,0 +1,50 @@
+// A folder that is ready to import into an engine.
+#ifndef TRN_EXPORT_EXPORT_H
+#define TRN_EXPORT_EXPORT_H
+
+#include "export/engines.h"
+#include "grid/surface.h"
+#include "io/io.h"
+
+typedef struct {
+    trn_engine engine;
+    trn_fit fit;
+    trn_tiling tiling;
+    trn_size size; // to resample to first, if given
+    const char *folder;
+    const char *format; // of the heights, or NULL for the usual
+    trn_write_params write;
+    trn_surface_params surface;
+} trn_export_params;
+
+trn_status trn_export(trn_job *job, trn_source *source, const trn_export_params *params);
+
+typedef enum { TRN_HEIGHTS, TRN_WEIGHT, TRN_MASK, TRN_NORMALS, TRN_COLOURS, TRN_MESH } trn_map_role;
+
+// One image of the folder, or one for each tile.
+typedef struct {
+    trn_map_role role;
+    char stem[2 * TRN_NAME_SIZE];
+    const char *extension;
+    int count, layers[4]; // -1 for a channel that stays black
+    int depth;
+    double low, high; // the values of the lowest and the highest code
+} trn_export_map;
+
+// What was written, for the folder's index.
+typedef struct {
+    const trn_export_params *params;
+    const trn_header *header;
+    trn_tiling tiling;
+    int64_t columns, rows;
+    trn_rect tile; // the first
+    int map_count;
+    trn_export_map maps[TRN_MAX_LAYERS + 2]; // the heights come first
+} trn_export_plan;
+
+const char *trn_export_file_name(trn_job *job, const trn_export_plan *plan, const trn_export_map *map, int64_t column,
+                                 int64_t row);
+// Writes import.txt, and last import.json.
+trn_status trn_write_import_notes(trn_job *job, const trn_export_plan *plan);
+
+#endif
