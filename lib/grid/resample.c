@@ -53,14 +53,25 @@ static trn_status weigh_axis(trn_job *job, trn_axis cells, int64_t length, filte
     TRN_NEW(job, axis->first, cells.count);
     TRN_NEW(job, axis->weights, cells.count * axis->taps);
     for (int64_t i = 0; i < cells.count; i++) {
-        double centre = cells.start + ((double)i + 0.5) * cells.step - 0.5, total = 0;
+        double centre = cells.start + ((double)i + 0.5) * cells.step - 0.5, total = 0, lean = 0, tent[3] = {0};
         int64_t from = (int64_t)floor(centre - reach + 1), to = from + (int64_t)ceil(2 * reach);
         axis->first[i] = (int32_t)trn_clamp(from, 0, length - axis->taps);
-        for (int64_t cell = from; cell < to; cell++)
-            total += weight_at(kind, ((double)cell - centre) / width);
-        for (int64_t cell = from; cell < to; cell++)
-            add_weight(axis, cells.count, i, length, cell, weight_at(kind, ((double)cell - centre) / width) / total,
-                       kind == SHARP && cells.step < 2);
+        for (int64_t cell = from; cell < to; cell++) {
+            double t = ((double)cell - centre) / width, wide = weight_at(SOFT, t / 2);
+            total += weight_at(kind, t);
+            lean += weight_at(kind, t) * t;
+            tent[0] += wide;
+            tent[1] += wide * t;
+            tent[2] += wide * t * t;
+        }
+        // A widened cubic leans to one side by a varying amount, which would ripple a plane. A tilted tent cancels
+        // that.
+        double middle = tent[1] / tent[0], tilt = kind == SHARP && width > 1 ? lean / (tent[2] - middle * tent[1]) : 0;
+        for (int64_t cell = from; cell < to; cell++) {
+            double t = ((double)cell - centre) / width,
+                   weight = weight_at(kind, t) - tilt * weight_at(SOFT, t / 2) * (t - middle);
+            add_weight(axis, cells.count, i, length, cell, weight / total, kind == SHARP && cells.step < 2);
+        }
     }
     return TRN_OK;
 }

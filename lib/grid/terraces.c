@@ -1,4 +1,4 @@
-// Terraces go by blurring, ever less widely, and each time putting the heights back within half a step of their own.
+// Terraces go by blurring ever more widely, for as long as the result stays within half a step of the heights nearby.
 // The work is on whole numbers, so a running sum gives the same result wherever it starts.
 #include "core/random.h"
 #include "core/samples.h"
@@ -6,10 +6,18 @@
 #include "io/io.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static const int RADII[] = {24, 24, 12, 12, 12, 6, 6, 6, 3, 3, 3, 2, 1, 1, 1};
 // A step has PARTS units. Heights with more than MOST_LEVELS values are not terraced.
-enum { MARGIN = 116, PARTS = 4096, MOST_LEVELS = 20000, TABLE = 1 << 16, STRIPE = 256, VOID = INT32_MIN };
+enum {
+    WIDEST = 16,
+    MARGIN = 5 * (2 * WIDEST - 1),
+    PARTS = 4096,
+    MOST_LEVELS = 20000,
+    TABLE = 1 << 16,
+    STRIPE = 256,
+    VOID = INT32_MIN
+};
 
 typedef struct {
     const trn_header *header;
@@ -54,14 +62,14 @@ static trn_status find_step(trn_job *job, trn_source *source, double *step) {
     return TRN_OK;
 }
 
-// The means of `count` lines that lie side by side. The box shrinks toward an end, so that slopes there stay true.
+// The means of `count` lines that lie side by side. The box shrinks toward an end, so as not to level slopes there.
 static void blur_lines(const int32_t *from, int32_t *to, int64_t length, int64_t stride, int64_t count, int radius) {
     int64_t sums[STRIPE] = {0};
     int32_t cells[STRIPE] = {0};
     for (int64_t i = 0, first = 0, end = 0; i < length; i++) {
-        int64_t reach = trn_min(radius, trn_min(i, length - 1 - i));
-        while (end <= i + reach || first < i - reach) {
-            int sign = end <= i + reach ? 1 : -1;
+        int64_t reach = trn_min(radius, 3 + trn_min(i, length - 1 - i)), last = trn_min(i + reach, length - 1);
+        while (end <= last || first < i - reach) {
+            int sign = end <= last ? 1 : -1;
             const int32_t *line = from + (sign > 0 ? end++ : first++) * stride;
             for (int64_t k = 0; k < count; k++) {
                 sums[k] += line[k] == VOID ? 0 : sign * line[k];
@@ -69,7 +77,7 @@ static void blur_lines(const int32_t *from, int32_t *to, int64_t length, int64_t
             }
         }
         for (int64_t k = 0; k < count; k++)
-            to[i * stride + k] = from[i * stride + k] == VOID ? VOID : (int32_t)((double)sums[k] / cells[k] + 0.5);
+            to[i * stride + k] = from[i * stride + k] == VOID ? VOID : (int32_t)lrint((double)sums[k] / cells[k]);
     }
 }
 
@@ -81,18 +89,44 @@ typedef struct {
     trn_slider slider;
 } smoother;
 
-static void smooth(const trn_job *job, const smoother *self, trn_rect rect, const int32_t *own, int32_t *heights,
-                   int32_t *spare) {
-    for (int pass = 0; pass < TRN_COUNT(RADII); pass++) {
+static void blur(const trn_job *job, trn_rect rect, int radius, int times, int32_t *values, int32_t *spare) {
+    for (; times > 0; times--) {
 #pragma omp parallel for num_threads(job->threads)
         for (int64_t y = 0; y < rect.h; y++)
-            blur_lines((pass ? heights : own) + y * rect.w, spare + y * rect.w, rect.w, 1, 1, RADII[pass]);
+            blur_lines(values + y * rect.w, spare + y * rect.w, rect.w, 1, 1, radius);
 #pragma omp parallel for num_threads(job->threads)
         for (int64_t x = 0; x < rect.w; x += STRIPE)
-            blur_lines(spare + x, heights + x, rect.h, rect.w, trn_min(STRIPE, rect.w - x), RADII[pass]);
-#pragma omp parallel for num_threads(job->threads)
-        for (int64_t at = 0; at < rect.w * rect.h; at++)
-            heights[at] = (int32_t)trn_clamp(heights[at], (int64_t)own[at] - self->play, (int64_t)own[at] + self->play);
+            blur_lines(spare + x, values + x, rect.h, rect.w, trn_min(STRIPE, rect.w - x), radius);
+    }
+}
+
+// `work` holds three planes.
+static void smooth(const trn_job *job, const smoother *self, trn_rect rect, const int32_t *own, int32_t *heights,
+                   int32_t *work) {
+    int64_t cells = trn_rect_cells(rect), bearable = PARTS / 50;
+    int32_t *blurred = work, *excess = work + cells, *spare = work + 2 * cells;
+    memcpy(heights, own, (size_t)cells * sizeof *own);
+    for (int radius = 1; radius <= WIDEST; radius *= 2) {
+        // Adding back the blur of what was lost keeps hills as high and valleys as deep as they were.
+        memcpy(blurred, heights, (size_t)cells * sizeof *own);
+        blur(job, rect, radius, 2, blurred, spare);
+        for (int64_t at = 0; at < cells; at++)
+            excess[at] = own[at] == VOID ? VOID : heights[at] - blurred[at];
+        blur(job, rect, radius, 2, excess, spare);
+        for (int64_t at = 0; at < cells; at++) {
+            if (own[at] == VOID)
+                continue;
+            blurred[at] += excess[at];
+            excess[at] = (int32_t)trn_max(llabs((int64_t)blurred[at] - own[at]) - self->play, 0);
+        }
+        blur(job, rect, radius, 1, excess, spare);
+        for (int64_t at = 0; at < cells; at++) {
+            if (own[at] == VOID)
+                continue;
+            int64_t trust = radius == 1 ? bearable : trn_max(bearable - excess[at], 0);
+            heights[at] = (int32_t)trn_clamp(heights[at] + ((int64_t)blurred[at] - heights[at]) * trust / bearable,
+                                             own[at] - self->play, own[at] + self->play);
+        }
     }
 }
 
@@ -109,12 +143,12 @@ static trn_status read_smoothed(trn_job *job, trn_source *source, const trn_rast
     int64_t cells = trn_rect_cells(rect);
     double base = header->layers[0].offset;
     TRN_TRY(trn_field_new(job, rect, &field));
-    TRN_NEW(job, own, 3 * cells);
+    TRN_NEW(job, own, 5 * cells);
     trn_field_decode(job, header, &self->slider.cells, 0, &field);
     for (int64_t at = 0; at < cells; at++)
         own[at] = isnan(field.values[at])
                       ? VOID
-                      : (int32_t)trn_clampd((field.values[at] - base) / self->unit + 0.5, -2e9, 2e9);
+                      : (int32_t)trn_clampd((field.values[at] - base) / self->unit + 0.5, -5e8, 5e8);
     smooth(job, self, rect, own, own + cells, own + 2 * cells);
     for (int64_t at = 0; at < cells; at++)
         field.values[at] += (float)((own[cells + at] - own[at]) * self->unit);
