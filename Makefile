@@ -67,6 +67,9 @@ $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/tests/unit/%.o $(BUILD)/tests/unit/sup
 $(BUILD)/tests/measure: $(BUILD)/tests/unit/measure.o $(BUILD)/libterrane.a
 	$(LINK) -o $@ $^ $(LIBS) $(LDLIBS)
 
+$(BUILD)/readers: $(BUILD)/tests/fuzz/readers.o $(BUILD)/libterrane.a
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS) $(LDLIBS)
+
 test-programs: all $(UNIT_TESTS) $(BUILD)/tests/measure
 
 check: test-programs

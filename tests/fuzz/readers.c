@@ -1,0 +1,59 @@
+// libFuzzer's entry to the parsers. TERRANE_FUZZ names the format to try, or recipe, sidecar, prj, instances or folder.
+#include "core/history.h"
+#include "grid/statistics.h"
+#include "io/files.h"
+#include "io/io.h"
+#include "io/recipe.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void put(const char *path, const void *data, size_t size) {
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0)
+        abort();
+}
+
+static trn_status read_terrain(trn_job *job, const char *path) {
+    trn_source *source;
+    trn_census *census;
+    trn_stage stage;
+    TRN_TRY(trn_open(job, path, NULL, &source));
+    for (int i = 0; i < trn_stage_count(source->header.history); i++)
+        TRN_TRY(trn_read_stage(job, source->header.history, i, &stage));
+    TRN_TRY(trn_census_new(job, &source->header, false, &census));
+    return trn_each_band(job, source, trn_bounds(&source->header), TRN_ALL_LAYERS, NULL, trn_census_add, census);
+}
+
+static trn_status parse(trn_job *job, const char *target, const uint8_t *data, size_t size) {
+    static const char grid[] = "ncols 2\nnrows 2\ncellsize 1\n1 2 3 4\n";
+    if (strcmp(target, "instances") == 0)
+        return trn_instances_unpack(job, data, size, &(const trn_instances *){NULL});
+    if (strcmp(target, "sidecar") == 0) {
+        put("a.raw", "12345678", 8);
+        put("a.raw.json", data, size);
+        return read_terrain(job, "a.raw");
+    }
+    if (strcmp(target, "prj") == 0) {
+        put("a.asc", grid, strlen(grid));
+        put("a.prj", data, size);
+        return read_terrain(job, "a.asc");
+    }
+    const char *path = strcmp(target, "folder") == 0 ? "world.vrt" : trn_format(job, "N01E002.%s", target);
+    put(path, data, size);
+    return strcmp(target, "recipe") == 0 ? trn_read_recipe(job, path, &(trn_recipe){0}) : read_terrain(job, path);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const char *target = getenv("TERRANE_FUZZ");
+    trn_files files = {0};
+    trn_job job = {.threads = 1, .memory_limit = 64 << 20, .files = &files};
+    if (!target || (parse(&job, target, data, size) != TRN_OK && !job.error[0]))
+        abort(); // every failure has a message
+    trn_job_end(&job);
+    trn_files_end(&files);
+    return 0;
+}
