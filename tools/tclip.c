@@ -3,6 +3,9 @@
 #include "core/views.h"
 #include "export/engines.h"
 #include "grid/mirror.h"
+#include "io/files.h"
+
+#include <strings.h>
 
 enum { REVISION = 1 };
 
@@ -70,9 +73,18 @@ trn_status finish_clip(invocation *call, trn_source *source, const char *path) {
     return own->tile.w ? save_tiles(call, source, path) : save_window(call, source, (trn_rect){0}, path);
 }
 
-static trn_status check_keys(const invocation *call) {
+static bool writes_index(const invocation *call) {
+    return strcasecmp(trn_extension(call->shared.output), "vrt") == 0;
+}
+
+static trn_status check_keys(invocation *call) {
     const clip_settings *own = call->own;
     const shared_settings *shared = &call->shared;
+    if (!writes_index(call))
+        TRN_TRY(check_output(call, "tif"));
+    else if (!own->join || reshapes(own) || own->bounds || own->tile.w || shared->layers ||
+             !trn_rect_empty(shared->window))
+        return trn_misuse(call->job, "a .vrt is an index of tiles as they are; give -J and no other step");
     if (shared->inputs.count > 1 && !own->join)
         return trn_misuse(call->job, "'%s' is a second input; join them with -J, or name the output with -o",
                           shared->inputs.items[1]);
@@ -92,12 +104,18 @@ static trn_status run(invocation *call) {
     shared_settings *shared = &call->shared;
     trn_source *source;
     TRN_TRY(check_keys(call));
-    if (shared->inputs.count > 1) {
-        TRN_TRY(trn_join(call->job, &shared->inputs, &shared->read, &own->joining, &source));
+    bool folder = shared->inputs.count == 1 && trn_is_folder(shared->inputs.items[0]);
+    if (own->join && (folder || shared->inputs.count > 1)) {
+        trn_join_params joining = own->joining;
+        joining.unfinished = true;
+        TRN_TRY(folder ? trn_open_folder(call->job, shared->inputs.items[0], &shared->read, &joining, &source)
+                       : trn_join(call->job, &shared->inputs, &shared->read, &joining, &source));
         apply_biome_keys(call, &source->header);
     } else {
         TRN_TRY(open_input(call, &source));
     }
+    if (writes_index(call))
+        return trn_write_vrt(call->job, source, shared->output);
     const trn_header *input = &source->header;
     if (own->bounds)
         TRN_TRY(window_of_bounds(call->job, own->bounds, input, &shared->window));
@@ -110,6 +128,17 @@ static trn_status run(invocation *call) {
     return own->island ? clip_islands(call, input, source) : finish_clip(call, source, shared->output);
 }
 
+static trn_status describe(invocation *call, stage_traits *traits) {
+    const clip_settings *own = call->own;
+    bool many = own->tile.w || (own->island && strcasecmp(own->island, "all") == 0);
+    traits->revision = REVISION;
+    traits->reshapes = reshapes(own) || own->bounds || own->join;
+    traits->kind = many ? STAGE_PRODUCT : traits->reshapes ? STAGE_GLOBAL : STAGE_TILED;
+    traits->product_name = own->tile.w ? "part_x%x_y%y.tif" : "island_%i.tif";
+    traits->bytes = own->island ? 8 * (double)traits->header.width * (double)traits->header.height : 0;
+    return TRN_OK;
+}
+
 const tool tclip_tool = {
     .name = "tclip",
     .summary = "join, cut, resize, lay out and split terrain",
@@ -118,7 +147,7 @@ const tool tclip_tool = {
                 "  tclip -J N45E00*.hgt -p bounds=7.5,45.8,8.1,46 -p cell=30 -o alps.tif\n"
                 "  tclip -M 2x2 part.tif -o repeating.png\n"
                 "  tclip -T 513 -p overlap=1 island.tif -o 'tile_x%x_y%y.tif'\n",
-    .uses = USES_INPUT | MANY_INPUTS | USES_WINDOW | USES_BIOME | USES_MATERIALS | USES_OUTPUT,
+    .uses = USES_INPUT | MANY_INPUTS | USES_WINDOW | USES_BIOME | USES_MATERIALS | USES_OUTPUT | CHECKS_OUTPUT_ITSELF,
     .settings_size = sizeof(clip_settings),
     .tables = {{KEYS}},
     .options = {{'J', "join", NULL},
@@ -127,4 +156,5 @@ const tool tclip_tool = {
                 {'M', "mirror", "CxR"},
                 {'T', "tile", "SIZE"}},
     .run = run,
+    .describe = describe,
 };

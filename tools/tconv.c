@@ -86,6 +86,19 @@ static trn_status run(invocation *call) {
     return save_window(call, source, cuts_first ? (trn_rect){0} : shared->window, shared->output);
 }
 
+static trn_status describe(invocation *call, stage_traits *traits) {
+    const settings *own = call->own;
+    traits->revision = REVISION;
+    traits->reshapes = own->size.w;
+    traits->product_name = "export";
+    traits->kind = own->type != PLAIN || call->shared.output                  ? STAGE_PRODUCT
+                   : own->size.w || own->smooth || own->fill == FILL_SMOOTHLY ? STAGE_GLOBAL
+                                                                              : STAGE_TILED;
+    // Mending holds a band with wide margins, and an export many derived layers.
+    traits->bytes = (double)traits->header.width * (traits->kind == STAGE_TILED ? 0 : 30000);
+    return TRN_OK;
+}
+
 const tool tconv_tool = {
     .name = "tconv",
     .summary = "convert a terrain, derive maps from it, or export it for an engine",
@@ -99,4 +112,5 @@ const tool tconv_tool = {
     .tables = {{KEYS}, {TILE_KEYS, 0, "unreal|unity"}},
     .options = {{'n', "size", "W[xH]"}},
     .run = run,
+    .describe = describe,
 };

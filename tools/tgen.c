@@ -23,6 +23,16 @@ static trn_status run(invocation *call) {
     return save_window(call, source, (trn_rect){margin, margin, window.w, window.h}, call->shared.output);
 }
 
+static trn_status describe(invocation *call, stage_traits *traits) {
+    trn_world *world;
+    trn_source *source;
+    TRN_TRY(trn_world_new(call->job, call->own, (uint64_t)call->shared.seed, &world));
+    TRN_TRY(trn_world_source(call->job, world, (trn_rect){0}, call->shared.write.depth == TRN_FLOAT_DEPTH ? 32 : 16,
+                             &source));
+    *traits = (stage_traits){STAGE_TILED, .header = source->header, .revision = TRN_GENERATE_REVISION};
+    return TRN_OK;
+}
+
 const tool tgen_tool = {
     .name = "tgen",
     .summary = "make terrain from noise",
@@ -36,4 +46,5 @@ const tool tgen_tool = {
     .options = {{'n', "size", "W[xH]"}},
     .resolve = resolve,
     .run = run,
+    .describe = describe,
 };

@@ -70,6 +70,13 @@ static trn_status run(invocation *call) {
     return trn_write_text(job, call->shared.output, &text);
 }
 
+static trn_status describe(invocation *call, stage_traits *traits) {
+    (void)call;
+    traits->kind = STAGE_PRODUCT;
+    traits->product_name = "report.txt";
+    return TRN_OK;
+}
+
 const tool tinfo_tool = {
     .name = "tinfo",
     .summary = "describe a terrain",
@@ -82,4 +89,5 @@ const tool tinfo_tool = {
     .tables = {{KEYS}},
     .options = {{'k', "checksum", NULL}},
     .run = run,
+    .describe = describe,
 };

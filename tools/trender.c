@@ -48,6 +48,17 @@ static trn_status run(invocation *call) {
     return trn_save(call->job, picture, call->shared.output, call->format, &own->write);
 }
 
+static trn_status describe(invocation *call, stage_traits *traits) {
+    const settings *own = call->own;
+    traits->kind = STAGE_PRODUCT;
+    traits->product_name = "picture.png";
+    if (own->render.picture.kind != TRN_SHADE || call->shared.layers)
+        traits->bytes = trn_render_bytes(
+            &traits->header, trn_rect_empty(call->shared.window) ? trn_bounds(&traits->header) : call->shared.window,
+            &own->render);
+    return TRN_OK;
+}
+
 const tool trender_tool = {
     .name = "trender",
     .summary = "draw a terrain",
@@ -64,4 +75,5 @@ const tool trender_tool = {
     .options = {{'n', "size", "WxH"}},
     .resolve = resolve,
     .run = run,
+    .describe = describe,
 };

@@ -110,24 +110,73 @@ static trn_status read_eroded(trn_job *job, trn_source *source, const trn_raster
     return TRN_OK;
 }
 
-trn_status trn_cascade(trn_job *job, const trn_erosion *erosion, const trn_cascade_model *model,
-                       const trn_surroundings *around, trn_source **result) {
+static int last_stage_of(const trn_cascade_model *model, int level) {
+    int stage = model->stage_count - 1;
+    while (model->stages[stage].level < level)
+        stage--;
+    return stage;
+}
+
+// Plans the stages below `from_level` down to `level`, and gives the input's cells that have to be held.
+static double plan_run(trn_plan *plan, const trn_header *header, trn_rect window, int from_level, int level,
+                       trn_rect *keep) {
+    int last = last_stage_of(plan->model, level);
+    int64_t size = (int64_t)1 << level;
+    plan->first_stage = from_level ? last_stage_of(plan->model, from_level) + 1 : 0;
+    trn_plan_regions(plan, last, trn_rect_blocks(trn_rect_move(window, plan->x, plan->y), size, size));
+    *keep = level ? (trn_rect){0}
+            : plan->model->edge == TRN_EDGE_WORLD
+                ? window
+                : trn_rect_union(window, trn_rect_move(plan->inputs[0], -plan->x, -plan->y));
+    return trn_plan_bytes(plan, last) +
+           (double)trn_rect_cells(*keep) * header->layer_count * (double)trn_sample_size(header);
+}
+
+trn_status trn_cascade_bytes(trn_job *job, const trn_header *header, const trn_cascade_model *model, trn_rect window,
+                             int from_level, int level, double *bytes) {
+    trn_plan plan;
+    trn_rect keep;
+    TRN_TRY(trn_make_plan(job, header, model, &plan));
+    *bytes = plan_run(&plan, header, window, from_level, level, &keep);
+    return TRN_OK;
+}
+
+// Runs every stage whose ground is held: down to `level`, or for level 0 all but the last.
+static trn_status begin_run(trn_job *job, const trn_erosion *erosion, const trn_cascade_model *model,
+                            const trn_surroundings *around, int level, cascade *run) {
     const trn_header *header = &erosion->input->header;
+    trn_plan *plan = &run->plan;
+    trn_rect keep;
+    int from_level;
+    TRN_TRY(trn_make_plan(job, header, model, plan));
+    TRN_TRY(trn_coarse_level(job, plan, around, &from_level));
+    double bytes = plan_run(plan, header, erosion->window, from_level > level ? from_level : 0, level, &keep);
+    TRN_TRY(trn_scratch_reserve(job, &run->scratch, trn_tile_floats(model)));
+    TRN_TRY(trn_reserve(job, bytes));
+    TRN_TRY(trn_load_pyramid(job, plan, erosion->input, around->world, keep, &run->pyramid));
+    if (plan->first_stage > 0)
+        TRN_TRY(trn_load_coarse(job, plan, around->coarse, &run->pyramid, &run->ground));
+    return run_stages(job, run, last_stage_of(model, level) - (level == 0));
+}
+
+trn_status trn_cascade_coarse(trn_job *job, const trn_erosion *erosion, const trn_cascade_model *model,
+                              const trn_surroundings *around, int level, trn_source **result) {
     cascade *run;
     TRN_NEW(job, run, 1);
-    trn_plan *plan = &run->plan;
-    int last = model->stage_count - 1;
+    level = (int)trn_min(level, model->stages[0].level);
+    run->pyramid.header = erosion->input->header;
+    if (level > 0)
+        TRN_TRY(begin_run(job, erosion, model, around, level, run));
+    return trn_coarse_source(job, &run->plan, &run->pyramid, &run->ground, level, around->settings, result);
+}
+
+trn_status trn_cascade(trn_job *job, const trn_erosion *erosion, const trn_cascade_model *model,
+                       const trn_surroundings *around, trn_source **result) {
+    cascade *run;
+    TRN_NEW(job, run, 1);
     TRN_TRY(trn_marker_begin(job, erosion, model->has_water, &run->marker));
     run->marker.share = model->share;
-    TRN_TRY(trn_make_plan(job, header, model, plan));
-    trn_plan_regions(plan, last, trn_rect_move(erosion->window, plan->x, plan->y));
-    trn_rect keep = around->world ? erosion->window
-                                  : trn_rect_union(erosion->window, trn_rect_move(plan->inputs[0], -plan->x, -plan->y));
-    TRN_TRY(trn_scratch_reserve(job, &run->scratch, trn_tile_floats(model)));
-    TRN_TRY(trn_reserve(job, trn_plan_bytes(plan, last) +
-                                 (double)trn_rect_cells(keep) * header->layer_count * (double)trn_sample_size(header)));
-    TRN_TRY(trn_load_pyramid(job, plan, erosion->input, around->world, keep, &run->pyramid));
-    TRN_TRY(run_stages(job, run, last - 1));
+    TRN_TRY(begin_run(job, erosion, model, around, 0, run));
     run->window = erosion->window;
     run->base = (trn_source){run->marker.to, read_eroded, false};
     *result = &run->base;

@@ -62,11 +62,20 @@ struct trn_cascade_model {
 typedef struct {
     const trn_world *world; // for TRN_EDGE_WORLD
     trn_source *coarse;     // a level that trn_cascade_coarse made, or NULL
+    uint64_t settings;      // a hash of all that a coarse file must have been made with
 } trn_surroundings;
 
 // The eroded window. The model must outlive the source.
 trn_status trn_cascade(trn_job *job, const trn_erosion *erosion, const trn_cascade_model *model,
                        const trn_surroundings *around, trn_source **result);
+
+// The ground at a level, under the window, for later runs to start from. Its layers are floats: height, soil, flow and
+// the level's input. A model with fewer levels gives its coarsest.
+trn_status trn_cascade_coarse(trn_job *job, const trn_erosion *erosion, const trn_cascade_model *model,
+                              const trn_surroundings *around, int level, trn_source **result);
+// The memory that making `level` for a window takes, starting from a coarse file of `from_level`, or from none if 0.
+trn_status trn_cascade_bytes(trn_job *job, const trn_header *header, const trn_cascade_model *model, trn_rect window,
+                             int from_level, int level, double *bytes);
 
 // The level whose cells are nearest to `metres`, or 0 if the input's are larger.
 int trn_level_for(const trn_header *header, double metres);

@@ -51,6 +51,14 @@ void trn_fetch(const trn_plan *plan, int level, const trn_field *field, trn_rect
 void trn_fetch_input(const trn_job *job, const trn_plan *plan, const trn_pyramid *pyramid, int level, trn_rect rect,
                      float *to, int64_t stride);
 
+// The level of a coarse file, after checking that it was made for this run; 0 if it holds nothing of use.
+trn_status trn_coarse_level(trn_job *job, const trn_plan *plan, const trn_surroundings *around, int *level);
+// Reads the ground before the plan's first stage, and that level's input, which must agree with the pyramid's.
+trn_status trn_load_coarse(trn_job *job, const trn_plan *plan, trn_source *coarse, trn_pyramid *pyramid,
+                           trn_ground *ground);
+trn_status trn_coarse_source(trn_job *job, const trn_plan *plan, const trn_pyramid *pyramid, const trn_ground *ground,
+                             int level, uint64_t settings, trn_source **source);
+
 // Everything that a stage reads.
 typedef struct {
     const trn_plan *plan;

@@ -69,8 +69,8 @@ static void set_triangle(trn_block_mesh *mesh, int32_t triangle, const int32_t c
 }
 
 // Flips the first edge of a triangle, whose last corner is new, for as long as that gives rounder triangles.
-static void legalise(trn_block_mesh *mesh,
-                     int32_t triangle) { // NOLINT(misc-no-recursion): as deep as a vertex has edges
+// NOLINTNEXTLINE(misc-no-recursion): only as deep as a vertex has edges
+static void legalise(trn_block_mesh *mesh, int32_t triangle) {
     int32_t edge = 3 * triangle, twin = mesh->twins[edge];
     if (twin < 0)
         return;

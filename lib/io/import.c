@@ -52,7 +52,7 @@ static trn_status read_unchanged(trn_job *job, trn_source *source, const trn_ras
 }
 
 static double top_number(const trn_decoded *decoded) {
-    return decoded->top ? decoded->top : ldexp(1, decoded->bits) - 1;
+    return decoded->top > 0 ? decoded->top : ldexp(1, decoded->bits) - 1;
 }
 
 // Formats that cannot say what their codes mean leave it to the description.

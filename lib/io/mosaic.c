@@ -125,6 +125,17 @@ static trn_status blend_tile(trn_job *job, mosaic *self, trn_mosaic_tile *tile, 
     return TRN_OK;
 }
 
+static bool is_as_assumed(const trn_header *found, const trn_header *assumed) {
+    bool same = found->voids == assumed->voids && !found->instances && found->history &&
+                strcmp(found->history, assumed->history) == 0;
+    for (int i = 0; i < 6; i++)
+        same &= found->place.transform[i] == assumed->place.transform[i];
+    for (int layer = 0; layer < found->layer_count; layer++)
+        same &= found->layers[layer].offset == assumed->layers[layer].offset &&
+                found->layers[layer].scale == assumed->layers[layer].scale;
+    return same;
+}
+
 static trn_status read_tile(trn_job *job, mosaic *self, trn_mosaic_tile *tile, const trn_raster *into, trn_rect part) {
     const trn_header *whole = &self->base.header;
     if (!tile->source)
@@ -132,7 +143,11 @@ static trn_status read_tile(trn_job *job, mosaic *self, trn_mosaic_tile *tile, c
     const trn_header *now = &tile->source->header;
     if (now->width != tile->rect.w || now->height != tile->rect.h || now->depth != tile->header.depth ||
         now->layer_count != whole->layer_count)
-        return trn_fail(job, "%s: it changed while it was being read; join the tiles again", tile->path);
+        return trn_fail(job, "%s: it does not have the size and layers that its place needs; make it again",
+                        tile->path);
+    if (tile->assumed && !is_as_assumed(now, &tile->header))
+        return trn_fail(job, "%s: it disagrees with the other tiles in its place, range or history; make it again",
+                        tile->path);
     bool direct = now->depth == whole->depth && (now->depth == 32 || now->voids == whole->voids);
     for (int i = 0; i < self->under_count; i++)
         direct &= trn_rect_empty(trn_rect_overlap(self->tiles[self->under[i]].rect, part));
@@ -183,7 +198,7 @@ static trn_status read_mosaic(trn_job *job, trn_source *source, const trn_raster
 
 static trn_status gather_instances(trn_job *job, mosaic *self) {
     const trn_instances **sets;
-    TRN_NEW(job, sets, self->count);
+    TRN_NEW(job, sets, self->count); // NOLINT(bugprone-sizeof-expression): an array of pointers
     for (int i = 0; i < self->count; i++)
         sets[i] = self->tiles[i].header.instances;
     // In pairs, so that no instance is copied once for every tile.
@@ -194,6 +209,43 @@ static trn_status gather_instances(trn_job *job, mosaic *self) {
     return TRN_OK;
 }
 
+// Opening every tile would cost each of a farm's jobs as much as the world is large. If the first and the last show
+// a plain grid, the rest are expected to fit it.
+static void assume_grid(mosaic *self) {
+    const trn_header *first = &self->tiles[0].header, *last = &self->tiles[self->count - 1].header;
+    int64_t columns = self->params.columns, rows = self->count / columns;
+    for (int i = self->count - 1; i > 0 && first->history && !first->instances; i--) {
+        trn_header header = *first;
+        int64_t column = i % columns, row = i / columns;
+        trn_place_shift(&header.place, (double)(column * first->width), (double)(row * first->height));
+        header.width = column == columns - 1 ? last->width : first->width;
+        header.height = row == rows - 1 ? last->height : first->height;
+        if (i == self->count - 1 && (last->layer_count != first->layer_count || !is_as_assumed(last, &header)))
+            return;
+        self->tiles[i].assumed = true;
+        self->tiles[i].header = header;
+    }
+}
+
+static trn_status survey_tile(trn_job *job, mosaic *self, trn_mosaic_tile *tile) {
+    struct stat facts;
+    if (tile->header.width)
+        return TRN_OK;
+    tile->stays_open = self->count <= FEW_TILES || stat(tile->path, &facts) != 0 || !S_ISREG(facts.st_mode);
+    // What is assumed of one download is assumed of all, and is said once.
+    TRN_TRY(open_tile(job, self, tile, tile != self->tiles));
+    TRN_TRY(keep_header(job, tile, self->tiles));
+    if (!tile->stays_open)
+        close_tile(self, tile);
+    return TRN_OK;
+}
+
+const trn_mosaic_tile *trn_tiles_of(const trn_source *source, int *count) {
+    const mosaic *self = source->read == read_mosaic ? (const mosaic *)source : NULL;
+    *count = self ? self->count : 0;
+    return self ? self->tiles : NULL;
+}
+
 trn_status trn_join(trn_job *job, const trn_list *paths, const trn_read_params *read, const trn_join_params *params,
                     trn_source **source) {
     mosaic *self;
@@ -202,17 +254,15 @@ trn_status trn_join(trn_job *job, const trn_list *paths, const trn_read_params *
     TRN_NEW(job, self->tiles, paths->count);
     TRN_NEW(job, self->under, paths->count);
     TRN_TRY(trn_defer(job, release, self));
-    for (int i = 0; i < self->count; i++) {
-        trn_mosaic_tile *tile = &self->tiles[i];
-        struct stat facts;
-        tile->path = paths->items[i];
-        tile->stays_open = self->count <= FEW_TILES || stat(tile->path, &facts) != 0 || !S_ISREG(facts.st_mode);
-        // What is assumed of one download is assumed of all, and is said once.
-        TRN_TRY(open_tile(job, self, tile, i > 0));
-        TRN_TRY(keep_header(job, tile, &self->tiles[0]));
-        if (!tile->stays_open)
-            close_tile(self, tile);
+    for (int i = 0; i < self->count; i++)
+        self->tiles[i].path = paths->items[i];
+    TRN_TRY(survey_tile(job, self, &self->tiles[0]));
+    if (params->columns) {
+        TRN_TRY(survey_tile(job, self, &self->tiles[self->count - 1]));
+        assume_grid(self);
     }
+    for (int i = 1; i < self->count; i++)
+        TRN_TRY(survey_tile(job, self, &self->tiles[i]));
     TRN_TRY(trn_lay_out_tiles(job, self->tiles, self->count, params, &self->base.header));
     if (read->cell.count) {
         self->base.header.place.cell_x = self->tiles[0].header.place.cell_x;

@@ -31,7 +31,7 @@ static trn_status read_whole(trn_job *job, trn_words *words, const char *what, d
 }
 
 static trn_status read_size(trn_job *job, trn_input *input, trn_words **words, trn_flat_layout *layout) {
-    double width, height;
+    double width = 0, height = 0;
     TRN_TRY(trn_words_begin(job, input, true, words));
     trn_next_word(*words);
     TRN_TRY(read_whole(job, *words, "a side", 1, TRN_MAX_SIDE, &width));
@@ -51,7 +51,7 @@ static trn_status store_plain_samples(trn_job *job, trn_words *words, int64_t co
     trn_number_store *store;
     TRN_TRY(trn_store_begin(job, &store));
     for (int64_t i = 0; i < count; i++) {
-        double sample;
+        double sample = 0;
         TRN_TRY(read_whole(job, words, "a sample", 0, top, &sample));
         TRN_TRY(trn_store_number(job, store, (float)sample));
     }
@@ -63,7 +63,7 @@ static trn_status open_pgm(trn_job *job, trn_input *input, const trn_read_params
     (void)params;
     trn_words *words;
     trn_flat_layout layout;
-    double top;
+    double top = 0;
     TRN_TRY(read_size(job, input, &words, &layout));
     TRN_TRY(read_whole(job, words, "the greatest sample", 1, 65535, &top));
     bool plain = input->head[1] < '5';

@@ -1,5 +1,6 @@
 #include <stddef.h>
 
+#include "io/mosaic.h"
 #include "io/sidecar.h"
 
 #define AT(field) offsetof(trn_read_params, field)
@@ -33,6 +34,8 @@ trn_status trn_open(trn_job *job, const char *path, const trn_read_params *param
     }
     if (params->range.count && params->range.values[1] <= params->range.values[0])
         return trn_misuse(job, "in.range: the first height must be below the second");
+    if (trn_is_folder(path))
+        return trn_open_folder(job, path, params, &(trn_join_params){0}, source);
     trn_input *input;
     const trn_format_spec *format;
     trn_decoded decoded = {.nodata = NAN};

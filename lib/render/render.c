@@ -28,15 +28,24 @@ static trn_size picture_size(const trn_picture_params *params, const trn_header 
 }
 
 // Cells far smaller than any sample are averaged as they are read, which saves most of the work on a large map.
-static trn_status shrink_to_fit(trn_job *job, trn_source **terrain, const trn_render_params *params, trn_size size) {
-    const trn_header *header = &(*terrain)->header;
+static trn_header shrunk_to_fit(trn_header header, const trn_render_params *params, trn_size size) {
     double shown = (double)(trn_max(size.w, size.h) * params->light.samples),
-           side = (double)trn_max(header->width, header->height);
-    int64_t factor = 1;
-    if (params->picture.kind == TRN_MAP || !params->camera.position.given)
-        factor = (int64_t)fmax(floor(side / fmax(shown, 1024)), 1);
-    return trn_resample(job, terrain, trn_ceil_div(header->width, factor), trn_ceil_div(header->height, factor),
-                        TRN_RESAMPLE_SOFT);
+           side = (double)trn_max(header.width, header.height);
+    if (params->picture.kind != TRN_VIEW || !params->camera.position.given) {
+        int64_t factor = (int64_t)fmax(floor(side / fmax(shown, 1024)), 1);
+        header.width = trn_ceil_div(header.width, factor);
+        header.height = trn_ceil_div(header.height, factor);
+    }
+    return header;
+}
+
+double trn_render_bytes(const trn_header *terrain, trn_rect window, const trn_render_params *params) {
+    trn_header header = *terrain;
+    header.width = window.w;
+    header.height = window.h;
+    trn_size size = picture_size(&params->picture, &header);
+    header = shrunk_to_fit(header, params, size);
+    return 1.25 * trn_scene_bytes(&header) + 3 * (double)size.w * (double)size.h;
 }
 
 static trn_status locate(trn_job *job, const trn_point *point, const trn_header *input, const trn_header *drawn,
@@ -159,7 +168,8 @@ static trn_status draw_scene(trn_job *job, const trn_header *input, trn_source *
     double began = trn_seconds();
     TRN_NEW(job, scene, 1);
     TRN_TRY(trn_raster_new(job, &header, trn_bounds(&header), TRN_ALL_LAYERS, &pixels));
-    TRN_TRY(shrink_to_fit(job, &terrain, params, size));
+    trn_header drawn = shrunk_to_fit(terrain->header, params, size);
+    TRN_TRY(trn_resample(job, &terrain, drawn.width, drawn.height, TRN_RESAMPLE_SOFT));
     TRN_TRY(trn_build_scene(job, terrain, surface, (float)params->picture.exaggeration, &colouring, scene));
     if (params->light.shadows && layer < 0)
         TRN_TRY(trn_cast_shadows(job, scene, &params->picture));

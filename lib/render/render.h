@@ -41,6 +41,8 @@ void trn_resolve_picture(trn_picture_params *params);
 trn_status trn_render(trn_job *job, trn_source *terrain, trn_rect window, int layer, const trn_render_params *params,
                       const trn_surface_params *surface, trn_source **picture);
 
+// The memory that trn_render takes for a view or a map.
+double trn_render_bytes(const trn_header *terrain, trn_rect window, const trn_render_params *params);
 // The way to the sun: east, south and up.
 void trn_sun_direction(const trn_picture_params *params, float to_sun[3]);
 // One gray channel, from 1 in shadow to 255 facing the sun, and 0 at voids. It streams.

@@ -122,6 +122,7 @@ static trn_status apply_recipe(invocation *call, const char *name, const trn_sec
     if (colon)
         *colon = '\0';
     trn_recipe recipe;
+    call->recipe = path;
     const trn_section *stage = NULL;
     TRN_TRY(trn_read_recipe(call->job, path, &recipe));
     TRN_TRY(choose_stage(call, &recipe, colon ? colon + 1 : "", &stage));

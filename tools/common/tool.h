@@ -50,6 +50,23 @@ enum { MAX_GROUPS = 24 };
 
 typedef struct tool tool;
 
+// What tfarm must know of a stage before it runs.
+typedef struct {
+    enum { STAGE_GLOBAL, STAGE_TILED, STAGE_PRODUCT } kind; // a product, such as a picture, passes no terrain on
+    const char *product_name;                               // if the recipe gives none
+    trn_header header; // of the input, which the stage turns into that of its result
+    bool reshapes;     // whether the result's size is unknown until it is made
+    int revision;
+    trn_rect tile;    // the largest, in the middle of the map
+    double bytes;     // that a job needs beyond what reading and writing do
+    int coarse_count; // levels that tiles share through coarse files, finest first
+    struct {
+        int level;
+        int64_t side; // of a job's window, in cells of the input
+        double bytes;
+    } coarse[9];
+} stage_traits;
+
 typedef struct {
     const tool *tool;
     trn_job *job;
@@ -58,6 +75,7 @@ typedef struct {
     trn_group groups[MAX_GROUPS]; // the tool's own, then the shared
     int group_count, own_count;
     const trn_format_spec *format; // of the output, once it is known
+    const char *recipe;            // the path that -c gave, or NULL
 } invocation;
 
 struct tool {
@@ -68,9 +86,10 @@ struct tool {
     tool_option options[8];
     void (*resolve)(void *own); // fills in defaults that depend on other keys; may be NULL
     trn_status (*run)(invocation *call);
+    trn_status (*describe)(invocation *call, stage_traits *traits);
 };
 
-extern const tool tgen_tool, terode_tool, tclip_tool, tconv_tool, trender_tool, tinfo_tool;
+extern const tool tgen_tool, terode_tool, tclip_tool, tconv_tool, trender_tool, tinfo_tool, tfarm_tool;
 
 int tool_main(const tool *self, int argc, char **argv);
 

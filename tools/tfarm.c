@@ -1,0 +1,176 @@
+// tfarm: run a recipe as tile jobs.
+#include "io/files.h"
+#include "io/mosaic.h"
+#include "tfarm/farm.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define AT(field) offsetof(farm_settings, field)
+static const trn_param KEYS[] = {
+    {"engine", TRN_CHOICE, AT(engine), "local", NULL, "what runs the jobs", .choices = "local|slurm"},
+    {"tile", TRN_SIZE, AT(tile), "4096", "cells", "the size of a tile", 16, TRN_MAX_SIDE},
+    {"dir", TRN_PATH, AT(folder), "", NULL, "the folder for the tiles and the work"},
+    {"plan", TRN_FLAG, AT(plan_only), "no", NULL, "print the jobs that are to do as a shell script, and run none"},
+    {"cpus", TRN_INTEGER, AT(cpus), "1", NULL, "threads for each job", 1, 1024},
+    {"retries", TRN_INTEGER, AT(retries), "0", NULL, "how often jobs that failed are run again", 0, 100},
+    {"partition", TRN_WORDS, AT(partition), "", NULL, "Slurm's partition", .choices = "a name"},
+    {"account", TRN_WORDS, AT(account), "", NULL, "the account that Slurm charges", .choices = "a name"},
+    {"time", TRN_WORDS, AT(time), "", NULL, "Slurm's limit on a job's time", .choices = "minutes, or H:MM:SS"},
+    {0},
+};
+
+static void add_command(trn_text *out, const char *words, const char *path) {
+    trn_text_add(out, "%s", words);
+    add_quoted(out, path);
+    trn_text_add(out, "\n");
+}
+
+static trn_status print_plan(const invocation *call, farm *plan) {
+    trn_text out = {.job = plan->job};
+    trn_text_add(&out,
+                 "#!/bin/sh\n# %" PRId64
+                 " jobs. Those of a step can run at once, after the steps that it names.\nset -e\n",
+                 find_pending(plan));
+    for (const farm_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+        trn_text_add(&out, "\n# step %s: %d of %d jobs to do, %.0f MB each", step->name, step->pending, step->count,
+                     ceil(step->bytes / 1e6));
+        for (int k = 0; k < 2 && step->needs[k] >= 0; k++)
+            trn_text_add(&out, "%s%s", k ? " and " : ", after ", plan->steps[step->needs[k]].name);
+        trn_text_add(&out, "\n");
+        if (step->pending)
+            add_command(&out, "mkdir -p", step->folder);
+        if (step->folder == plan->root && !root_is_current(plan)) {
+            // What tfarm itself does before it runs jobs, so that it can later go on from them.
+            trn_text_add(&out, "(cd");
+            add_quoted(&out, plan->root);
+            trn_text_add(&out, " && mkdir -p work && : >>work/lock && %secho %s >" TRN_UNFINISHED_MARK ")\n",
+                         "{ [ ! -e " TRN_UNFINISHED_MARK " ] || rm -f world.vrt tile_x*_y*.tif; } && ",
+                         strrchr(step->home, '/') + 1);
+        }
+        for (int i = 0; i < step->count; i++)
+            if (step->jobs[i].pending)
+                trn_text_add(&out, "%s\n", step->jobs[i].command);
+    }
+    if (!plan->complete)
+        trn_text_add(&out,
+                     "\n# The rest depends on the size of that result. Ask for the plan again once it is made.\n");
+    return trn_write_text(plan->job, call->shared.output, &out);
+}
+
+static trn_status check_memory(const farm *plan) {
+    for (const farm_step *step = plan->steps; plan->settings->engine == LOCAL && step < plan->steps + plan->step_count;
+         step++)
+        if (step->pending && step->bytes > (double)plan->job->memory_limit)
+            return trn_fail(plan->job, "%s needs %.1f GB of memory in one job, and only %.1f GB is allowed; %s",
+                            step->name, step->bytes / 1e9, (double)plan->job->memory_limit / 1e9,
+                            step->count > 1 ? "give a smaller -T"
+                                            : "it cannot be tiled, so use a smaller map or a larger machine");
+    return TRN_OK;
+}
+
+// The last line of a log, which is the tool's own message if it could give one.
+static void last_words(const char *path, char *words, int size) {
+    FILE *log = fopen(path, "r");
+    words[0] = '\0';
+    while (log && fgets(words, size, log))
+        continue;
+    if (log)
+        fclose(log);
+    words[strcspn(words, "\n")] = '\0';
+}
+
+// A job has failed if it is not done though all that it needs is.
+static int64_t report_failures(const farm *plan) {
+    int64_t count = 0;
+    for (const farm_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+        bool ready = true;
+        for (int k = 0; k < 2; k++)
+            ready &= step->needs[k] < 0 || !plan->steps[step->needs[k]].pending;
+        for (const farm_job *job = step->jobs; ready && job < step->jobs + step->count; job++) {
+            if (!job->pending || count++ >= 20)
+                continue;
+            char words[400];
+            const char *log = log_path(plan, step, job);
+            last_words(log, words, sizeof words);
+            if (count == 1)
+                trn_set_error(plan->job, "%s %s failed (%s); see %s", step->name, job->name,
+                              *words ? words : "it was killed, or never started", log);
+            else
+                trn_note(plan->job, TRN_WARNING, "%s %s failed; see %s", step->name, job->name, log);
+        }
+    }
+    return count;
+}
+
+static trn_status run_plan(farm *plan, int64_t *total) {
+    TRN_TRY(prepare_folders(plan));
+    int64_t pending = find_pending(plan);
+    *total += pending;
+    TRN_TRY(check_memory(plan));
+    for (int64_t attempt = 0; pending > 0 && attempt <= plan->settings->retries; attempt++) {
+        if (attempt > 0)
+            trn_note(plan->job, TRN_WARNING, "trying again the %" PRId64 " jobs that are left", pending);
+        for (const farm_step *step = plan->steps; step < plan->steps + plan->step_count; step++)
+            trn_note(plan->job, TRN_DETAIL, "%s: %d of %d jobs to do", step->name, step->pending, step->count);
+        TRN_TRY(run_engine(plan));
+        TRN_TRY(prepare_folders(plan));
+        pending = find_pending(plan);
+    }
+    if (pending == 0)
+        return TRN_OK;
+    int64_t failed = report_failures(plan);
+    if (failed > 1)
+        trn_blame(plan->job, "%" PRId64 " jobs failed, and running again does only what is left; the first", failed);
+    return TRN_FAILED;
+}
+
+static trn_status find_tools(trn_job *job, const char **folder) {
+    char self[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", self, sizeof self - 1);
+    if (length <= 0)
+        return trn_fail(job, "cannot tell where the tools are: %s", strerror(errno));
+    self[length] = '\0';
+    *folder = trn_format(job, "%.*s", (int)(strrchr(self, '/') - self), self);
+    return *folder ? TRN_OK : TRN_FAILED;
+}
+
+static trn_status run(invocation *call) {
+    const farm_settings *own = call->own;
+    if (!call->recipe || !own->folder)
+        return trn_misuse(call->job, "name a recipe with -c and a folder for the tiles with -d");
+    farm plan = {call->job, own, absolute(call->job, own->folder),
+                 .threads = own->engine == LOCAL ? call->job->threads : (int)own->cpus};
+    TRN_TRY(plan.root ? find_tools(call->job, &plan.tools) : TRN_FAILED);
+    TRN_TRY(plan_farm(call, &plan));
+    if (own->plan_only)
+        return print_plan(call, &plan);
+    TRN_TRY(claim_folder(&plan));
+    TRN_TRY(end_earlier_jobs(&plan));
+    int64_t total = 0;
+    TRN_TRY(run_plan(&plan, &total));
+    while (!plan.complete) {
+        TRN_TRY(plan_farm(call, &plan));
+        TRN_TRY(run_plan(&plan, &total));
+    }
+    trn_note(call->job, TRN_DETAIL, "ran %" PRId64 " jobs", total);
+    return remove_stale_work(&plan);
+}
+
+const tool tfarm_tool = {
+    .name = "tfarm",
+    .summary = "run a recipe as tile jobs",
+    .synopsis = "-c RECIPE -d DIR [-e local|slurm] [-T SIZE] [-n] [options] [input]",
+    .examples = "  tfarm -c world.ini -T 4096 -d out\n"
+                "  tfarm -c weather.ini -e slurm -p partition=render -d out dem.tif\n"
+                "  tfarm -c world.ini -d out -n\n",
+    .uses = USES_INPUT | INPUT_OPTIONAL,
+    .settings_size = sizeof(farm_settings),
+    .tables = {{KEYS}},
+    .options = {{'e', "engine", "ENGINE"}, {'T', "tile", "SIZE"}, {'d', "dir", "DIR"}, {'n', "plan", NULL}},
+    .run = run,
+};
