@@ -19,7 +19,7 @@ trn_word trn_choice_name(const char *choices, int index) {
     trn_word word = {""};
     for (; choices && index > 0; index--) {
         choices = strchr(choices, '|');
-        choices += choices != NULL;
+        choices = choices ? choices + 1 : NULL;
     }
     if (choices) {
         trn_copy_text(word.text, sizeof word.text, choices);

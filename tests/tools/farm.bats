@@ -172,7 +172,7 @@ survives_a_kill() {
     "$ROOT/scripts/cluster" start cluster
     export SLURM_CONF=$PWD/cluster/slurm.conf
     survives_a_kill -e slurm -p partition=render -p time=10
-    scontrol show jobs | grep -q 'MinMemoryNode=[0-9]*M'
+    grep -q 'MinMemoryNode=[0-9]*M' <(scontrol show jobs)
     refuses 1 'Slurm refused: .*partition' tfarm -e slurm -p partition=none -c world.ini -d other
     recipe 100
     tfarm -e slurm -c world.ini -T 64 -d "a 'b' 5%"

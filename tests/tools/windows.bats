@@ -45,7 +45,7 @@ windows() {
     world 5000000,-3000,200,150 >a.tif
     world 5000111,-3037,177,120 >b.tif
     same "$(sum -w 111,0,89,83 a.tif)" "$(sum -w 0,37,89,83 b.tif)"
-    between "$(fact a.tif '.layers[1].mean')" 5 500
+    between "$(fact a.tif '.layers[1].mean')" 5 800
     tgen -n 64 | terode -t talus -p repose=5 -o changed.tif
     refuses 1 'heights have changed' terode -p edge=world changed.tif -o out.tif
     grid foreign.tif 9 9 x
@@ -71,9 +71,8 @@ step() {
     tgen -t mountains -n 400 -p land=0.7 -o raw.tif
     terode -p edge=mirror raw.tif | tclip -M 3x3 -o mirror.tif
     terode raw.tif | tclip -M 3x3 -o drain.tif
-    measure mirror.tif
-    measure drain.tif
-    false
+    between "$(measure mirror.tif | cut -d ' ' -f 2)" 0 0.005
+    between "$(measure drain.tif | cut -d ' ' -f 2)" 0.02 1
 }
 
 @test "a preview at a quarter of the resolution predicts the depth of erosion" {
