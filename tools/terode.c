@@ -1,30 +1,16 @@
 // terode: weather a terrain.
-#include <inttypes.h>
-#include <stddef.h>
-
-#include "common/tool.h"
-#include "core/random.h"
-#include "erode/droplets.h"
-#include "erode/talus.h"
-#include "erode/valleys.h"
+#include "terode/terode.h"
+#include "core/views.h"
+#include "io/files.h"
 #include "noise/recall.h"
 
-enum { VALLEYS, DROPLET, TALUS };
-static const int REVISIONS[] = {TRN_VALLEYS_REVISION, TRN_DROPLET_REVISION, TRN_TALUS_REVISION};
+#include <inttypes.h>
 
-typedef struct {
-    int type, edge;
-    const char *coarse, *coarse_output;
-    int64_t coarse_level;
-    trn_valley_params valleys;
-    trn_droplet_params droplets;
-    trn_talus_params talus;
-} settings;
-
-#define AT(field) offsetof(settings, field)
+#define AT(field) offsetof(erode_settings, field)
 
 static const trn_param TYPE_KEYS[] = {
-    {"type", TRN_CHOICE, AT(type), "valleys", NULL, "the model", .choices = "valleys|droplet|talus"},
+    {"type", TRN_CHOICE, AT(type), "valleys", NULL, "the model",
+     .choices = "valleys|droplet|talus|detail|stream|water"},
     {0},
 };
 
@@ -39,6 +25,28 @@ static const trn_param CASCADE_KEYS[] = {
     {0},
 };
 
+static const trn_param HARDNESS_KEYS[] = {
+    {"hardness", TRN_WORDS, AT(hardness), "0", NULL, "how much the ground resists water; at 1 it does not yield",
+     .choices = "0 to 1, a layer or a file", .flags = TRN_MAY_BE_PATH},
+    {0},
+};
+
+static const trn_param RAIN_KEYS[] = {
+    {"rain", TRN_WORDS, AT(rain), "1", NULL, "how much it rains, against the usual",
+     .choices = "0 to 100, a layer or a file", .flags = TRN_MAY_BE_PATH},
+    {0},
+};
+
+int model_revision(const erode_settings *own) {
+    static const int revisions[] = {TRN_VALLEYS_REVISION, TRN_DROPLET_REVISION, TRN_TALUS_REVISION,
+                                    TRN_VALLEYS_REVISION, TRN_STREAM_REVISION,  TRN_WATER_REVISION};
+    return revisions[own->type];
+}
+
+static bool is_cascade(const erode_settings *own) {
+    return own->type == VALLEYS || own->type == TALUS || own->type == DETAIL;
+}
+
 static trn_status run_droplets(trn_job *job, const trn_erosion *erosion, const trn_droplet_params *params,
                                trn_source **result) {
     trn_droplet_report report;
@@ -50,71 +58,44 @@ static trn_status run_droplets(trn_job *job, const trn_erosion *erosion, const t
     return TRN_OK;
 }
 
-static trn_status make_model(invocation *call, const trn_header *header, const trn_cascade_model **model) {
-    const settings *own = call->own;
-    if (own->type == TALUS)
-        return trn_talus_model(call->job, &own->talus, header, (trn_edge)own->edge, model);
-    return trn_valley_model(call->job, &own->valleys, header, (uint64_t)call->shared.seed, (trn_edge)own->edge, model);
+static trn_status run_global(invocation *call, trn_erosion *erosion, trn_source **result) {
+    const erode_settings *own = call->own;
+    trn_varying uplift;
+    trn_text rivers = {.job = call->job};
+    if (own->type == DROPLET)
+        return run_droplets(call->job, erosion, &own->droplets, result);
+    if (own->type == STREAM) {
+        TRN_TRY(open_varying(call, "uplift", own->stream.uplift, -1, 1, &erosion->input, &uplift));
+        return trn_erode_stream(call->job, erosion, &own->stream, &uplift, result);
+    }
+    TRN_TRY(trn_add_water(call->job, erosion, &own->water, own->water.rivers_path ? &rivers : NULL, result));
+    return own->water.rivers_path ? trn_write_text(call->job, own->water.rivers_path, &rivers) : TRN_OK;
 }
 
-static trn_status hash_settings(const invocation *call, const trn_header *input, uint64_t *hash) {
-    const settings *own = call->own;
-    trn_header header = *input;
-    invocation unmasked = *call;
-    unmasked.group_count = call->own_count;
-    TRN_TRY(record_stage(&unmasked, &header, REVISIONS[own->type]));
-    const double facts[] = {(double)header.width,      (double)header.height,  header.place.transform[0],
-                            header.place.transform[3], header.place.cell_x,    header.place.cell_y,
-                            header.layers[0].offset,   header.layers[0].scale, trn_sea_level(&header)};
-    *hash = trn_key((uint64_t)call->shared.seed, header.history);
-    for (int i = 0; i < TRN_COUNT(facts); i++)
-        *hash = trn_hash_real(*hash, facts[i]);
+static trn_status open_ground(invocation *call, trn_erosion *erosion) {
+    const erode_settings *own = call->own;
+    TRN_TRY(open_input(call, &erosion->input));
+    if (own->type == DROPLET || own->type == TALUS)
+        return TRN_OK;
+    TRN_TRY(open_varying(call, "hardness", own->hardness, 0, 1, &erosion->input, &erosion->hardness));
+    TRN_TRY(open_varying(call, "rain", own->rain, 0, 100, &erosion->input, &erosion->rain));
+    if (is_cascade(own) && own->edge == TRN_EDGE_WORLD && (erosion->hardness.source || erosion->rain.source))
+        return trn_misuse(
+            call->job,
+            "a layer does not reach into the world around the map; with edge=world give hardness and rain as numbers");
     return TRN_OK;
 }
 
-static trn_status find_surroundings(invocation *call, trn_source **input, trn_surroundings *around) {
-    const settings *own = call->own;
-    if (own->edge == TRN_EDGE_WORLD) {
-        if (own->coarse || own->coarse_output)
-            return trn_misuse(call->job, "edge=world makes its own surroundings, and has no use for a coarse file");
-        trn_world *world;
-        TRN_TRY(trn_make_seekable(call->job, input));
-        TRN_TRY(trn_recall_world(call->job, *input, &world));
-        around->world = world;
-    }
-    if (own->coarse)
-        TRN_TRY(trn_open(call->job, own->coarse, NULL, &around->coarse));
-    return hash_settings(call, &(*input)->header, &around->settings);
-}
-
-static trn_status write_coarse(invocation *call, const trn_erosion *erosion, const trn_surroundings *around) {
-    const settings *own = call->own;
-    const trn_cascade_model *model;
-    const trn_format_spec *format;
-    trn_source *coarse;
-    TRN_TRY(make_model(call, &erosion->input->header, &model));
-    TRN_TRY(trn_cascade_coarse(call->job, erosion, model, around, (int)own->coarse_level, &coarse));
-    TRN_TRY(trn_output_format(call->job, NULL, "tif", NULL, &format));
-    return trn_save(call->job, coarse, own->coarse_output, format, &(trn_write_params){.compress = TRN_COMPRESS_NONE});
-}
-
-static trn_status run_cascade(invocation *call, const trn_erosion *erosion, const trn_surroundings *around,
-                              trn_source **result) {
-    const trn_cascade_model *model;
-    TRN_TRY(make_model(call, &erosion->input->header, &model));
-    return trn_cascade(call->job, erosion, model, around, result);
-}
-
 static trn_status run(invocation *call) {
-    const settings *own = call->own;
+    const erode_settings *own = call->own;
     trn_job *job = call->job;
-    bool cascades = own->type != DROPLET, only_coarse = cascades && own->coarse_output && !call->shared.output;
+    bool cascades = is_cascade(own), only_coarse = cascades && own->coarse_output && !call->shared.output;
     trn_erosion erosion = {.seed = (uint64_t)call->shared.seed};
     trn_surroundings around = {0};
     trn_source *result;
     if (!only_coarse)
         TRN_TRY(check_output(call, "tif"));
-    TRN_TRY(open_input(call, &erosion.input));
+    TRN_TRY(open_ground(call, &erosion));
     trn_rect window = erosion.window =
         trn_rect_empty(call->shared.window) ? trn_bounds(&erosion.input->header) : call->shared.window;
     TRN_TRY(trn_check_window(job, &erosion.input->header, window));
@@ -135,50 +116,27 @@ static trn_status run(invocation *call) {
     erosion.height_only = writes_height_only(call);
     erosion.window = trn_rect_overlap(trn_rect_grow(window, margin), trn_bounds(&erosion.input->header));
     TRN_TRY(open_mask(call, &erosion.input, erosion.window, &erosion.mask));
-    TRN_TRY(cascades ? run_cascade(call, &erosion, &around, &result)
-                     : run_droplets(job, &erosion, &own->droplets, &result));
-    TRN_TRY(record_stage(call, &result->header, REVISIONS[own->type]));
+    TRN_TRY(cascades ? run_cascade(call, &erosion, &around, &result) : run_global(call, &erosion, &result));
+    TRN_TRY(record_stage(call, &result->header, model_revision(own)));
     return save_window(call, result, trn_rect_move(window, -erosion.window.x, -erosion.window.y), call->shared.output);
 }
 
-// Every second level is shared, in jobs of 2048 of its cells a side, up to the first that one job can make whole.
-static trn_status describe_cascade(invocation *call, stage_traits *traits) {
-    const trn_header *header = &traits->header;
-    const trn_cascade_model *model;
-    TRN_TRY(make_model(call, header, &model));
-    int top = model->stages[0].level;
-    bool shares = model->edge != TRN_EDGE_WORLD && trn_rect_cells(traits->tile) < header->width * header->height;
-    for (int level = 0; shares && level < top;
-         shares = (int64_t)2048 << level < trn_max(header->width, header->height)) {
-        level = (int)trn_min(level + 2, top);
-        traits->coarse[traits->coarse_count].level = level;
-        traits->coarse[traits->coarse_count++].side = (int64_t)2048 << level;
-    }
-    for (int i = 0; i < traits->coarse_count; i++) {
-        int64_t side = traits->coarse[i].side;
-        trn_rect window =
-            trn_rect_overlap((trn_rect){header->width / side / 2 * side, header->height / side / 2 * side, side, side},
-                             trn_bounds(header));
-        TRN_TRY(trn_cascade_bytes(call->job, header, model, window, traits->coarse[i + 1].level,
-                                  traits->coarse[i].level, &traits->coarse[i].bytes));
-    }
-    trn_rect window = trn_rect_overlap(trn_rect_grow(traits->tile, derived_margin(call, header)), trn_bounds(header));
-    return trn_cascade_bytes(call->job, header, model, window, traits->coarse[0].level, 0, &traits->bytes);
-}
-
 static trn_status describe(invocation *call, stage_traits *traits) {
-    const settings *own = call->own;
+    const erode_settings *own = call->own;
     trn_header *header = &traits->header;
-    traits->revision = REVISIONS[own->type];
-    traits->kind = own->type == DROPLET ? STAGE_GLOBAL : STAGE_TILED;
-    traits->bytes =
-        (double)header->width * (double)header->height * (12 + header->layer_count * (double)trn_sample_size(header));
+    traits->revision = model_revision(own);
+    traits->kind = is_cascade(own) ? STAGE_TILED : STAGE_GLOBAL;
+    traits->bytes = (double)header->width * (double)header->height *
+                    (own->type == DROPLET ? 12 + header->layer_count * (double)trn_sample_size(header)
+                                          : TRN_STREAM_BYTES + 4 * header->layer_count);
     if (traits->kind == STAGE_TILED)
         TRN_TRY(describe_cascade(call, traits));
     trn_marker marker;
     TRN_TRY(trn_marker_begin(call->job, &(trn_erosion){&(trn_source){.header = *header}, .window = trn_bounds(header)},
                              own->type != TALUS, &marker));
-    *header = marker.to;
+    *header = trn_at_depth(&marker.to, own->type == STREAM ? 32 : header->depth);
+    // Only the number of layers matters to the stages that follow.
+    header->layer_count = (int)trn_min(header->layer_count + (own->type == WATER ? 3 : 0), TRN_MAX_LAYERS);
     return TRN_OK;
 }
 
@@ -191,12 +149,16 @@ const tool terode_tool = {
                 "  terode -t droplet -n 500k island.tif | terode -t talus -o weathered.tif\n",
     .uses = USES_INPUT | USES_SEED | USES_MASK | USES_WINDOW | USES_BIOME | USES_MATERIALS | USES_OUTPUT |
             CHECKS_OUTPUT_ITSELF,
-    .settings_size = sizeof(settings),
+    .settings_size = sizeof(erode_settings),
     .tables = {{TYPE_KEYS},
                {trn_valley_param_table, AT(valleys), "valleys"},
                {trn_droplet_param_table, AT(droplets), "droplet"},
                {trn_talus_param_table, AT(talus), "talus"},
-               {CASCADE_KEYS, 0, "valleys|talus"}},
+               {trn_stream_param_table, AT(stream), "stream"},
+               {trn_water_param_table, AT(water), "water"},
+               {HARDNESS_KEYS, 0, "valleys|detail|stream"},
+               {RAIN_KEYS, 0, "valleys|detail|stream|water"},
+               {CASCADE_KEYS, 0, "valleys|talus|detail"}},
     .options = {{'n', "droplets", "DROPLETS"}},
     .run = run,
     .describe = describe,

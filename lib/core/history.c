@@ -9,7 +9,7 @@ static void record_param(trn_text *line, const trn_param *param, const void *val
         line->failed |= value.failed;
         if (value.length == 0)
             continue;
-        bool is_path = param->type == TRN_PATH || ((param->flags & TRN_MAY_BE_PATH) && strpbrk(value.data, "./"));
+        bool is_path = param->type == TRN_PATH || ((param->flags & TRN_MAY_BE_PATH) && trn_looks_like_path(value.data));
         trn_text_add(line, " %s=", param->key);
         trn_text_escaped(line, is_path ? "file" : value.data);
         trn_free(line->job, value.data);

@@ -15,6 +15,11 @@ const trn_param *trn_find_param(const trn_param *table, const char *key) {
     return NULL;
 }
 
+bool trn_looks_like_path(const char *text) {
+    return strchr(text, '/') || (strchr(text, '.') && !trn_parse_number(text, &(double){0}) &&
+                                 strncmp(text, "splat.", 6) != 0 && strncmp(text, "normal.", 7) != 0);
+}
+
 trn_word trn_choice_name(const char *choices, int index) {
     trn_word word = {""};
     for (; choices && index > 0; index--) {
@@ -166,7 +171,7 @@ static bool parse_value(const trn_param *param, char *text, void *field) {
 
 static trn_status set_words(trn_job *job, const trn_param *param, const char *text, const char *folder,
                             const char **field) {
-    bool is_path = param->type == TRN_PATH || ((param->flags & TRN_MAY_BE_PATH) && strpbrk(text, "./"));
+    bool is_path = param->type == TRN_PATH || ((param->flags & TRN_MAY_BE_PATH) && trn_looks_like_path(text));
     bool relative = is_path && folder && text[0] != '/' && strcmp(text, "-") != 0;
     *field = *text ? trn_format(job, "%s%s", relative ? folder : "", text) : NULL;
     return *field || !*text ? TRN_OK : TRN_FAILED;

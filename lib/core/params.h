@@ -63,6 +63,8 @@ typedef struct {
     void *values;
 } trn_group;
 
+// Whether the value of a key that may be a path is one, and not a number or a layer.
+bool trn_looks_like_path(const char *text);
 const trn_param *trn_find_param(const trn_param *table, const char *key);
 trn_status trn_set_defaults(trn_job *job, trn_group group);
 // Parses `text` into the parameter's field. `folder`, unless NULL, is what a relative path starts from.

@@ -34,6 +34,14 @@ trn_status trn_raster_new(trn_job *job, const trn_header *header, trn_rect rect,
     return TRN_OK;
 }
 
+trn_status trn_raster_add_layers(trn_job *job, const trn_header *header, trn_raster *raster) {
+    trn_raster added;
+    TRN_TRY(trn_raster_new(job, header, raster->rect, ~trn_raster_layers(raster), &added));
+    for (int layer = 0; layer < header->layer_count; layer++)
+        raster->planes[layer] = added.planes[layer] ? added.planes[layer] : raster->planes[layer];
+    return TRN_OK;
+}
+
 void trn_raster_free(trn_job *job, trn_raster *raster) {
     for (int layer = 0; layer < TRN_MAX_LAYERS; layer++)
         trn_free(job, raster->planes[layer]);

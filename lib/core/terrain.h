@@ -51,6 +51,8 @@ static inline void *trn_raster_at(const trn_raster *raster, int layer, int64_t x
 int64_t trn_band_rows(const trn_header *header);
 trn_status trn_raster_new(trn_job *job, const trn_header *header, trn_rect rect, trn_layer_set layers,
                           trn_raster *raster);
+// Gives a raster zeroed planes for the layers of `header` that it lacks.
+trn_status trn_raster_add_layers(trn_job *job, const trn_header *header, trn_raster *raster);
 void trn_raster_free(trn_job *job, trn_raster *raster);
 // Makes a raster, zeroed or in use, hold `rect`. Its samples are then arbitrary.
 trn_status trn_raster_reuse(trn_job *job, const trn_header *header, trn_rect rect, trn_layer_set layers,

@@ -2,7 +2,7 @@
 // each cell a few times and keeps only basins in the heap.
 #include "erode/drain.h"
 
-enum { OUTSIDE = 0, NONE = -1, REACHED = -2 };
+enum { OUTSIDE = TRN_DRAINS_OUT, NONE = TRN_DRAINS_ON, REACHED = -2 };
 
 typedef struct {
     int32_t pit, first_cell;
@@ -185,5 +185,46 @@ void trn_drain_block(const trn_drain_params *params, const trn_tile *block) {
     for (int32_t i = 0; i < d.reached; i++)
         fill_basin(&d, &d.basins[d.order[i]]);
     for (int32_t i = d.reached - 1; i >= 0; i--)
+        cut_way_out(&d, &d.basins[d.order[i]]);
+}
+
+size_t trn_hollow_bytes(int64_t pits) {
+    return (size_t)(pits + 1) * (sizeof(basin) + 2 * sizeof(int32_t));
+}
+
+void trn_cure_hollows(const trn_hollows *map, trn_hollow_cure cure, float *height) {
+    // With this floor, no way out is cut below the outlet's own height.
+    const trn_drain_params params = {.sea = map->sea, .floor = INFINITY};
+    drainage d = {&params,
+                  map->width,
+                  map->rows,
+                  map->width,
+                  .height = height,
+                  .receiver = map->receiver,
+                  .basin_of = map->marks,
+                  .next_cell = map->spare,
+                  .basins = map->memory,
+                  .basin_count = 1};
+    d.heap = (int32_t *)(d.basins + map->pits + 1);
+    d.order = d.heap + map->pits + 1;
+    d.basins[OUTSIDE] = (basin){.first_cell = NONE, .heap_place = REACHED, .spill = -INFINITY};
+    for (int k = 0; k < 8; k++)
+        d.offsets[k] = ((k + (k > 3)) / 3 - 1) * d.stride + (k + (k > 3)) % 3 - 1;
+    int32_t cells = map->width * map->rows;
+    for (int32_t at = 0; at < cells; at++) {
+        if (d.basin_of[at] == TRN_PIT) {
+            d.basin_of[at] = d.basin_count;
+            d.basins[d.basin_count++] = (basin){.pit = at, .first_cell = NONE, .heap_place = NONE, .spill = INFINITY};
+        }
+    }
+    for (int32_t at = 0; at < cells; at++)
+        join_basin(&d, at);
+    connect_basins(&d);
+    for (int32_t at = 0; at < cells && cure != TRN_ROUTE_HOLLOWS; at++) {
+        const basin *own = &d.basins[d.basin_of[at]];
+        if (d.basin_of[at] != OUTSIDE)
+            height[at] = trn_maxf(cure == TRN_FILL_HOLLOWS ? own->spill : own->outlet, height[at]);
+    }
+    for (int32_t i = d.reached - 1; i >= 0 && cure == TRN_BREACH_HOLLOWS; i--)
         cut_way_out(&d, &d.basins[d.order[i]]);
 }

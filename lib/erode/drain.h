@@ -14,4 +14,20 @@ typedef struct {
 // the block's border leaves no mark.
 void trn_drain_block(const trn_drain_params *params, const trn_tile *block);
 
+// For a whole map whose ways down are known already. `marks` says of each cell what it is, and is then used up.
+enum { TRN_DRAINS_OUT = 0, TRN_DRAINS_ON = -1, TRN_PIT = -2 };
+typedef enum { TRN_ROUTE_HOLLOWS, TRN_FILL_HOLLOWS, TRN_BREACH_HOLLOWS } trn_hollow_cure;
+
+typedef struct {
+    int32_t width, rows;
+    float sea;
+    int32_t *receiver, *marks, *spare; // an outlet or pit is its own receiver
+    void *memory;                      // of trn_hollow_bytes
+    int64_t pits;
+} trn_hollows;
+
+size_t trn_hollow_bytes(int64_t pits);
+// Leads every pit out over its lowest pass, and then changes the heights as `cure` says.
+void trn_cure_hollows(const trn_hollows *map, trn_hollow_cure cure, float *height);
+
 #endif

@@ -55,7 +55,8 @@ void trn_mark_run(const trn_job *job, trn_marker *marker, const trn_raster *inpu
                               trn_min(whole->count - done, TRN_MARK_RUN),
                               whole->height + done,
                               whole->soil ? whole->soil + done : NULL,
-                              whole->flow ? whole->flow + done : NULL};
+                              whole->flow ? whole->flow + done : NULL,
+                              whole->uplift ? whole->uplift + done : NULL};
         read_mark(job, marker, input, 0, &run, marks.height);
         read_mark(job, marker, input, marker->wear, &run, marks.wear);
         read_mark(job, marker, input, marker->deposit, &run, marks.deposit);

@@ -10,8 +10,9 @@ typedef struct {
     trn_source *input;
     trn_rect window; // the part of the input to produce
     uint64_t seed;
-    const trn_mask *mask; // or NULL
-    bool height_only;     // lets a model spare the memory of the other layers
+    const trn_mask *mask;       // or NULL
+    trn_varying hardness, rain; // from 0 to 1, and as a factor, for the models that take them
+    bool height_only;           // lets a model spare the memory of the other layers
 } trn_erosion;
 
 typedef struct {
@@ -27,8 +28,9 @@ typedef struct {
 typedef struct {
     int64_t x, y, count; // in cells of the input
     const float *height;
-    const float *soil; // loose material that lies there now, m; NULL if only the height tells
-    const float *flow; // drained area, m²; NULL without water
+    const float *soil;   // loose material that lies there now, m; NULL if only the height tells
+    const float *flow;   // drained area, m²; NULL without water
+    const float *uplift; // by which the ground rose meanwhile, m; or NULL
 } trn_eroded_run;
 
 // Sets up the marker. `to` describes the whole input after erosion.

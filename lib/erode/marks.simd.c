@@ -12,11 +12,12 @@ static void update(trn_marks *marks, const trn_eroded_run *run, float kept, floa
         vf eroded = v_max(v_load_some(run->height + i, left, 0), v_min(before, v_all(shore)));
         vf after = v_select(share >= 1, eroded, v_select(share > 0, v_mix(before, eroded, share), before));
         vf soil = run->soil ? v_where(share > 0, share * v_load_some(run->soil + i, left, 0)) : v_all(0);
-        vf deposit = v_max(soil, v_positive(after - before)),
+        vf lifted = run->uplift ? before + share * v_load_some(run->uplift + i, left, 0) : before;
+        vf deposit = v_max(soil, v_positive(after - lifted)),
            void_or_zero = before - before; // NOLINT(misc-redundant-expression)
         v_store(marks->height + i, after);
         v_store(marks->wear + i,
-                v_load_some(marks->wear + i, left, 0) + v_positive(before - after + deposit) + void_or_zero);
+                v_load_some(marks->wear + i, left, 0) + v_positive(lifted - after + deposit) + void_or_zero);
         v_store(marks->deposit + i, v_load_some(marks->deposit + i, left, 0) + deposit + void_or_zero);
         if (run->flow) {
             vf masked = v_where(before >= sea, v_load_some(marks->mask + i, left, 0));

@@ -1,28 +1,48 @@
 #include "grid/mask.h"
 
+#include "core/crs.h"
+#include "core/views.h"
 #include "grid/resample.h"
 
 trn_mask trn_mask_of_layer(const trn_header *terrain, int layer) {
     return (trn_mask){.coding = trn_coding_of(terrain, layer), .layer = layer};
 }
 
-trn_status trn_mask_of_source(trn_job *job, const trn_header *terrain, trn_rect rect, trn_source *source,
-                              trn_mask *mask) {
-    const trn_place *own = &source->header.place, *place = &terrain->place;
-    double column, row;
+trn_status trn_align(trn_job *job, const trn_header *terrain, trn_source **source) {
+    const trn_header *header = &(*source)->header;
+    const trn_place *own = &header->place, *place = &terrain->place;
+    double column, row, across = place->transform[1] / own->transform[1],
+                        down = place->transform[5] / own->transform[5];
     trn_place_to_cells(own, place->transform[0], place->transform[3], &column, &row);
     trn_rect under = {(int64_t)trn_clampd(floor(column + 0.5), -1, 1e9), (int64_t)trn_clampd(floor(row + 0.5), -1, 1e9),
                       terrain->width, terrain->height};
-    bool same_world = source->header.history && own->origin_x == place->origin_x && own->origin_y == place->origin_y &&
-                      own->transform[1] == place->transform[1] && own->transform[5] == place->transform[5] &&
-                      trn_rect_holds(trn_bounds(&source->header), under);
-    if (!same_world) {
-        under.x = under.y = 0;
-        TRN_TRY(trn_resample(job, &source, terrain->width, terrain->height, TRN_RESAMPLE_SOFT));
-    }
+    bool same_world = header->history && own->origin_x == place->origin_x && own->origin_y == place->origin_y &&
+                      across == 1 && down == 1;
+    if (same_world && trn_rect_holds(trn_bounds(header), under))
+        return trn_crop(job, source, under);
+    if (!trn_crs_code(&own->crs) || trn_crs_code(&own->crs) != trn_crs_code(&place->crs) || own->transform[2] != 0 ||
+        place->transform[2] != 0)
+        return trn_resample(job, source, terrain->width, terrain->height, TRN_RESAMPLE_SOFT);
+    if (!(across > 0 && down > 0 && column > -1 && row > -1 &&
+          column + across * (double)terrain->width < (double)header->width + 1 &&
+          row + down * (double)terrain->height < (double)header->height + 1))
+        return trn_fail(job, "it does not cover the terrain; crop the terrain to it with tclip -p bounds");
+    return trn_resample_onto(job, source, (trn_axis){terrain->width, column, across},
+                             (trn_axis){terrain->height, row, down}, TRN_RESAMPLE_SOFT);
+}
+
+trn_status trn_mask_of_source(trn_job *job, trn_rect rect, trn_source *source, trn_mask *mask) {
     *mask = trn_mask_of_layer(&source->header, 0);
-    TRN_TRY(trn_load(job, source, trn_rect_move(rect, under.x, under.y), trn_only(0), &mask->cells));
-    mask->cells.rect = rect;
+    return trn_load(job, source, rect, trn_only(0), &mask->cells);
+}
+
+trn_status trn_load_varying(trn_job *job, const trn_varying *varying, float usual, float **values) {
+    trn_field field = {0};
+    if (varying->source)
+        TRN_TRY(trn_field_load(job, varying->source, trn_bounds(&varying->source->header), 0, &field));
+    for (int64_t at = 0; at < trn_rect_cells(field.rect); at++)
+        field.values[at] = isfinite(field.values[at]) ? field.values[at] : usual;
+    *values = field.values;
     return TRN_OK;
 }
 

@@ -11,12 +11,22 @@ typedef struct {
 } trn_mask;
 
 trn_mask trn_mask_of_layer(const trn_header *terrain, int layer);
-// Loads the part of `source` that lies over `rect` of the terrain: by position if both belong to one world, and
-// otherwise stretched over the whole terrain.
-trn_status trn_mask_of_source(trn_job *job, const trn_header *terrain, trn_rect rect, trn_source *source,
-                              trn_mask *mask);
+// Gives `*source` the terrain's cells: by position if both belong to one world or coordinate system, and otherwise
+// stretched over the whole terrain.
+trn_status trn_align(trn_job *job, const trn_header *terrain, trn_source **source);
+// Loads `rect` of the first layer of an aligned source.
+trn_status trn_mask_of_source(trn_job *job, trn_rect rect, trn_source *source, trn_mask *mask);
 // The weights of a run of cells, which are all 1 if `mask` is NULL, and 0 at voids. `terrain` holds the run.
 void trn_mask_run(const trn_job *job, const trn_mask *mask, const trn_raster *terrain, int64_t x, int64_t y,
                   int64_t count, float *weights);
+
+// A value that may differ from cell to cell: a number, or else the first layer of an aligned source.
+typedef struct {
+    double number;
+    trn_source *source;
+} trn_varying;
+
+// The values of a whole terrain, with `usual` at the source's voids. NULL for a number.
+trn_status trn_load_varying(trn_job *job, const trn_varying *varying, float usual, float **values);
 
 #endif

@@ -184,9 +184,10 @@ trn_status trn_png_open(trn_job *job, trn_input *input, const trn_read_params *p
     TRN_TRY(trn_defer(job, release, reader));
     reader->input = input;
     reader->expand_palette = params->encoding || params->layer || decoded->encoding;
-    TRN_TRY(rewind_png(job, reader));
+    // First, because libpng sets aside as much memory as a chunk claims to need.
     if (!is_complete(input))
         return trn_input_cut_off(job, input);
+    TRN_TRY(rewind_png(job, reader));
     decoded->bits = reader->depth;
     decoded->integer = decoded->picture_format = true;
     decoded->colour = reader->channels >= 3;

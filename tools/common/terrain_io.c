@@ -1,4 +1,4 @@
-// What the shared keys mean for a tool's input and output.
+// What the shared keys mean for a tool's output.
 #include <string.h>
 #include <unistd.h>
 
@@ -7,51 +7,6 @@
 #include "core/views.h"
 #include "grid/weights.h"
 #include "io/format.h"
-
-void apply_biome_keys(const invocation *call, trn_header *header) {
-    const trn_biome *wanted = &call->shared.biome;
-    if (!isnan(wanted->sea))
-        trn_biome_move_sea(&header->biome, isinf(wanted->sea) ? NAN : wanted->sea);
-    trn_biome_override(&header->biome, wanted);
-}
-
-trn_status open_input(invocation *call, trn_source **source) {
-    const trn_list *inputs = &call->shared.inputs;
-    TRN_TRY(trn_open(call->job, inputs->count ? inputs->items[0] : NULL, &call->shared.read, source));
-    apply_biome_keys(call, &(*source)->header);
-    return TRN_OK;
-}
-
-// A derived layer is worked out apart, so that it does not join the terrain.
-static trn_status derive_mask(invocation *call, trn_source **terrain, trn_source **source) {
-    const char *name = call->shared.mask;
-    TRN_TRY(trn_make_seekable(call->job, terrain));
-    *source = *terrain;
-    TRN_TRY(trn_derive(call->job, source, &name, 1, &call->shared.surface));
-    int layer = trn_find_layer(&(*source)->header, name);
-    return layer < 0 ? trn_no_such_layer(call->job, &(*terrain)->header, name)
-                     : trn_select_layers(call->job, source, &layer, 1);
-}
-
-trn_status open_mask(invocation *call, trn_source **terrain, trn_rect rect, const trn_mask **made) {
-    const char *name = call->shared.mask;
-    *made = NULL;
-    if (!name)
-        return TRN_OK;
-    trn_mask *mask;
-    TRN_NEW(call->job, mask, 1);
-    *made = mask;
-    int layer = trn_find_layer(&(*terrain)->header, name);
-    if (layer >= 0) {
-        *mask = trn_mask_of_layer(&(*terrain)->header, layer);
-        return TRN_OK;
-    }
-    trn_source *source;
-    trn_read_params params = {.nodata = NAN, .sea = NAN, .as_mask = true};
-    TRN_TRY(strpbrk(name, "./") || access(name, F_OK) == 0 ? trn_open(call->job, name, &params, &source)
-                                                           : derive_mask(call, terrain, &source));
-    return trn_mask_of_source(call->job, &(*terrain)->header, rect, source, mask);
-}
 
 bool writes_height_only(const invocation *call) {
     const shared_settings *shared = &call->shared;

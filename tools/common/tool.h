@@ -82,7 +82,7 @@ struct tool {
     const char *name, *summary, *synopsis, *examples;
     int uses;
     size_t settings_size;
-    tool_table tables[8];
+    tool_table tables[12];
     tool_option options[8];
     void (*resolve)(void *own); // fills in defaults that depend on other keys; may be NULL
     trn_status (*run)(invocation *call);
@@ -96,6 +96,13 @@ int tool_main(const tool *self, int argc, char **argv);
 // Opens the input, with the biome keys applied.
 trn_status open_input(invocation *call, trn_source **source);
 void apply_biome_keys(const invocation *call, trn_header *header);
+// A file with the terrain's cells, whose codes without a unit span 0 to 1.
+trn_status open_aligned(invocation *call, const char *path, const trn_header *terrain, trn_source **source);
+// A stored or derived layer, or a file, as a source of one layer.
+trn_status open_layer(invocation *call, const char *name, trn_source **terrain, trn_source **source);
+// A key that is a number from `low` to `high`, a layer or a file.
+trn_status open_varying(invocation *call, const char *key, const char *text, double low, double high,
+                        trn_source **terrain, trn_varying *varying);
 // Sets up -m for `rect` of the terrain. `*mask` is NULL if there is none.
 trn_status open_mask(invocation *call, trn_source **terrain, trn_rect rect, const trn_mask **mask);
 // Whether the output will hold nothing but the height.

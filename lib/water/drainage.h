@@ -1,0 +1,49 @@
+// Where water goes on a whole map. It leaves at the edge, into voids, and into ground at or below the sea.
+#ifndef TRN_WATER_DRAINAGE_H
+#define TRN_WATER_DRAINAGE_H
+
+#include "erode/drain.h"
+#include "simd/dispatch.h"
+
+// Cells are indices, row by row.
+typedef struct {
+    trn_hollows map; // has each cell's receiver
+    int32_t cells;
+    float cell_x, cell_y;
+    int32_t *order; // every cell before its receiver; shares memory with the map's spare
+    uint8_t *donors;
+    int64_t capacity; // pits that the map's memory holds
+} trn_drainage;
+
+trn_status trn_drainage_new(trn_job *job, const trn_header *header, trn_drainage *drainage);
+// Gives each cell its steepest neighbour. `scatter` above 0 lets chance, by `key`, pick one that is nearly as steep.
+void trn_find_receivers(const trn_job *job, trn_drainage *drainage, const float *height, float scatter, uint32_t key);
+// After trn_find_receivers: leaves no pit.
+trn_status trn_drain_pits(trn_job *job, trn_drainage *drainage, trn_hollow_cure cure, float *height);
+// After trn_find_receivers on ground with no hollows: leads water over level ground by the shortest way.
+void trn_cross_flats(const trn_drainage *drainage, const float *height);
+void trn_order_cells(const trn_drainage *drainage);
+
+static inline float trn_step_length(const trn_drainage *drainage, int32_t from, int32_t to) {
+    int32_t apart = to > from ? to - from : from - to;
+    return apart == drainage->map.width ? drainage->cell_y
+           : apart == 1                 ? drainage->cell_x
+                        : sqrtf(drainage->cell_x * drainage->cell_x + drainage->cell_y * drainage->cell_y);
+}
+
+typedef struct {
+    // The cells of a row that are not on the map's edge. Returns the number of pits.
+    int64_t (*find_receivers)(const trn_drainage *drainage, const float *height, int32_t y, float scatter,
+                              uint32_t key);
+    // An implicit step of diffusion down `count` columns, each `length` long. `number` is D·Δt/Δx². Cells at or below
+    // the sea and at both ends keep their heights, and voids are walls. `spare` holds 2·`length` of the widest vectors.
+    void (*diffuse)(float *height, int64_t count, int64_t length, int64_t stride, float number, float sea,
+                    float *spare);
+    // Each value of 0 or more becomes factor · value^exponent.
+    void (*power)(float *values, int64_t count, float exponent, float factor);
+    // Each value becomes its log10, or 0 if it is below 1.
+    void (*logarithm)(float *values, int64_t count);
+} trn_drainage_kernels;
+TRN_DECLARE_KERNELS(trn_drainage_kernels);
+
+#endif

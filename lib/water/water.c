@@ -1,0 +1,178 @@
+#include "water/water.h"
+
+#include "core/machine.h"
+#include "core/views.h"
+
+#include <inttypes.h>
+#include <stddef.h>
+#include <string.h>
+
+#define AT(field) offsetof(trn_water_params, field)
+const trn_param trn_water_param_table[] = {
+    {"depressions", TRN_CHOICE, AT(depressions), "lakes", NULL,
+     "whether hollows hold lakes, are filled with ground, or are cut open", .choices = "lakes|fill|breach"},
+    {"least_area", TRN_REAL, AT(least_area), "10000", "m2", "the smallest lake; a smaller hollow is filled", 0, 1e15},
+    {"least_depth", TRN_REAL, AT(least_depth), "1", "m", "the shallowest lake; a shallower hollow is filled", 0, 1e5},
+    {"source_area", TRN_REAL, AT(source_area), "auto", "m2",
+     "the area that a river drains at its source; auto is 500000, less on a small map and more on a coarse one", 1,
+     1e15, .flags = TRN_MAY_BE_AUTO},
+    {"width", TRN_REAL, AT(width), "1", NULL, "how wide rivers are; at 1, one that drains 4 km2 has 10 m", 0.01, 20},
+    {"depth", TRN_REAL, AT(depth), "auto", NULL,
+     "how deep rivers are carved; at 1, one of 10 m has 1.3 m; auto is 1, or with fill 0", 0, 20,
+     .flags = TRN_MAY_BE_AUTO},
+    {"out.rivers", TRN_PATH, AT(rivers_path), "", NULL, "where to write the rivers as GeoJSON lines",
+     .flags = TRN_UNRECORDED},
+    {0},
+};
+
+// Lists the cells of the hollow at `seed`, marking them as lake, and returns how many there are.
+static int32_t flood(const trn_waters *waters, int32_t seed, int32_t *cells, float *depth) {
+    int32_t count = 1, width = waters->drainage.map.width;
+    cells[0] = seed;
+    waters->lake[seed] = TRN_IN_LAKE;
+    *depth = 0;
+    for (int32_t i = 0; i < count; i++) {
+        *depth = trn_maxf(waters->surface[cells[i]] - waters->ground[cells[i]], *depth);
+        for (int k = 0; k < 9; k++) {
+            int32_t next = cells[i] + (k / 3 - 1) * width + k % 3 - 1;
+            if (waters->lake[next] != TRN_IN_LAKE && waters->surface[next] > waters->ground[next]) {
+                waters->lake[next] = TRN_IN_LAKE;
+                cells[count++] = next;
+            }
+        }
+    }
+    return count;
+}
+
+static int64_t find_lakes(const trn_waters *waters, const trn_water_params *params) {
+    const trn_drainage *drainage = &waters->drainage;
+    int32_t *cells = drainage->map.spare, width = drainage->map.width;
+    int64_t lakes = 0;
+    for (int32_t seed = 0; seed < drainage->cells; seed++) {
+        if (!(waters->surface[seed] > waters->ground[seed]) || waters->lake[seed] == TRN_IN_LAKE)
+            continue;
+        float depth;
+        int32_t count = flood(waters, seed, cells, &depth);
+        bool stays =
+            (double)count * drainage->cell_x * drainage->cell_y >= params->least_area && depth >= params->least_depth;
+        lakes += stays;
+        for (int32_t i = 0; i < count && !stays; i++) {
+            waters->lake[cells[i]] = TRN_DRY;
+            waters->ground[cells[i]] = waters->surface[cells[i]];
+        }
+        for (int32_t i = 0; i < count && stays; i++) {
+            for (int k = 0; k < 9; k++) {
+                int32_t next = cells[i] + (k / 3 - 1) * width + k % 3 - 1;
+                waters->lake[next] = waters->lake[next] ? waters->lake[next] : TRN_LAKE_RIM;
+            }
+        }
+    }
+    return lakes;
+}
+
+static trn_status route(trn_job *job, trn_waters *waters, const trn_erosion *erosion, const trn_water_params *params) {
+    trn_drainage *drainage = &waters->drainage;
+    size_t bytes = (size_t)drainage->cells * sizeof(float);
+    float *rain;
+    TRN_TRY(trn_load_varying(job, &erosion->rain, 1, &rain));
+    double began = trn_seconds(), cell = waters->header->place.cell_x * waters->header->place.cell_y;
+    memcpy(waters->surface, waters->ground, bytes);
+    trn_find_receivers(job, drainage, waters->surface, 0, 0);
+    TRN_TRY(trn_drain_pits(job, drainage,
+                           params->depressions == TRN_BREACH_DEPRESSIONS ? TRN_BREACH_HOLLOWS : TRN_FILL_HOLLOWS,
+                           waters->surface));
+    int64_t lakes = params->depressions == TRN_KEEP_LAKES ? find_lakes(waters, params) : 0;
+    if (params->depressions != TRN_KEEP_LAKES)
+        memcpy(waters->ground, waters->surface, bytes);
+    trn_progress(job, "routing water", 0.5);
+    // Chance keeps rivers on an even slope from running dead straight along the grid.
+    trn_find_receivers(job, drainage, waters->surface, params->depressions == TRN_FILL_DEPRESSIONS ? 0 : 0.35f,
+                       (uint32_t)erosion->seed);
+    trn_cross_flats(drainage, waters->surface);
+    trn_order_cells(drainage);
+#pragma omp parallel for num_threads(job->threads)
+    for (int32_t at = 0; at < drainage->cells; at++)
+        waters->area[at] =
+            waters->ground[at] >= drainage->map.sea ? cell * (rain ? trn_maxf(rain[at], 0) : erosion->rain.number) : 0;
+    for (int32_t i = 0; i < drainage->cells; i++) {
+        int32_t at = drainage->order[i], to = drainage->map.receiver[at];
+        if (to != at)
+            waters->area[to] += waters->area[at];
+    }
+    trn_note(job, TRN_DETAIL, "water: %" PRId64 " lakes; filled and accumulated in %.3f seconds", lakes,
+             trn_seconds() - began);
+    return TRN_OK;
+}
+
+enum { HEIGHT, WATER, AREA, LAKE, MADE_COUNT };
+
+static void made_row(const trn_job *job, const trn_waters *waters, int what, int64_t first, int64_t count,
+                     float *values) {
+    for (int64_t i = 0, at = first; i < count; i++, at++)
+        values[i] = what == HEIGHT  ? waters->ground[at]
+                    : what == WATER ? waters->surface[at] - waters->ground[at]
+                    : what == AREA  ? (float)waters->area[at]
+                                    : (float)(waters->lake[at] == TRN_IN_LAKE);
+    if (what == AREA)
+        TRN_PICK(job, trn_drainage_kernels)->logarithm(values, count);
+}
+
+// `cells` holds the input, with zeroed planes for the layers that are new.
+static trn_status store(trn_job *job, const trn_waters *waters, const trn_erosion *erosion, const trn_header *header,
+                        const int *layers, const trn_raster *cells) {
+    trn_rect window = erosion->window;
+    trn_scratch scratch = {0};
+    TRN_TRY(trn_scratch_reserve(job, &scratch, 3 * window.w));
+#pragma omp parallel for num_threads(job->threads)
+    for (int64_t y = window.y; y < window.y + window.h; y++) {
+        float *values = trn_scratch_mine(&scratch), *old = values + window.w, *shares = old + window.w;
+        int64_t first = y * cells->rect.w + window.x;
+        trn_mask_run(job, erosion->mask, cells, window.x, y, window.w, shares);
+        for (int what = HEIGHT; what < MADE_COUNT; what++) {
+            trn_coding coding = trn_coding_of(header, layers[what]);
+            void *samples = trn_raster_at(cells, layers[what], window.x, y);
+            made_row(job, waters, what, first, window.w, values);
+            trn_decode(job, coding, samples, window.w, old);
+            for (int64_t x = 0; x < window.w && (erosion->mask || header->voids); x++)
+                values[x] = isnan(waters->ground[first + x]) ? NAN
+                            : shares[x] >= 1                 ? values[x]
+                                                             : old[x] + shares[x] * (values[x] - old[x]);
+            trn_encode(job, coding, values, window.w, samples);
+        }
+    }
+    return TRN_OK;
+}
+
+trn_status trn_add_water(trn_job *job, const trn_erosion *erosion, const trn_water_params *params, trn_text *rivers,
+                         trn_source **result) {
+    const trn_header *from = &erosion->input->header;
+    trn_header header = *from;
+    trn_waters waters = {.header = from};
+    int layers[MADE_COUNT] = {0};
+    // With the height's own step, ground and depth add up to a level that is exactly flat.
+    TRN_TRY(trn_add_layer(job, &header, (trn_layer){"water", "m", 0, from->layers[0].scale}, &layers[WATER]));
+    TRN_TRY(trn_add_layer(job, &header, trn_layer_over("area", "", 0, 15), &layers[AREA]));
+    TRN_TRY(trn_add_layer(job, &header, trn_layer_over("lake", "", 0, 1), &layers[LAKE]));
+    TRN_TRY(trn_reserve(job, (double)from->width * (double)from->height *
+                                 (TRN_WATER_BYTES + from->layer_count * (double)trn_sample_size(from))));
+    TRN_TRY(trn_drainage_new(job, from, &waters.drainage));
+    trn_raster cells;
+    TRN_TRY(trn_load(job, erosion->input, trn_bounds(from), TRN_ALL_LAYERS, &cells));
+    TRN_TRY(trn_raster_add_layers(job, &header, &cells));
+    TRN_NEW(job, waters.ground, waters.drainage.cells);
+    TRN_NEW(job, waters.surface, waters.drainage.cells);
+    TRN_NEW(job, waters.area, waters.drainage.cells);
+    TRN_NEW(job, waters.lake, waters.drainage.cells);
+    trn_field_decode(job, from, &cells, 0, &(trn_field){cells.rect, waters.ground});
+    TRN_TRY(route(job, &waters, erosion, params));
+    bool carves = trn_or(params->depth, params->depressions != TRN_FILL_DEPRESSIONS) > 0;
+    if (carves || rivers)
+        TRN_TRY(trn_find_rivers(job, &waters, params));
+    if (carves)
+        trn_carve_rivers(&waters, from->depth == 32 ? 0 : (float)from->layers[0].scale);
+    if (rivers)
+        trn_print_rivers(&waters, erosion->window, rivers);
+    TRN_TRY(store(job, &waters, erosion, &header, layers, &cells));
+    TRN_TRY(trn_source_of(job, &header, &cells, result));
+    return trn_crop(job, result, erosion->window);
+}

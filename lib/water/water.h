@@ -1,0 +1,52 @@
+// Lakes and rivers. The model is global.
+#ifndef TRN_WATER_WATER_H
+#define TRN_WATER_WATER_H
+
+#include "core/params.h"
+#include "core/text.h"
+#include "erode/marks.h"
+#include "water/drainage.h"
+
+enum { TRN_WATER_REVISION = 1, TRN_WATER_BYTES = 56 };
+enum { TRN_KEEP_LAKES, TRN_FILL_DEPRESSIONS, TRN_BREACH_DEPRESSIONS };
+
+typedef struct {
+    int depressions;
+    double least_area, least_depth, source_area, width, depth;
+    const char *rivers_path;
+} trn_water_params;
+
+extern const trn_param trn_water_param_table[];
+
+// Adds the layers water, area and lake. Unless `rivers` is NULL it gets the rivers as GeoJSON.
+trn_status trn_add_water(trn_job *job, const trn_erosion *erosion, const trn_water_params *params, trn_text *rivers,
+                         trn_source **result);
+
+// A cell of a river.
+typedef struct {
+    int32_t cell;
+    int32_t next, main_donor;  // nodes, or -1
+    int32_t order;             // Strahler's
+    bool joins;                // whether more than one river comes in
+    float x, y;                // in cells from its centre: the course without the grid's corners
+    float width, depth, level; // the level is the water's before any carving
+} trn_river_node;
+
+enum { TRN_DRY, TRN_IN_LAKE, TRN_LAKE_RIM };
+
+typedef struct {
+    const trn_header *header;
+    trn_drainage drainage;
+    float *ground, *surface; // the surface is the ground where it is dry
+    double *area;
+    uint8_t *lake;         // TRN_IN_LAKE and so on
+    trn_river_node *nodes; // each before the next
+    int32_t node_count;
+} trn_waters;
+
+trn_status trn_find_rivers(trn_job *job, trn_waters *waters, const trn_water_params *params);
+// `step` is the least depth that the file can hold.
+void trn_carve_rivers(const trn_waters *waters, float step);
+void trn_print_rivers(const trn_waters *waters, trn_rect window, trn_text *out);
+
+#endif

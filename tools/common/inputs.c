@@ -1,0 +1,73 @@
+// A tool's inputs: the terrain, and the masks and layers that its keys name.
+#include "common/tool.h"
+#include "core/views.h"
+
+#include <unistd.h>
+
+void apply_biome_keys(const invocation *call, trn_header *header) {
+    const trn_biome *wanted = &call->shared.biome;
+    if (!isnan(wanted->sea))
+        trn_biome_move_sea(&header->biome, isinf(wanted->sea) ? NAN : wanted->sea);
+    trn_biome_override(&header->biome, wanted);
+}
+
+trn_status open_input(invocation *call, trn_source **source) {
+    const trn_list *inputs = &call->shared.inputs;
+    TRN_TRY(trn_open(call->job, inputs->count ? inputs->items[0] : NULL, &call->shared.read, source));
+    apply_biome_keys(call, &(*source)->header);
+    return TRN_OK;
+}
+
+trn_status open_aligned(invocation *call, const char *path, const trn_header *terrain, trn_source **source) {
+    trn_read_params params = {.nodata = NAN, .sea = NAN, .as_mask = true};
+    TRN_TRY(trn_open(call->job, path, &params, source));
+    TRN_TRY(trn_make_seekable(call->job, source));
+    if (trn_align(call->job, terrain, source) == TRN_OK)
+        return TRN_OK;
+    trn_blame(call->job, "%s", path);
+    return TRN_FAILED;
+}
+
+trn_status open_layer(invocation *call, const char *name, trn_source **terrain, trn_source **source) {
+    int layer = trn_find_layer(&(*terrain)->header, name);
+    if (layer < 0 && (trn_looks_like_path(name) || access(name, F_OK) == 0)) {
+        TRN_TRY(open_aligned(call, name, &(*terrain)->header, source));
+        return trn_select_layers(call->job, source, (int[]){0}, 1);
+    }
+    // A derived layer is worked out apart, so that it does not join the terrain.
+    TRN_TRY(trn_make_seekable(call->job, terrain));
+    *source = *terrain;
+    TRN_TRY(trn_derive(call->job, source, &name, 1, &call->shared.surface));
+    layer = trn_find_layer(&(*source)->header, name);
+    return layer < 0 ? trn_no_such_layer(call->job, &(*terrain)->header, name)
+                     : trn_select_layers(call->job, source, &layer, 1);
+}
+
+trn_status open_varying(invocation *call, const char *key, const char *text, double low, double high,
+                        trn_source **terrain, trn_varying *varying) {
+    *varying = (trn_varying){0};
+    if (text && !trn_parse_number(text, &varying->number))
+        return open_layer(call, text, terrain, &varying->source);
+    if (!text || varying->number < low || varying->number > high)
+        return trn_misuse(call->job, "%s: '%s' is not allowed; give %g to %g, a layer or a file", key, text ? text : "",
+                          low, high);
+    return TRN_OK;
+}
+
+trn_status open_mask(invocation *call, trn_source **terrain, trn_rect rect, const trn_mask **made) {
+    const char *name = call->shared.mask;
+    *made = NULL;
+    if (!name)
+        return TRN_OK;
+    trn_mask *mask;
+    TRN_NEW(call->job, mask, 1);
+    *made = mask;
+    int layer = trn_find_layer(&(*terrain)->header, name);
+    if (layer >= 0) {
+        *mask = trn_mask_of_layer(&(*terrain)->header, layer);
+        return TRN_OK;
+    }
+    trn_source *source;
+    TRN_TRY(open_layer(call, name, terrain, &source));
+    return trn_mask_of_source(call->job, rect, source, mask);
+}

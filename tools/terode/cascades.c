@@ -1,0 +1,84 @@
+// The models that work from coarse cells to fine: their surroundings, coarse files and needs on a farm.
+#include "core/random.h"
+#include "noise/recall.h"
+#include "terode/terode.h"
+
+static trn_status make_model(invocation *call, const trn_header *header, const trn_cascade_model **model) {
+    const erode_settings *own = call->own;
+    if (own->type == TALUS)
+        return trn_talus_model(call->job, &own->talus, header, (trn_edge)own->edge, model);
+    return trn_valley_model(call->job, &own->valleys, header, (uint64_t)call->shared.seed, (trn_edge)own->edge, model);
+}
+
+static trn_status hash_settings(const invocation *call, const trn_header *input, uint64_t *hash) {
+    const erode_settings *own = call->own;
+    trn_header header = *input;
+    invocation unmasked = *call;
+    unmasked.group_count = call->own_count;
+    TRN_TRY(record_stage(&unmasked, &header, model_revision(own)));
+    const double facts[] = {(double)header.width,      (double)header.height,  header.place.transform[0],
+                            header.place.transform[3], header.place.cell_x,    header.place.cell_y,
+                            header.layers[0].offset,   header.layers[0].scale, trn_sea_level(&header)};
+    *hash = trn_key((uint64_t)call->shared.seed, header.history);
+    for (int i = 0; i < TRN_COUNT(facts); i++)
+        *hash = trn_hash_real(*hash, facts[i]);
+    return TRN_OK;
+}
+
+trn_status find_surroundings(invocation *call, trn_source **input, trn_surroundings *around) {
+    const erode_settings *own = call->own;
+    if (own->edge == TRN_EDGE_WORLD) {
+        if (own->coarse || own->coarse_output)
+            return trn_misuse(call->job, "edge=world makes its own surroundings, and has no use for a coarse file");
+        trn_world *world;
+        TRN_TRY(trn_make_seekable(call->job, input));
+        TRN_TRY(trn_recall_world(call->job, *input, &world));
+        around->world = world;
+    }
+    if (own->coarse)
+        TRN_TRY(trn_open(call->job, own->coarse, NULL, &around->coarse));
+    return hash_settings(call, &(*input)->header, &around->settings);
+}
+
+trn_status write_coarse(invocation *call, const trn_erosion *erosion, const trn_surroundings *around) {
+    const erode_settings *own = call->own;
+    const trn_cascade_model *model;
+    const trn_format_spec *format;
+    trn_source *coarse;
+    TRN_TRY(make_model(call, &erosion->input->header, &model));
+    TRN_TRY(trn_cascade_coarse(call->job, erosion, model, around, (int)own->coarse_level, &coarse));
+    TRN_TRY(trn_output_format(call->job, NULL, "tif", NULL, &format));
+    return trn_save(call->job, coarse, own->coarse_output, format, &(trn_write_params){.compress = TRN_COMPRESS_NONE});
+}
+
+trn_status run_cascade(invocation *call, const trn_erosion *erosion, const trn_surroundings *around,
+                       trn_source **result) {
+    const trn_cascade_model *model;
+    TRN_TRY(make_model(call, &erosion->input->header, &model));
+    return trn_cascade(call->job, erosion, model, around, result);
+}
+
+// Every second level is shared, in jobs of 2048 of its cells a side, up to the first that one job can make whole.
+trn_status describe_cascade(invocation *call, stage_traits *traits) {
+    const trn_header *header = &traits->header;
+    const trn_cascade_model *model;
+    TRN_TRY(make_model(call, header, &model));
+    int top = model->stages[0].level;
+    bool shares = model->edge != TRN_EDGE_WORLD && trn_rect_cells(traits->tile) < header->width * header->height;
+    for (int level = 0; shares && level < top;
+         shares = (int64_t)2048 << level < trn_max(header->width, header->height)) {
+        level = (int)trn_min(level + 2, top);
+        traits->coarse[traits->coarse_count].level = level;
+        traits->coarse[traits->coarse_count++].side = (int64_t)2048 << level;
+    }
+    for (int i = 0; i < traits->coarse_count; i++) {
+        int64_t side = traits->coarse[i].side;
+        trn_rect window =
+            trn_rect_overlap((trn_rect){header->width / side / 2 * side, header->height / side / 2 * side, side, side},
+                             trn_bounds(header));
+        TRN_TRY(trn_cascade_bytes(call->job, header, model, window, traits->coarse[i + 1].level,
+                                  traits->coarse[i].level, &traits->coarse[i].bytes));
+    }
+    trn_rect window = trn_rect_overlap(trn_rect_grow(traits->tile, derived_margin(call, header)), trn_bounds(header));
+    return trn_cascade_bytes(call->job, header, model, window, traits->coarse[0].level, 0, &traits->bytes);
+}
