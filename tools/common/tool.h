@@ -89,7 +89,7 @@ struct tool {
     trn_status (*describe)(invocation *call, stage_traits *traits);
 };
 
-extern const tool tgen_tool, terode_tool, tclip_tool, tconv_tool, trender_tool, tinfo_tool, tfarm_tool;
+extern const tool tgen_tool, terode_tool, tclip_tool, tcalc_tool, tconv_tool, trender_tool, tinfo_tool, tfarm_tool;
 
 int tool_main(const tool *self, int argc, char **argv);
 
