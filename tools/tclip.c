@@ -1,5 +1,6 @@
 // tclip: join, cut, resize, lay out and split terrain.
 #include "tclip/tclip.h"
+#include "core/history.h"
 #include "core/views.h"
 #include "export/engines.h"
 #include "grid/mirror.h"
@@ -63,6 +64,7 @@ static trn_status resize(trn_job *job, const clip_settings *own, trn_source **so
 
 trn_status finish_clip(invocation *call, trn_source *source, const char *path) {
     const clip_settings *own = call->own;
+    const trn_header former = source->header;
     TRN_TRY(resize(call->job, own, &source));
     if (own->mirror.w) {
         TRN_TRY(trn_make_seekable(call->job, &source));
@@ -70,6 +72,7 @@ trn_status finish_clip(invocation *call, trn_source *source, const char *path) {
     }
     if (reshapes(own))
         TRN_TRY(record_stage(call, &source->header, REVISION));
+    TRN_TRY(trn_record_resampling(call->job, &source->header, &former));
     return own->tile.w ? save_tiles(call, source, path) : save_window(call, source, (trn_rect){0}, path);
 }
 

@@ -1,5 +1,6 @@
 // tconv: convert a terrain, derive maps from it, or export it for an engine.
 #include "common/tool.h"
+#include "core/history.h"
 #include "core/views.h"
 #include "export/export.h"
 #include "grid/mend.h"
@@ -81,8 +82,10 @@ static trn_status run(invocation *call) {
     TRN_TRY(record_stage(call, &source->header, REVISION));
     if (own->type != PLAIN)
         return export_folder(call, source);
+    const trn_header former = source->header;
     if (own->size.w)
         TRN_TRY(trn_fit_size(call->job, &source, own->size, (trn_fit)own->fit));
+    TRN_TRY(trn_record_resampling(call->job, &source->header, &former));
     return save_window(call, source, cuts_first ? (trn_rect){0} : shared->window, shared->output);
 }
 

@@ -43,6 +43,10 @@ int model_revision(const erode_settings *own) {
     return revisions[own->type];
 }
 
+static void resolve(void *own) {
+    trn_resolve_style(&((erode_settings *)own)->valleys);
+}
+
 static bool is_cascade(const erode_settings *own) {
     return own->type == VALLEYS || own->type == TALUS || own->type == DETAIL;
 }
@@ -152,6 +156,8 @@ const tool terode_tool = {
     .settings_size = sizeof(erode_settings),
     .tables = {{TYPE_KEYS},
                {trn_valley_param_table, AT(valleys), "valleys"},
+               {trn_rock_param_table, AT(valleys), "valleys|detail"},
+               {trn_detail_param_table, AT(valleys), "detail"},
                {trn_droplet_param_table, AT(droplets), "droplet"},
                {trn_talus_param_table, AT(talus), "talus"},
                {trn_stream_param_table, AT(stream), "stream"},
@@ -160,6 +166,7 @@ const tool terode_tool = {
                {RAIN_KEYS, 0, "valleys|detail|stream|water"},
                {CASCADE_KEYS, 0, "valleys|talus|detail"}},
     .options = {{'n', "droplets", "DROPLETS"}},
+    .resolve = resolve,
     .run = run,
     .describe = describe,
 };

@@ -29,6 +29,14 @@ trn_status trn_record_stage(trn_job *job, trn_header *header, const char *tool, 
     return trn_text_status(&history);
 }
 
+trn_status trn_record_resampling(trn_job *job, trn_header *header, const trn_header *former) {
+    if (header->place.cell_x == former->place.cell_x && header->place.cell_y == former->place.cell_y)
+        return TRN_OK;
+    header->history = trn_format(job, "%.*s " TRN_FORMER_CELL "=%.6g\n", (int)strlen(header->history) - 1,
+                                 header->history, sqrt(former->place.cell_x * former->place.cell_y));
+    return header->history ? TRN_OK : TRN_FAILED;
+}
+
 static int count_of(const char *text, char c) {
     int count = 0;
     for (; text && *text; text++)

@@ -9,6 +9,10 @@
 trn_status trn_record_stage(trn_job *job, trn_header *header, const char *tool, int revision, const trn_group *groups,
                             int group_count);
 
+// Notes in the last stage that it resampled from the cells of `former`, if it did.
+#define TRN_FORMER_CELL "former_cell"
+trn_status trn_record_resampling(trn_job *job, trn_header *header, const trn_header *former);
+
 typedef struct {
     char *tool;
     int count;

@@ -8,7 +8,7 @@
 typedef struct {
     trn_source base;
     trn_plan plan;
-    trn_pyramid pyramid;
+    trn_pyramid pyramid, *hardness, *rain;
     trn_ground ground;
     trn_marker marker;
     trn_rect window;
@@ -38,7 +38,7 @@ static void keep_plane(const trn_tile *tile, const float *plane, trn_rect part, 
 static void run_stage(const trn_job *job, cascade *run, int stage, trn_rect region, const trn_ground *ground,
                       const trn_raster *output) {
     const trn_plan *plan = &run->plan;
-    const trn_stage_inputs inputs = {plan, &run->pyramid, &run->ground, stage};
+    const trn_stage_inputs inputs = {plan, &run->pyramid, run->hardness, run->rain, &run->ground, stage};
     trn_rect pieces = trn_stage_pieces(plan, stage, region);
     int64_t steps = 0;
     double began = trn_seconds();
@@ -141,6 +141,14 @@ trn_status trn_cascade_bytes(trn_job *job, const trn_header *header, const trn_c
     return TRN_OK;
 }
 
+static trn_status load_varying(trn_job *job, const trn_plan *plan, const trn_varying *varying, trn_rect keep,
+                               trn_pyramid **pyramid) {
+    if (!varying->source)
+        return TRN_OK;
+    TRN_NEW(job, *pyramid, 1);
+    return trn_load_pyramid(job, plan, varying->source, NULL, keep, *pyramid);
+}
+
 // Runs every stage whose ground is held: down to `level`, or for level 0 all but the last.
 static trn_status begin_run(trn_job *job, const trn_erosion *erosion, const trn_cascade_model *model,
                             const trn_surroundings *around, int level, cascade *run) {
@@ -153,7 +161,10 @@ static trn_status begin_run(trn_job *job, const trn_erosion *erosion, const trn_
     double bytes = plan_run(plan, header, erosion->window, from_level > level ? from_level : 0, level, &keep);
     TRN_TRY(trn_scratch_reserve(job, &run->scratch, trn_tile_floats(model)));
     TRN_TRY(trn_reserve(job, bytes));
+    run->pyramid.least = model->sea;
     TRN_TRY(trn_load_pyramid(job, plan, erosion->input, around->world, keep, &run->pyramid));
+    TRN_TRY(load_varying(job, plan, &erosion->hardness, keep, &run->hardness));
+    TRN_TRY(load_varying(job, plan, &erosion->rain, keep, &run->rain));
     if (plan->first_stage > 0)
         TRN_TRY(trn_load_coarse(job, plan, around->coarse, &run->pyramid, &run->ground));
     return run_stages(job, run, last_stage_of(model, level) - (level == 0));

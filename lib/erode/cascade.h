@@ -20,6 +20,7 @@ typedef struct {
     int steps;             // or, if 0, a pass over blocks:
     int block;             // their greatest side
     bool shift_x, shift_y; // whether their grid is moved by half a block
+    int margin;            // cells that go wrong beyond those of the steps and the detail
 } trn_cascade_stage;
 
 // Cells that one thread works on. All planes have the same stride, and room for a vector before and after each row.
@@ -30,10 +31,13 @@ typedef struct {
     float cell_x, cell_y;
     int64_t period_x, period_y; // 0 unless the world repeats
     bool has_voids;
-    float *height; // NaN outside the map; where the model has a sea, never below it
-    float *flow;   // drained area, m²
-    float *load;   // sediment on the move, m over the cell
-    float *spare;  // TRN_TILE_SPARE planes and TRN_TILE_SPARE_ROWS rows, for the model
+    float *height;                // NaN outside the map; where the model has a sea, never below it
+    float *flow;                  // drained area, m²
+    float *load;                  // sediment on the move, m over the cell
+    const float *soil;            // loose ground at the stage's start, m
+    const float *hardness, *rain; // NULL where they are even
+    bool ends_level;
+    float *spare; // TRN_TILE_SPARE planes and TRN_TILE_SPARE_ROWS rows, for the model
 } trn_tile;
 
 enum { TRN_TILE_SPARE = 13, TRN_TILE_SPARE_ROWS = 40 };

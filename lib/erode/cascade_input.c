@@ -28,7 +28,7 @@ static void push_row(const trn_job *job, const reducer *work, int level, int64_t
     }
 }
 
-static void decode_row(const trn_job *job, const trn_plan *plan, const trn_header *header, const trn_raster *cells,
+static void decode_row(const trn_job *job, const trn_plan *plan, const trn_pyramid *pyramid, const trn_raster *cells,
                        trn_rect row, float *heights) {
     trn_rect have = trn_rect_overlap(trn_rect_move(row, -plan->x, -plan->y), cells->rect);
     if (trn_rect_empty(have)) {
@@ -37,8 +37,9 @@ static void decode_row(const trn_job *job, const trn_plan *plan, const trn_heade
     }
     int64_t before = have.x + plan->x - row.x;
     trn_fill_void(heights, before);
-    trn_decode(job, trn_coding_of(header, 0), trn_raster_at(cells, 0, have.x, have.y), have.w, heights + before);
-    TRN_PICK(job, trn_cascade_kernels)->raise(heights + before, have.w, plan->model->sea);
+    trn_decode(job, trn_coding_of(&pyramid->header, 0), trn_raster_at(cells, 0, have.x, have.y), have.w,
+               heights + before);
+    TRN_PICK(job, trn_cascade_kernels)->raise(heights + before, have.w, pyramid->least);
     trn_fill_void(heights + before + have.w, row.w - before - have.w);
 }
 
@@ -48,8 +49,8 @@ static void reduce_band(const trn_job *job, const reducer *work, const trn_raste
     for (int64_t pair = 0; pair < band.h / 2; pair++) {
         float *rows = trn_scratch_mine(&work->rows);
         for (int64_t i = 0; i < 2; i++)
-            decode_row(job, work->plan, &work->pyramid->header, cells,
-                       (trn_rect){band.x, band.y + 2 * pair + i, band.w, 1}, rows + i * band.w);
+            decode_row(job, work->plan, work->pyramid, cells, (trn_rect){band.x, band.y + 2 * pair + i, band.w, 1},
+                       rows + i * band.w);
         TRN_PICK(job, trn_cascade_kernels)->halve(rows, rows + band.w, half, work->band + pair * half);
     }
     for (int64_t pair = 0, y = band.y / 2; pair < band.h / 2; pair++, y++) {
@@ -157,7 +158,7 @@ void trn_fetch_input(const trn_job *job, const trn_plan *plan, const trn_pyramid
     for (int64_t y = 0; y < rect.h; y++) {
         for (int64_t x = 0; x < rect.w; x += run.w) {
             unbroken_run(plan, 0, rect.x + x, rect.y + y, rect.w - x, &run);
-            decode_row(job, plan, &pyramid->header, &pyramid->cells, run, to + y * stride + x);
+            decode_row(job, plan, pyramid, &pyramid->cells, run, to + y * stride + x);
         }
     }
 }

@@ -26,6 +26,7 @@ typedef struct {
 // A terrain's pyramid, over the regions that a plan needs.
 typedef struct {
     trn_header header;
+    float least;                      // to which values are raised
     trn_raster cells;                 // the input itself, with all layers, in its own coordinates
     trn_field levels[TRN_MAX_LEVELS]; // from 1; or from 0 where the generator gives them
 } trn_pyramid;
@@ -63,6 +64,7 @@ trn_status trn_coarse_source(trn_job *job, const trn_plan *plan, const trn_pyram
 typedef struct {
     const trn_plan *plan;
     const trn_pyramid *pyramid;
+    const trn_pyramid *hardness, *rain; // NULL where they are even
     const trn_ground *before;
     int stage;
 } trn_stage_inputs;

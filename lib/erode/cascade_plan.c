@@ -23,11 +23,12 @@ bool trn_stage_starts_level(const trn_cascade_model *model, int stage) {
 
 int64_t trn_stage_margin(const trn_cascade_model *model, int stage) {
     int steps = model->stages[stage].steps;
-    return (steps ? steps + 3 : 0) + (trn_stage_starts_level(model, stage) ? model->detail_reach : 0);
+    return (steps ? steps + 3 : 0) + model->stages[stage].margin +
+           (trn_stage_starts_level(model, stage) ? model->detail_reach : 0);
 }
 
 int64_t trn_tile_floats(const trn_cascade_model *model) {
-    int64_t side = TILE_W, planes = 6 + TRN_TILE_SPARE;
+    int64_t side = TILE_W, planes = 8 + TRN_TILE_SPARE;
     for (int stage = 0; stage < model->stage_count; stage++)
         side = trn_max(side, trn_max(TILE_W, model->stages[stage].block) + 2 * trn_stage_margin(model, stage));
     return (side + 5 * (int64_t)TRN_MAX_LANES) *

@@ -80,6 +80,13 @@ static void fetch_or_clear(const tile_work *work, const trn_field *field, float 
         clear(work, plane);
 }
 
+static const float *fetch_varying(const tile_work *work, const trn_pyramid *pyramid, float *plane) {
+    if (pyramid)
+        trn_fetch_input(work->job, work->inputs->plan, pyramid, work->tile->level, work->tile->rect, plane,
+                        work->tile->stride);
+    return pyramid ? plane : NULL;
+}
+
 static void lay_out(tile_work *work, trn_rect rect, float *scratch) {
     const trn_plan *plan = work->inputs->plan;
     const trn_place *place = &work->inputs->pyramid->header.place;
@@ -99,7 +106,8 @@ static void lay_out(tile_work *work, trn_rect rect, float *scratch) {
                              .height = scratch,
                              .flow = scratch + plane,
                              .load = scratch + 2 * plane,
-                             .spare = scratch + 6 * plane};
+                             .soil = scratch + 3 * plane,
+                             .spare = scratch + 8 * plane};
     work->soil = scratch + 3 * plane;
     work->start = scratch + 4 * plane;
     work->coarse = scratch + 5 * plane;
@@ -139,6 +147,9 @@ int64_t trn_work_tile(const trn_job *job, const trn_stage_inputs *inputs, trn_re
     if (all_sea)
         return 0;
     if (stage->steps) {
+        tile->hardness = fetch_varying(&work, inputs->hardness, work.coarse + work.plane);
+        tile->rain = fetch_varying(&work, inputs->rain, work.coarse + 2 * work.plane);
+        tile->ends_level = inputs->stage + 1 == model->stage_count || trn_stage_starts_level(model, inputs->stage + 1);
         model->step(job, model, tile, stage->steps);
     } else {
         trn_tile block = *tile;

@@ -39,15 +39,42 @@ static void find_receiver(drainage *d, int32_t at, bool on_border) {
         d->basins[d->basin_count++] = (basin){.pit = at, .first_cell = NONE, .heap_place = NONE, .spill = INFINITY};
 }
 
-static void join_basin(const drainage *d, int32_t at) {
+static inline void find_basin(const drainage *d, int32_t at) {
     int32_t known = at;
     while (d->basin_of[known] == NONE)
         known = d->receiver[known];
-    for (int32_t cell = at; cell != known; cell = d->receiver[cell])
-        d->basin_of[cell] = d->basin_of[known];
+    for (int32_t cell = at, id = d->basin_of[known]; cell != known; cell = d->receiver[cell])
+        d->basin_of[cell] = id;
+}
+
+static inline void list_cell(const drainage *d, int32_t at) {
     basin *own = &d->basins[d->basin_of[at]];
     d->next_cell[at] = own->first_cell;
     own->first_cell = at;
+}
+
+// Passes lie on the basins' borders, so only those cells are listed.
+static void list_borders(const drainage *d) {
+    enum { RUN = 256 };
+    const int32_t *ids = d->basin_of, stride = d->stride;
+    for (int32_t first = stride + 1, end = stride * (d->rows - 1) - 1; first < end; first += RUN) {
+        int32_t count = (int32_t)trn_min(RUN, end - first), borders[RUN], found = 0;
+        const int32_t *row = ids + first, *above = row - stride, *below = row + stride;
+#pragma omp simd
+        for (int32_t i = 0; i < count; i++) {
+            int32_t id = row[i], other = (above[i - 1] ^ id) | (above[i] ^ id) | (above[i + 1] ^ id) |
+                                         (row[i - 1] ^ id) | (row[i + 1] ^ id) | (below[i - 1] ^ id) | (below[i] ^ id) |
+                                         (below[i + 1] ^ id);
+            borders[i] = (other != 0) & (id != OUTSIDE);
+        }
+        for (int32_t i = 0; i < count; i++) {
+            int32_t is_border = borders[i];
+            borders[found] = first + i;
+            found += is_border;
+        }
+        for (int32_t i = 0; i < found; i++)
+            list_cell(d, borders[i]);
+    }
 }
 
 static bool spills_first(const drainage *d, int32_t a, int32_t b) {
@@ -178,9 +205,12 @@ void trn_drain_block(const trn_drain_params *params, const trn_tile *block) {
             find_receiver(&d, y * d.stride + x, y == 0 || x == 0 || y == d.rows - 1 || x == d.width - 1);
     if (d.basin_count == 1)
         return;
-    for (int32_t y = 0; y < d.rows; y++)
-        for (int32_t x = 0; x < d.width; x++)
-            join_basin(&d, y * d.stride + x);
+    for (int32_t y = 0; y < d.rows; y++) {
+        for (int32_t at = y * d.stride; at < y * d.stride + d.width; at++) {
+            find_basin(&d, at);
+            list_cell(&d, at);
+        }
+    }
     connect_basins(&d);
     for (int32_t i = 0; i < d.reached; i++)
         fill_basin(&d, &d.basins[d.order[i]]);
@@ -218,7 +248,8 @@ void trn_cure_hollows(const trn_hollows *map, trn_hollow_cure cure, float *heigh
         }
     }
     for (int32_t at = 0; at < cells; at++)
-        join_basin(&d, at);
+        find_basin(&d, at);
+    list_borders(&d);
     connect_basins(&d);
     for (int32_t at = 0; at < cells && cure != TRN_ROUTE_HOLLOWS; at++) {
         const basin *own = &d.basins[d.basin_of[at]];

@@ -3,6 +3,13 @@
 
 #include "erode/cascade.h"
 
+// The bed at a place is height · per_metre + east · per_east + south · per_south, where a whole number starts a new
+// one.
+typedef struct {
+    float contrast, per_metre;
+    double per_east, per_south;
+} trn_strata;
+
 // How one level erodes. Rates are per step; a stream's width is the square root of its drained area, in cells.
 typedef struct {
     uint32_t key;
@@ -20,7 +27,34 @@ typedef struct {
     float roughness;                // noise added to the heights, as a share of the drop across a cell
     float detail;                   // the most of the input's detail that is kept, in drops across a cell
     float variation;                // of the ground's hardness
+    float yield, rain;              // factors
+    float to_wind[2];               // doublings of rain for a slope of 1 that faces east and south
+    float rain_height, rain_rise;   // where it rains as usual, and its doublings in a metre above that
+    float rock;                     // roughness of bare rock, as a share of the drop across a cell
+    float waves;                    // m that the sea cuts into the land
+    float cliff;                    // the height of sea cliffs
+    bool keeps_mean;                // whether only the finest part of the change is kept
+    trn_strata strata;
 } trn_valley_level;
+
+// The tile's spare planes during steps.
+enum { TRN_SOFTNESS, TRN_REPOSE, TRN_RAIN, TRN_START, TRN_WORK };
+
+static inline float *trn_tile_plane(const trn_tile *tile, int plane) {
+    return tile->spare + plane * (tile->rect.h + 2) * tile->stride;
+}
+
+// Cells that cut_coast reaches, and that finish does to keep the mean.
+enum { TRN_COAST_REACH = 6, TRN_MEAN_REACH = 3 };
+
+typedef struct {
+    void (*cut_coast)(const trn_valley_level *level, const trn_tile *tile);
+    // Fills the planes up to TRN_START.
+    void (*prepare)(const trn_valley_level *level, const trn_tile *tile);
+    // After a level's last steps. It reaches one cell, and TRN_MEAN_REACH more to keep the mean.
+    void (*finish)(const trn_valley_level *level, const trn_tile *tile, int steps);
+} trn_rock_kernels;
+TRN_DECLARE_KERNELS(trn_rock_kernels);
 
 typedef struct {
     void (*add_detail)(const trn_valley_level *level, const trn_tile *tile, const float *input, const float *detail,

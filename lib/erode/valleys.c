@@ -1,25 +1,9 @@
 // The schedule of valleys. What happens at a level depends on how far it lies below the coarsest, whose cells are set
 // in metres, so a small preview and a large bake share their large valleys.
-#include <stddef.h>
-
+#include "erode/valleys.h"
 #include "core/random.h"
 #include "erode/drain.h"
 #include "erode/valley_kernels.h"
-#include "erode/valleys.h"
-
-#define AT(field) offsetof(trn_valley_params, field)
-
-const trn_param trn_valley_param_table[] = {
-    {"strength", TRN_REAL, AT(strength), "1", NULL, "how deep the valleys are cut", 0, 4},
-    {"scale", TRN_REAL, AT(scale), "auto", "m",
-     "the distance between the largest valleys; auto is 2000, or a quarter of a smaller map", 1, 100000,
-     .flags = TRN_MAY_BE_AUTO},
-    {"width", TRN_REAL, AT(width), "1", NULL, "how wide the valley floors are", 0, 4},
-    {"detail", TRN_REAL, AT(detail), "1", NULL, "how deep the small gullies are", 0, 4},
-    {"sediment", TRN_REAL, AT(sediment), "1", NULL, "how much settles in fans and valley floors", 0, 2},
-    {"repose", TRN_REAL, AT(repose), "36", "degrees", "the slope of a valley's side, above which it collapses", 10, 80},
-    {0},
-};
 
 enum { BLOCK = 256, CELLS_PER_VALLEY = 8 };
 
@@ -33,10 +17,16 @@ static void add_detail(const trn_job *job, const trn_cascade_model *model, const
                        const float *detail, float *soil) {
     TRN_PICK(job, trn_valley_kernels)
         ->add_detail(&((const valley_model *)model)->levels[tile->level], tile, input, detail, soil);
+    TRN_PICK(job, trn_rock_kernels)->cut_coast(&((const valley_model *)model)->levels[tile->level], tile);
 }
 
 static void step(const trn_job *job, const trn_cascade_model *model, const trn_tile *tile, int steps) {
-    TRN_PICK(job, trn_valley_kernels)->step(&((const valley_model *)model)->levels[tile->level], tile, steps);
+    const trn_valley_level *level = &((const valley_model *)model)->levels[tile->level];
+    const trn_rock_kernels *rock = TRN_PICK(job, trn_rock_kernels);
+    rock->prepare(level, tile);
+    TRN_PICK(job, trn_valley_kernels)->step(level, tile, steps);
+    if (tile->ends_level)
+        rock->finish(level, tile, steps);
 }
 
 static void drain(const trn_cascade_model *model, const trn_tile *block) {
@@ -50,67 +40,131 @@ static void add_draining(trn_cascade_model *model, int level, int passes) {
             (trn_cascade_stage){level, 0, BLOCK, pass == 1 || pass == 2, pass % 2 == 1};
 }
 
-static void schedule_level(trn_cascade_model *model, int level, int depth) {
+static void schedule_level(valley_model *valleys, int level, int depth) {
+    trn_cascade_model *model = &valleys->base;
+    int first = model->stage_count;
     // Fine levels only inherit hollows that a few steps fill, and the finest is too large to be held between stages.
     add_draining(model, level, depth <= 3 ? 4 : depth <= 5 && level > 0 ? 2 : 0);
-    trn_add_steps(model, level, depth == 0 ? 32 : depth <= 2 ? 48 : 24);
+    trn_add_steps(model, level, depth == 0 ? 32 : depth <= 2 ? 48 : depth <= 5 ? 24 : 20);
     if (depth == 0) {
         add_draining(model, level, 2);
         trn_add_steps(model, level, 32);
     }
+    model->stages[first].margin += valleys->levels[level].waves > 0 ? TRN_COAST_REACH : 0;
+    model->stages[model->stage_count - 1].margin += 1;
 }
 
-static trn_valley_level set_up_level(const valley_model *model, const trn_valley_params *params, int level, int depth) {
-    double vigour = fmax(params->strength, 1) * (depth < 2 ? 0.3 + 0.2 * depth : 0.72 * trn_pow(0.8, depth - 2));
-    vigour *= 1 + (params->detail - 1) * trn_smoothstep(1, 4, depth);
-    return (trn_valley_level){.sea = model->base.sea,
-                              .edge_slope = model->base.edge == TRN_EDGE_MIRROR ? 0 : 0.02f,
-                              .floor = fmaxf(model->drain.floor, model->base.sea),
-                              .cut = (float)(0.04 * vigour),
-                              .most_cut = (float)fmin(0.4 * vigour, 0.6),
-                              .least_width = 1,
-                              .settle = (float)params->sediment,
-                              .full_width = 80,
-                              // Coarse cells average crags and gullies into a gentler slope than fine ones see.
-                              .repose = (float)(trn_tan(params->repose) * (0.9 + 0.11 * fmin(depth, 7))),
-                              .crest = depth <= 4 ? 1.5f : 0.45f,
-                              .creep = depth < 2 ? 0.001f : 0.004f,
-                              .floor_width = depth <= 4 ? (float)(0.11 * params->width) : 0,
-                              .floor_slope = 0.04f,
-                              .roughness = 0.25f,
-                              .detail = 1,
-                              // Uneven ground makes streams wander, but in the last levels it would be left as grain.
-                              .variation = level == 0   ? 0.2f
-                                           : level == 1 ? 0.4f
-                                                        : 0.5f};
+static trn_strata set_up_strata(const trn_valley_params *params, double cell, trn_edge edge) {
+    // Tilted beds could not repeat with the map.
+    double dip = edge == TRN_EDGE_WRAP ? 0 : params->dip, per_metre = 1 / params->thickness;
+    // Beds that the cells cannot show would alias.
+    return (trn_strata){(float)(params->strata * trn_smoothstep(1.2, 3.5, params->thickness / cell)),
+                        (float)(per_metre * trn_cos(dip)), per_metre * trn_sin(dip) * trn_sin(params->dip_toward),
+                        -per_metre * trn_sin(dip) * trn_cos(params->dip_toward)};
 }
 
-trn_status trn_valley_model(trn_job *job, const trn_valley_params *params, const trn_header *header, uint64_t seed,
-                            trn_edge edge, const trn_cascade_model **made) {
+static trn_valley_level set_up_level(const valley_model *model, const trn_valley_params *params,
+                                     const trn_erosion *erosion, int level, int depth) {
+    const trn_header *header = &erosion->input->header;
+    double cell = trn_level_cell(header, level), fine = trn_smoothstep(1, 4, depth);
+    double vigour = fmax(params->strength, 1) * (depth < 2 ? 0.12 + 0.13 * depth : 0.4 * trn_pow(0.75, depth - 2)) *
+                    (1 + (params->detail - 1) * fine);
+    // Gentle country is rounded as well.
+    double rounding = trn_smoothstep(28, 12, params->repose);
+    return (trn_valley_level){
+        .key = (uint32_t)trn_hash(trn_key(erosion->seed, "valleys"), (uint64_t)depth),
+        .sea = model->base.sea,
+        .edge_slope = model->base.edge == TRN_EDGE_MIRROR ? 0 : 0.02f,
+        .floor = fmaxf(model->drain.floor, model->base.sea),
+        .cut = (float)(0.04 * vigour),
+        .most_cut = (float)fmin(0.4 * vigour, 0.6),
+        .least_width = 1,
+        .settle = (float)params->sediment,
+        .full_width = 80,
+        // Coarse cells average crags and gullies into a gentler slope than fine ones see.
+        .repose = (float)(trn_tan(params->repose) * (0.95 + 0.045 * fmin(depth, 7))),
+        .crest = depth <= 4 ? 0.3f : 0.45f,
+        .creep = (float)((depth < 2 ? 0.001 : 0.004) + 0.03 * rounding * fine),
+        .floor_width = depth <= 4 ? (float)(0.11 * params->width) : 0,
+        .floor_slope = 0.04f,
+        .roughness = 0.25f,
+        .detail = 1,
+        // Uneven ground makes streams wander, but in the last levels it would be left as grain.
+        .variation = level == 0   ? 0.2f
+                     : level == 1 ? 0.4f
+                                  : 0.5f,
+        .yield = (float)(1 - erosion->hardness.number),
+        .rain = erosion->rain.source ? 1 : (float)erosion->rain.number,
+        .to_wind = {(float)(params->orographic * trn_sin(params->wind_from)),
+                    (float)(-params->orographic * trn_cos(params->wind_from))},
+        .rain_height = (float)header->biome.treeline,
+        .rain_rise = (float)(params->orographic / 1500),
+        .rock = (float)(0.65 * params->rock * trn_smoothstep(1, 4, depth) * (level == 0 ? 0.6 : 1)),
+        .waves = depth > 0 && cell < params->waves && params->waves <= 4 * cell ? (float)params->waves : 0,
+        .cliff = level == 0 && isfinite(model->base.sea) ? (float)(0.4 * params->waves) : 0,
+        .strata = set_up_strata(params, cell, model->base.edge)};
+}
+
+static trn_status begin_model(trn_job *job, const char *name, const trn_header *header, trn_edge edge,
+                              valley_model **made) {
     valley_model *model;
     TRN_NEW(job, model, 1);
-    model->base = (trn_cascade_model){.name = "valleys",
+    model->base = (trn_cascade_model){.name = name,
                                       .has_water = true,
-                                      .share = (float)fmin(params->strength, 1),
+                                      .share = 1,
                                       .sea = trn_sea_level(header),
                                       .edge = edge,
                                       .detail_reach = 1,
                                       .add_detail = add_detail,
                                       .step = step,
                                       .treat_block = drain};
-    double bottom = header->layers[0].offset,
-           extent = fmax((double)header->width * header->place.cell_x, (double)header->height * header->place.cell_y);
+    double bottom = header->layers[0].offset;
     model->drain = (trn_drain_params){.sea = model->base.sea,
                                       .floor = (float)(bottom + 0.04 * (trn_layer_top(header, 0) - bottom)),
                                       .voids_drain = edge != TRN_EDGE_MIRROR,
-                                      .fill = 0.35f,
-                                      .grade = 0.025f};
+                                      .fill = 0.5f,
+                                      .grade = 0.008f};
+    *made = model;
+    return TRN_OK;
+}
+
+trn_status trn_valley_model(trn_job *job, const trn_valley_params *params, const trn_erosion *erosion, trn_edge edge,
+                            const trn_cascade_model **made) {
+    const trn_header *header = &erosion->input->header;
+    valley_model *model;
+    TRN_TRY(begin_model(job, "valleys", header, edge, &model));
+    model->base.share = (float)fmin(params->strength, 1);
+    double extent = fmax((double)header->width * header->place.cell_x, (double)header->height * header->place.cell_y);
     int top = trn_level_for(header, trn_or(params->scale, edge == TRN_EDGE_WORLD ? 2000 : fmin(2000, extent / 4)) /
                                         CELLS_PER_VALLEY);
     for (int level = top; level >= 0; level--) {
-        model->levels[level] = set_up_level(model, params, level, top - level);
-        model->levels[level].key = (uint32_t)trn_hash(trn_key(seed, "valleys"), (uint64_t)(top - level));
-        schedule_level(&model->base, level, top - level);
+        model->levels[level] = set_up_level(model, params, erosion, level, top - level);
+        schedule_level(model, level, top - level);
+    }
+    *made = &model->base;
+    return TRN_OK;
+}
+
+trn_status trn_detail_model(trn_job *job, const trn_valley_params *params, const trn_erosion *erosion, trn_edge edge,
+                            const trn_cascade_model **made) {
+    enum { GATHERING_LEVELS = 2, FIRST_DEPTH = 3 };
+    const trn_header *header = &erosion->input->header;
+    valley_model *model;
+    TRN_TRY(begin_model(job, "detail", header, edge, &model));
+    int first = (int)trn_min(trn_level_for(header, params->source_cell / 2.2), TRN_MAX_LEVELS - 1 - GATHERING_LEVELS);
+    for (int level = first + GATHERING_LEVELS; level >= 0; level--) {
+        trn_valley_level *own = &model->levels[level];
+        *own = set_up_level(model, params, erosion, level, FIRST_DEPTH + first - level);
+        own->detail = INFINITY;
+        own->repose = 100;
+        own->floor_width = own->waves = own->cliff = 0;
+        own->keeps_mean = true;
+        // The levels above only gather water, so that the gullies below know the real valleys.
+        if (level > first)
+            own->yield = own->creep = own->roughness = own->rock = own->strata.contrast = own->settle = 0;
+        own->strata.contrast *= (float)trn_smoothstep(1.5, 0.7, params->thickness / params->source_cell);
+        trn_add_steps(&model->base, level, 24);
+        model->base.stages[model->base.stage_count - 1].margin = 1 + TRN_MEAN_REACH;
     }
     *made = &model->base;
     return TRN_OK;

@@ -1,8 +1,8 @@
 // Water and its load move one cell in a step, shared among the steepest ways down. A stream cuts in proportion to its
 // slope and width, and drops a share of its load (Davy and Lague 2009), so it cuts where it runs steeper than its
 // catchment and builds fans and floors where it runs flatter. Slopes that it undercuts collapse into the load.
+#include "erode/jitter.h"
 #include "erode/valley_kernels.h"
-#include "simd/functions.h"
 
 // Neighbours in reading order, so that 7 - k is opposite k.
 static const int RIGHT[8] = {-1, 0, 1, -1, 1, -1, 0, 1}, DOWN[8] = {-1, -1, -1, 0, 0, 1, 1, 1};
@@ -21,22 +21,8 @@ typedef struct {
     trn_valley_level level;
     int64_t stride;
     float per_metre[8], cell, area;
-    float *height, *flow, *load, *softness, *repose, *sent;
+    float *height, *flow, *load, *softness, *repose, *rain, *sent;
 } stepper;
-
-V_INLINE vi wrapped(vi index, int64_t start, int64_t period) {
-    if (!period)
-        return (vi)((vu)index + (uint32_t)start);
-    index += (int32_t)trn_modulo(start, period);
-    return index - v_to_int(v_floor((v_to_float(index) + 0.5f) / (float)period)) * (int32_t)period;
-}
-
-// From -1 to 1, by world position.
-V_INLINE vf jitter(const trn_tile *tile, int64_t x, int64_t y, uint32_t key) {
-    vi column = wrapped(vi_ramp() + (int32_t)x, tile->rect.x, tile->period_x),
-       row = wrapped(vi_all((int32_t)y), tile->rect.y, tile->period_y);
-    return 2 * v_uniform(v_hash(column, row, key)) - 1;
-}
 
 static void add_detail(const trn_valley_level *level, const trn_tile *tile, const float *input, const float *detail,
                        float *soil) {
@@ -49,7 +35,7 @@ static void add_detail(const trn_valley_level *level, const trn_tile *tile, cons
             vf drop = 0.5f * v_sqrt(east * east + south * south), own = v_load(detail + at), given = v_load(input + at);
             // Detail that is small beside the drop makes no hollows, and none survives under a stream.
             vf dry = 1 / (1 + v_load(tile->flow + at) * (0.02f / area)), most = level->detail * drop * dry;
-            vf height = v_load(h) + own * most / (v_abs(own) + most + 1e-12f) +
+            vf height = v_load(h) + (isinf(level->detail) ? own : own * most / (v_abs(own) + most + 1e-12f)) +
                         level->roughness * drop * dry * jitter(tile, x, y, level->key);
             vf shore = v_min(level->sea + 0.1f * (given - level->sea), v_all(level->sea + 0.3f));
             vi land = given > level->sea;
@@ -98,7 +84,7 @@ V_INLINE vf height_change(const stepper *s, const vf slopes[8], vf steepest, vf 
     vf wide = width / (width + level->full_width);
     vf bulge = (slopes[1] + slopes[6]) + (slopes[3] + slopes[4]);
     vf laid = v_positive(concentration) * (level->settle * s->area / s->cell) * (1 - wide);
-    vf lowering = cut + collapse + level->creep * bulge / (1 + 0.3f * width) - laid;
+    vf lowering = cut + collapse + level->creep * v_min(softness, v_all(1)) * bulge / (1 + 0.3f * width) - laid;
     // A cell never sinks to its lowest neighbour, and one below them all is filled.
     return -s->cell * v_min(v_max(lowering, -0.5f * v_max(fall, 0.1f * v_abs(bulge))),
                             0.6f * steepest + 0.6f * v_min(steepest, v_all(0)));
@@ -116,12 +102,12 @@ V_INLINE void erode_row(const stepper *s, int64_t y, int64_t from, int64_t to, b
         vf steepest = v_max(v_max(v_max(slopes[0], slopes[1]), v_max(slopes[2], slopes[3])),
                             v_max(v_max(slopes[4], slopes[5]), v_max(slopes[6], slopes[7])));
         vi land = height > s->level.sea, runs = land & (steepest > 1e-7f);
-        vf per_flow = 1 / (flow + s->area);
+        vf rain = v_load(s->rain + at), per_flow = 1 / (flow + rain);
         vf change = v_where(land, height_change(s, slopes, steepest, flow, load * per_flow, v_load(s->softness + at),
                                                 v_load(s->repose + at)));
         vf lowered = height + change, least = FOCUS * v_positive(steepest), weights[8], total = v_all(1e-30f);
         load += v_where(land, height - lowered);
-        flow = v_where(land, flow + s->area);
+        flow = v_where(land, flow + rain);
         V_UNROLL
         for (int k = 0; k < 8; k++) {
             weights[k] = v_positive(slopes[k] - least);
@@ -169,37 +155,7 @@ V_INLINE void take_steps(const stepper *s, trn_rect rect, int steps, bool voids)
     }
 }
 
-// How far within a river's floor each cell lies, in cells, passed on to the neighbours.
-static void spread_floors(const stepper *s, trn_rect rect, const float *from, float *to) {
-    for (int64_t y = 1; y < rect.h - 1; y++) {
-        for (int64_t x = 0, at = y * s->stride; x < rect.w; x += LANES, at += LANES) {
-            vf within = v_load(from + at);
-            V_UNROLL
-            for (int k = 0; k < 8; k++)
-                within =
-                    v_max(v_load(from + at + DOWN[k] * s->stride + RIGHT[k]) - 1 / (s->per_metre[k] * s->cell), within);
-            v_store(to + at, within);
-        }
-    }
-}
-
-// A river swings across a floor that widens with its flow. Ground there gives way at a very low slope.
-static void set_repose(const stepper *s, trn_rect rect, float *spare) {
-    int64_t count = rect.h * s->stride;
-    for (int64_t at = 0; at < count; at += LANES)
-        v_store(s->repose + at, v_min(s->level.floor_width * v_sqrt(v_load(s->flow + at) * (1 / s->area)), v_all(3)));
-    if (s->level.floor_width > 0) {
-        spread_floors(s, rect, s->repose, spare);
-        spread_floors(s, rect, spare, s->repose);
-    }
-    for (int64_t at = 0; at < count; at += LANES)
-        v_store(s->repose + at,
-                v_mix(s->level.repose * (1 + s->level.crest / (1 + v_load(s->flow + at) * (0.5f / s->area))),
-                      v_all(s->level.floor_slope), v_smoothstep(0.2f, 1.2f, v_load(s->repose + at))));
-}
-
 static void step(const trn_valley_level *level, const trn_tile *tile, int steps) {
-    int64_t plane = (tile->rect.h + 2) * tile->stride;
     stepper s = {*level,
                  tile->stride,
                  .area = tile->cell_x * tile->cell_y,
@@ -207,22 +163,14 @@ static void step(const trn_valley_level *level, const trn_tile *tile, int steps)
                  .height = tile->height,
                  .flow = tile->flow,
                  .load = tile->load,
-                 .softness = tile->spare,
-                 .repose = tile->spare + plane,
-                 .sent = tile->spare + 3 * plane};
+                 .softness = trn_tile_plane(tile, TRN_SOFTNESS),
+                 .repose = trn_tile_plane(tile, TRN_REPOSE),
+                 .rain = trn_tile_plane(tile, TRN_RAIN),
+                 .sent = trn_tile_plane(tile, TRN_WORK)};
     for (int k = 0; k < 8; k++) {
         float east = (float)RIGHT[k] * tile->cell_x, south = (float)DOWN[k] * tile->cell_y;
         s.per_metre[k] = 1 / sqrtf(east * east + south * south);
     }
-    for (int64_t y = 0; y < tile->rect.h; y++) {
-        for (int64_t x = 0, at = y * tile->stride; x < tile->rect.w; x += LANES, at += LANES) {
-            v_store(s.softness + at, 1 + level->variation * jitter(tile, x, y, ~level->key));
-            vi solid = ~v_is_void(v_load(s.height + at));
-            v_store(s.flow + at, v_where(solid, v_load(s.flow + at)));
-            v_store(s.load + at, v_where(solid, v_load(s.load + at)));
-        }
-    }
-    set_repose(&s, tile->rect, tile->spare + 2 * plane);
     if (tile->has_voids)
         take_steps(&s, tile->rect, steps, true);
     else

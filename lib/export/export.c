@@ -149,6 +149,11 @@ static trn_status prepare(trn_job *job, trn_source **source, trn_export_plan *pl
     if (from->voids)
         trn_note(job, TRN_WARNING, "engines have no voids, so any are filled smoothly; fill=sea makes them sea");
     TRN_TRY(trn_fill_voids(job, source, false));
+    // Before resampling, while their levels are exact.
+    if (trn_find_layer(from, "lake") >= 0)
+        TRN_TRY(trn_make_seekable(job, source));
+    TRN_TRY(trn_list_lakes(job, *source, &plan->lakes));
+    plan->lake_place = from->place;
     // Resampling in floats keeps a coarse step from showing once the range is narrowed.
     if (trn_layer_top(from, 0) - from->layers[0].offset > WIDEST_RANGE || params->write.range.count)
         TRN_TRY(trn_as_float(job, source));

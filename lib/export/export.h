@@ -5,6 +5,7 @@
 #include "export/engines.h"
 #include "grid/surface.h"
 #include "io/io.h"
+#include "water/lakes.h"
 
 typedef struct {
     trn_engine engine;
@@ -38,6 +39,8 @@ typedef struct {
     trn_tiling tiling;
     int64_t columns, rows;
     trn_rect tile; // the first
+    trn_islands lakes;
+    trn_place lake_place; // of the cells that they were found in
     int map_count;
     trn_export_map maps[TRN_MAX_LAYERS + 2]; // the heights come first
 } trn_export_plan;

@@ -145,6 +145,38 @@ static trn_status list_map(trn_job *job, notes *out, const trn_export_map *map) 
     return TRN_OK;
 }
 
+// Bounds are metres east and south of the north-west corner.
+static void list_lakes(notes *out) {
+    const trn_export_plan *plan = out->plan;
+    const trn_place *place = &plan->header->place;
+    trn_json_open(&out->json, "lakes", '[');
+    if (plan->lakes.count)
+        trn_text_add(&out->text,
+                     "\nLakes, in metres east and south of the north-west corner. import.json lists all %" PRId64
+                     ".\n\n",
+                     plan->lakes.count);
+    for (int64_t i = 0; i < plan->lakes.count; i++) {
+        const trn_island *lake = &plan->lakes.islands[i];
+        double bounds[4], x, y;
+        for (int64_t end = 0; end < 2; end++) {
+            trn_place_to_map(&plan->lake_place, (double)(lake->bounds.x + end * lake->bounds.w),
+                             (double)(lake->bounds.y + end * lake->bounds.h), &x, &y);
+            trn_place_to_cells(place, x, y, &x, &y);
+            bounds[2 * end] = x * place->cell_x;
+            bounds[2 * end + 1] = y * place->cell_y;
+        }
+        trn_json_open(&out->json, NULL, '{');
+        trn_json_number(&out->json, "level", lake->peak);
+        trn_json_number(&out->json, "area", (double)lake->cells * plan->lake_place.cell_x * plan->lake_place.cell_y);
+        trn_json_numbers(&out->json, "bounds", bounds, 4);
+        trn_json_close(&out->json, '}');
+        if (i < 10)
+            trn_text_add(&out->text, "  level %-10.2f from %.0f, %.0f to %.0f, %.0f\n", (double)lake->peak, bounds[0],
+                         bounds[1], bounds[2], bounds[3]);
+    }
+    trn_json_close(&out->json, ']');
+}
+
 static void add_facts(notes *out) {
     const trn_export_plan *plan = out->plan;
     const trn_header *header = plan->header;
@@ -181,6 +213,7 @@ trn_status trn_write_import_notes(trn_job *job, const trn_export_plan *plan) {
     for (int i = 0; i < plan->map_count; i++)
         TRN_TRY(list_map(job, &out, &plan->maps[i]));
     trn_json_close(&out.json, ']');
+    list_lakes(&out);
     trn_json_close(&out.json, '}');
     const char *text_path = trn_format(job, "%s/import.txt", plan->params->folder),
                *json_path = trn_format(job, "%s/import.json", plan->params->folder);

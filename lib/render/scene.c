@@ -7,6 +7,7 @@ typedef struct {
     trn_surface surface;
     const trn_colouring *colouring;
     float exaggeration;
+    int water; // the layer, or -1
     trn_raster cells;
     trn_field heights;
     trn_scratch patches;
@@ -70,8 +71,13 @@ static trn_status paint_band(trn_job *job, builder *work, trn_rect band) {
         for (int row = 0, at = patch->first; row < patch->rect.h; row++, at += TRN_PATCH_W) {
             if (work->scene->false_colour)
                 colour_falsely(job, work, patch, at, patch->rect.y + row);
+            float depths[TRN_PATCH_W];
+            if (work->water >= 0)
+                trn_decode(job, trn_coding_of(&work->surface.header, work->water),
+                           trn_raster_at(&work->cells, work->water, patch->rect.x, patch->rect.y + row), patch->rect.w,
+                           depths);
             TRN_PICK(job, trn_scene_kernels)
-                ->pack(patch, at, patch->rect.w, work->exaggeration, work->scene,
+                ->pack(patch, at, work->water >= 0 ? depths : NULL, patch->rect.w, work->exaggeration, work->scene,
                        (patch->rect.y + row) * work->scene->mips[0].stride + patch->rect.x);
         }
     }
@@ -123,14 +129,18 @@ trn_status trn_build_scene(trn_job *job, trn_source *terrain, const trn_surface_
     float extremes[2];
     TRN_TRY(trn_reserve(job, trn_scene_bytes(header)));
     TRN_NEW(job, work, 1);
-    *work = (builder){.scene = scene, .colouring = colouring, .exaggeration = exaggeration};
+    *work = (builder){.scene = scene,
+                      .colouring = colouring,
+                      .exaggeration = exaggeration,
+                      .water = colouring->layer < 0 ? trn_find_layer(header, "water") : -1};
     *scene =
         (trn_scene){(float)header->place.cell_x, (float)header->place.cell_y, .false_colour = colouring->layer >= 0};
     TRN_TRY(trn_surface_begin(job, header, surface, scene->false_colour ? TRN_SURFACE_OCCLUSION : TRN_SURFACE_MATERIALS,
                               &work->surface));
     TRN_TRY(
         trn_scratch_reserve(job, &work->patches, trn_max(sizeof(trn_surface_patch) / sizeof(float), header->width)));
-    TRN_TRY(trn_load(job, terrain, trn_bounds(header), trn_surface_layers(&work->surface) | trn_only(colouring->layer),
+    TRN_TRY(trn_load(job, terrain, trn_bounds(header),
+                     trn_surface_layers(&work->surface) | trn_only(colouring->layer) | trn_only(work->water),
                      &work->cells));
     if (scene->false_colour && isnan(colouring->low)) {
         find_extremes(job, work, colouring->layer, extremes);

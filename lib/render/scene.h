@@ -29,7 +29,7 @@ typedef struct {
     trn_mip mips[TRN_MIP_LEVELS];
     float *heights;
     uint32_t *colours; // the square roots of red, green and blue, then the sky's share, a byte each
-    uint32_t *normals; // 12 bits east, 12 bits south, then a byte for the sun's share
+    uint32_t *normals; // 10 bits east, 10 bits south, 4 for the share of open water, then a byte for the sun's share
     int tree_depth;
     trn_tree_level tree[TRN_TREE_LEVELS]; // nodes of TRN_CHUNK << level cells
 } trn_scene;
@@ -53,8 +53,9 @@ void trn_draw_legend(const trn_raster *picture, const trn_layer *layer, const tr
 
 typedef struct {
     // Writes `count` cells from a row of a patch. Voids become `lowest`.
-    void (*pack)(const trn_surface_patch *patch, int at, int64_t count, float exaggeration, const trn_scene *scene,
-                 int64_t to);
+    // `water` holds the depths of lakes and rivers, or is NULL.
+    void (*pack)(const trn_surface_patch *patch, int at, const float *water, int64_t count, float exaggeration,
+                 const trn_scene *scene, int64_t to);
     void (*halve)(const trn_scene *scene, int level, int32_t y);
     // Moves the tops of the umbra and penumbra on by a line of cells, whose heights become the sun's share of them.
     void (*shade_line)(float *heights, int64_t count, const float *before[2], float *after[2], float slant,

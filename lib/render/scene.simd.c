@@ -1,29 +1,38 @@
 #include "render/scene.h"
+#include "simd/functions.h"
 #include "simd/simd.h"
 
 V_INLINE vi to_bits(vf share, int bits) {
     return v_to_int(v_clamp(share, 0, 1) * (float)((1 << bits) - 1) + 0.5f);
 }
 
-static void pack(const trn_surface_patch *patch, int at, int64_t count, float exaggeration, const trn_scene *scene,
-                 int64_t to) {
+// The colour of deep fresh water, and the doublings by which a metre of it dims the bed.
+static const float DEEP_WATER[3] = {0.008f, 0.04f, 0.055f}, WATER_ABSORPTION[3] = {3.2f, 1.7f, 1.3f};
+
+static void pack(const trn_surface_patch *patch, int at, const float *water, int64_t count, float exaggeration,
+                 const trn_scene *scene, int64_t to) {
     for (int64_t i = 0; i < count; i += LANES) {
         int64_t from = at + i, left = count - i;
-        vf height = v_load_some(patch->traits[TRN_HEIGHT] + from, left, 0) * exaggeration;
+        vf depth = water ? v_positive(v_load_some(water + i, left, 0)) : v_all(0), wet = v_smoothstep(0, 0.5f, depth);
+        vf height = (v_load_some(patch->traits[TRN_HEIGHT] + from, left, 0) + depth) * exaggeration;
         vf east = v_load_some(patch->east + from, left, 0) * exaggeration,
            south = v_load_some(patch->south + from, left, 0) * exaggeration;
-        vf half = 0.5f / v_sqrt(1 + east * east + south * south);
+        vf half = 0.5f * (1 - wet) / v_sqrt(1 + east * east + south * south);
         vi is_void = v_is_void(height),
            colour = (vi)((vu)to_bits(v_load_some(patch->traits[TRN_AO] + from, left, 0), 8) << 24);
         V_UNROLL
-        for (int k = 0; k < 3; k++)
-            colour |= to_bits(v_sqrt(v_load_some(patch->colour[k] + from, left, 0)), 8) << 8 * k;
-        vi normal = to_bits(0.5f - east * half, 12) | to_bits(0.5f - south * half, 12) << 12;
+        for (int k = 0; k < 3; k++) {
+            vf own = v_load_some(patch->colour[k] + from, left, 0);
+            if (water)
+                own = v_mix(own, v_all(DEEP_WATER[k]), 1 - v_exp2(-WATER_ABSORPTION[k] * depth));
+            colour |= to_bits(v_sqrt(own), 8) << 8 * k;
+        }
+        vi normal = to_bits(0.5f - east * half, 10) | to_bits(0.5f - south * half, 10) << 10 | to_bits(wet, 4) << 20;
         v_store_some(scene->heights + to + i, v_select(is_void, v_all(scene->lowest), height), left);
         v_store_some((float *)scene->colours + to + i, (vf)vi_select(is_void, vi_all((int32_t)0xff383838), colour),
                      left);
         v_store_some((float *)scene->normals + to + i,
-                     (vf)(vi_select(is_void, vi_all(0x800800), normal) | (int32_t)0xff000000), left);
+                     (vf)(vi_select(is_void, vi_all(0x80200), normal) | (int32_t)0xff000000), left);
     }
 }
 
@@ -57,7 +66,8 @@ static void halve(const trn_scene *scene, int level, int32_t y) {
                      left);
         load_four(scene->normals, upper + 2 * x, lower + 2 * x, t);
         v_store_some((float *)scene->normals + to + x,
-                     (vf)(mean_field(t, 0, 12) | mean_field(t, 12, 12) | mean_field(t, 24, 8)), left);
+                     (vf)(mean_field(t, 0, 10) | mean_field(t, 10, 10) | mean_field(t, 20, 4) | mean_field(t, 24, 8)),
+                     left);
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 } ray;
 
 typedef struct {
-    vf height, colour[3], normal[3], sky, sun;
+    vf height, colour[3], normal[3], sky, sun, wet;
     vf inset; // metres inside the map's edge, or negative
 } ground;
 
@@ -80,8 +80,9 @@ V_INLINE void read_ground(const trn_shading *s, const mip_tables *tables, const 
     EACH(k) g->colour[k] *= g->colour[k];
     g->sky = blend_field(&spot, texels, 24, 8);
     gather_texels(scene->normals, &spot, texels);
-    g->normal[0] = 2 * blend_field(&spot, texels, 0, 12) - 1;
-    g->normal[1] = 2 * blend_field(&spot, texels, 12, 12) - 1;
+    g->normal[0] = 2 * blend_field(&spot, texels, 0, 10) - 1;
+    g->normal[1] = 2 * blend_field(&spot, texels, 10, 10) - 1;
+    g->wet = blend_field(&spot, texels, 20, 4);
     g->normal[2] = v_sqrt(v_positive(1 - g->normal[0] * g->normal[0] - g->normal[1] * g->normal[1]));
     g->sun = blend_field(&spot, texels, 24, 8);
 }
@@ -128,6 +129,17 @@ V_INLINE void waves(const trn_shading *s, const ray *r, vf slope[2]) {
         slope[0] += shown * values[0];
         slope[1] += shown * values[1];
     }
+}
+
+// Lakes and rivers are lit as the ground is, in their own colour, and mirror the sky.
+V_INLINE void add_reflection(const trn_shading *s, const ray *r, const ground *g, vf colour[3]) {
+    vf slope[2], reflection[3];
+    waves(s, r, slope);
+    vf facing = v_clamp(0.4f * (r->way[0] * slope[0] + r->way[1] * slope[1]) - r->way[2], 0, 1), grazing = 1 - facing;
+    vf mirrored[3] = {r->way[0], r->way[1], v_abs(r->way[2] + 2 * facing) + 0.1f};
+    sky(s, mirrored, reflection);
+    vf share = g->wet * g->sky * (0.09f + 0.5f * grazing * grazing * grazing * grazing);
+    EACH(k) colour[k] = v_mix(colour[k], reflection[k], share);
 }
 
 V_INLINE void light_sea(const trn_shading *s, const ray *r, const ground *g, vf colour[3]) {
@@ -183,6 +195,8 @@ V_INLINE void shade_hits(const trn_shading *s, const mip_tables *tables, ray *r,
                                 (r->at[2] < g.height - r->footprint);
     vi wet = ~side & (off_map | (g.height < scene->sea));
     light_land(s, &g, colour);
+    if (v_any(g.wet > 0))
+        add_reflection(s, r, &g, colour);
     EACH(k)
     colour[k] =
         v_select(side, CUT_SIDE[k] * (0.55f + 0.45f * v_smoothstep(scene->base, scene->highest, r->at[2])), colour[k]);

@@ -10,7 +10,7 @@ trn_status trn_drainage_new(trn_job *job, const trn_header *header, trn_drainage
                                (int32_t)(header->width * header->height),
                                (float)header->place.cell_x,
                                (float)header->place.cell_y,
-                               .capacity = 0};
+                               .steep = INFINITY};
     TRN_NEW(job, drainage->map.receiver, drainage->cells);
     TRN_NEW(job, drainage->map.marks, drainage->cells);
     TRN_NEW(job, drainage->map.spare, drainage->cells);

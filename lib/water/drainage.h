@@ -10,6 +10,7 @@ typedef struct {
     trn_hollows map; // has each cell's receiver
     int32_t cells;
     float cell_x, cell_y;
+    float steep;    // on slopes above this, chance always has a say in the way down
     int32_t *order; // every cell before its receiver; shares memory with the map's spare
     uint8_t *donors;
     int64_t capacity; // pits that the map's memory holds
@@ -43,6 +44,10 @@ typedef struct {
     void (*power)(float *values, int64_t count, float exponent, float factor);
     // Each value becomes its log10, or 0 if it is below 1.
     void (*logarithm)(float *values, int64_t count);
+    // Where streams alone would need a steep slope to keep up with the uplift, debris flows add to their power. A plain
+    // limit on the slope would leave bare facets there, with no gullies. `needed` is the power that holds the least
+    // steep slope at an uplift of 1, and `uplift` is NULL where it is 1 throughout.
+    void (*add_debris_flows)(float *power, const float *uplift, int64_t count, float needed);
 } trn_drainage_kernels;
 TRN_DECLARE_KERNELS(trn_drainage_kernels);
 

@@ -3,6 +3,9 @@
 
 static const int RIGHT[8] = {-1, 0, 1, -1, 1, -1, 0, 1}, DOWN[8] = {-1, -1, -1, 0, 0, 1, 1, 1};
 
+// In fifteenths of the scatter. Without it, slopes face the diagonals more often than the axes.
+static const float DIAGONAL_HANDICAP = 2;
+
 static int64_t find_receivers(const trn_drainage *drainage, const float *height, int32_t y, float scatter,
                               uint32_t key) {
     const trn_hollows *map = &drainage->map;
@@ -14,11 +17,16 @@ static int64_t find_receivers(const trn_drainage *drainage, const float *height,
         vf here = v_load(height + at), steepest = v_all(0);
         vi leaves = ~(here > map->sea), way = {0};
         vu chance = v_hash(vi_ramp() + x, vi_all(y), key);
+        vf east = (v_load(height + at + 1) - v_load(height + at - 1)) * per_metre[3],
+           south = (v_load(height + at + map->width) - v_load(height + at - map->width)) * per_metre[1];
+        vf spread = v_select(east * east + south * south > 4 * drainage->steep * drainage->steep, v_all(0.6f / 15),
+                             v_all(scatter / 15));
         V_UNROLL
         for (int k = 0; k < 8; k++) {
             int32_t offset = DOWN[k] * map->width + RIGHT[k];
             vf slope = (here - v_load(height + at + offset)) * per_metre[k];
-            slope *= 1 - scatter * (1.0f / 15) * v_to_float((vi)(chance >> 4 * k & 15));
+            slope *=
+                1 - spread * (v_to_float((vi)(chance >> 4 * k & 15)) + (RIGHT[k] && DOWN[k] ? DIAGONAL_HANDICAP : 0));
             leaves |= v_is_void(slope);
             way = vi_select(slope > steepest, vi_all(offset), way);
             steepest = v_max(slope, steepest);
@@ -73,4 +81,12 @@ static void logarithm(float *values, int64_t count) {
         v_store_some(values + i, 0.30103f * v_log2(v_max(v_load_some(values + i, count - i, 1), v_all(1))), count - i);
 }
 
-TRN_DEFINE_KERNELS(trn_drainage_kernels) = {find_receivers, diffuse, power, logarithm};
+static void add_debris_flows(float *powers, const float *uplift, int64_t count, float needed) {
+    for (int64_t i = 0; i < count; i += LANES) {
+        vf own = v_load_some(powers + i, count - i, 0),
+           least = v_positive(needed * (uplift ? v_load_some(uplift + i, count - i, 0) : v_all(1)));
+        v_store_some(powers + i, v_max(v_sqrt(least * v_sqrt(least * own)), own), count - i);
+    }
+}
+
+TRN_DEFINE_KERNELS(trn_drainage_kernels) = {find_receivers, diffuse, power, logarithm, add_debris_flows};

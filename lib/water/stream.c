@@ -16,12 +16,13 @@ const trn_param trn_stream_param_table[] = {
     {"uplift.rate", TRN_REAL, AT(uplift_rate), "auto", "m a year",
      "the uplift where such a layer is 1; auto is 0.001, or 1 if the layer stays below 0.05", -1, 1,
      .flags = TRN_MAY_BE_AUTO},
-    {"k", TRN_REAL, AT(k), "6e-06", NULL, "how easily rivers cut, in metres and years", 0, 1},
+    {"k", TRN_REAL, AT(k), "1e-05", NULL, "how easily rivers cut, in metres and years", 0, 1},
     {"m", TRN_REAL, AT(m), "0.5", NULL, "the power of the drained area", 0, 2},
     {"n", TRN_REAL, AT(n), "1", NULL, "the power of the slope", 0.5, 4},
-    {"diffusion", TRN_REAL, AT(diffusion), "0.01", "m2 a year", "how fast hillslopes creep", 0, 1e4},
+    {"diffusion", TRN_REAL, AT(diffusion), "0.003", "m2 a year", "how fast hillslopes creep", 0, 1e4},
     {"deposition", TRN_REAL, AT(deposition), "0.5", NULL, "how readily rivers lay down what they carry", 0, 1},
-    {"repose", TRN_REAL, AT(repose), "38", "degrees", "the slope above which hillsides fail; 90 for none", 1, 90},
+    {"repose", TRN_REAL, AT(repose), "38", "degrees",
+     "the slope of the steepest hillsides; debris flows begin at half its gradient; 90 for neither", 1, 90},
     {"years", TRN_REAL, AT(years), "2000000", "years", "how long the land evolves", 0, 1e10},
     {"steps", TRN_INTEGER, AT(steps), "100", NULL, "steps of time; more give smoother change", 1, 1e6},
     {0},
@@ -32,13 +33,21 @@ typedef struct {
     float area, load; // m², and the m over a cell that were eroded upstream in the last step
 } cargo;
 
+// What a step does to the drop from a cell to its receiver: the share that is kept, the most that can stand, the drop
+// that deposits build up to, and the most that they can add.
+typedef struct {
+    float kept, most, graded, supply;
+} drop_limits;
+
 typedef struct {
     const trn_stream_params *params;
     trn_drainage drainage;
     float *height, *before, *power, *soil;
-    float *uplift, *hardness, *rain;    // NULL where they are even
-    float rise, yield, wetness, repose; // factors of those, and the steepest slope
+    float *uplift, *hardness, *rain; // NULL where they are even
+    float rise, yield, wetness;      // factors of those
+    float repose, per_steep;         // the steepest slope, and 1/Sⁿ for the one at which debris flows begin
     cargo *carried;
+    drop_limits *limits;
     double step_years;
     trn_scratch scratch;
 } landscape;
@@ -53,7 +62,10 @@ static void gather_flow(const trn_job *job, const landscape *land) {
         carried[at] = (cargo){land->rain ? area * trn_maxf(land->rain[at], 0) : area,
                               isnan(land->height[at]) ? 0 : land->before[at] - land->height[at]};
     for (int32_t i = 0; i < drainage->cells; i++) {
-        int32_t at = drainage->order[i], to = receiver[at];
+        int32_t at = drainage->order[i], to = receiver[at],
+                ahead = drainage->order[trn_min(i + 24, drainage->cells - 1)];
+        __builtin_prefetch(&carried[ahead]);
+        __builtin_prefetch(&receiver[ahead]);
         if (to != at)
             carried[to] =
                 (cargo){carried[to].area + carried[at].area, carried[to].load + trn_maxf(carried[at].load, 0)};
@@ -73,6 +85,9 @@ static void prepare_row(const trn_job *job, const landscape *land, int32_t first
                 (float)(land->params->k * land->step_years) * land->yield);
     for (int32_t at = first; land->hardness && at < end; at++)
         land->power[at] *= 1 - trn_minf(trn_maxf(land->hardness[at], 0), 1);
+    TRN_PICK(job, trn_drainage_kernels)
+        ->add_debris_flows(land->power + first, land->uplift ? land->uplift + first : NULL, end - first,
+                           land->rise * land->per_steep);
 }
 
 // The slope s for which s + f·sⁿ = `slope`, by Newton's method from above.
@@ -87,32 +102,49 @@ static float solve_slope(double slope, double f, double n) {
     return (float)s;
 }
 
-static void cut_and_fill(const landscape *land, uint32_t key) {
+static void find_limits(const landscape *land, int32_t first, uint32_t key) {
     const trn_drainage *drainage = &land->drainage;
-    const int32_t *receiver = drainage->map.receiver;
-    float *height = land->height, sea = drainage->map.sea, n = (float)land->params->n;
-    float cell = drainage->cell_x * drainage->cell_y, settling = (float)land->params->deposition * cell;
+    float n = (float)land->params->n, cell = drainage->cell_x * drainage->cell_y,
+          settling = (float)land->params->deposition * cell;
     const float lengths[] = {drainage->cell_x, drainage->cell_y, trn_step_length(drainage, 0, drainage->map.width + 1)};
-    for (int32_t i = drainage->cells - 1; i >= 0; i--) {
-        int32_t at = drainage->order[i], to = receiver[at], apart = to > at ? to - at : at - to;
-        if (!apart)
-            continue;
+    for (int32_t at = first; at < first + drainage->map.width; at++) {
+        int32_t to = drainage->map.receiver[at], apart = to > at ? to - at : at - to;
         float length = lengths[(apart != 1) + ((apart != 1) & (apart != drainage->map.width))], power = land->power[at];
-        float base = trn_maxf(height[to], sea), drop = height[at] - base;
         // Slopes fail at angles that differ a little, or they would all be facets of the grid.
         float uneven =
             0.8f + 0x1p-32f * 0.4f * (float)(uint32_t)(((uint32_t)at * 0x9e3779b1U >> 9 ^ key) * 0x85ebca6bU);
-        float kept = n == 1 || drop <= 0 ? length / (length + power)
-                                         : solve_slope(drop / length, power / length, n) * length / drop;
-        float cut = trn_minf(trn_minf(drop * kept, land->repose * uneven * length), drop);
         // A river cannot be gentler than the slope that carries its load. It builds up to that from a share of the
         // load.
         cargo own = land->carried[at];
         float load = settling * trn_maxf(own.load, 0), graded = load / (own.area * power + 1e-20f);
         if (n != 1 && graded > 0)
             graded = (float)trn_pow(graded, 1 / n);
-        height[at] =
-            base + trn_maxf(cut, trn_minf(trn_minf(graded, land->repose) * length, drop + load / (own.area + cell)));
+        land->limits[at] = (drop_limits){length / (length + power), land->repose * uneven * length,
+                                         trn_minf(graded, land->repose) * length, load / (own.area + cell)};
+    }
+}
+
+// Each cell waits for its receiver, so all that can be is worked out beforehand.
+static void cut_and_fill(const landscape *land) {
+    const trn_drainage *drainage = &land->drainage;
+    const int32_t *receiver = drainage->map.receiver, *order = drainage->order;
+    float *height = land->height, sea = drainage->map.sea;
+    double n = land->params->n;
+    for (int32_t i = drainage->cells - 1; i >= 0; i--) {
+        int32_t at = order[i], to = receiver[at], ahead = order[trn_max(i - 24, 0)];
+        __builtin_prefetch(&land->limits[ahead]);
+        __builtin_prefetch(&height[ahead]);
+        __builtin_prefetch(&receiver[ahead]);
+        if (to == at)
+            continue;
+        drop_limits own = land->limits[at];
+        float base = trn_maxf(height[to], sea), drop = height[at] - base;
+        if (n != 1 && drop > 0) {
+            float length = trn_step_length(drainage, at, to);
+            own.kept = solve_slope(drop / length, land->power[at] / length, n) * length / drop;
+        }
+        height[at] = base + trn_maxf(trn_minf(drop * own.kept, trn_minf(own.most, drop)),
+                                     trn_minf(own.graded, drop + own.supply));
     }
 }
 
@@ -156,10 +188,12 @@ static trn_status evolve(trn_job *job, landscape *land, uint64_t seed) {
         trn_order_cells(drainage);
         gather_flow(job, land);
 #pragma omp parallel for num_threads(job->threads)
-        for (int32_t y = 0; y < drainage->map.rows; y++)
+        for (int32_t y = 0; y < drainage->map.rows; y++) {
             prepare_row(job, land, y * drainage->map.width);
+            find_limits(land, y * drainage->map.width, (uint32_t)seed);
+        }
         if (params->k > 0)
-            cut_and_fill(land, (uint32_t)seed);
+            cut_and_fill(land);
 #pragma omp parallel for num_threads(job->threads)
         for (int32_t at = 0; at < drainage->cells; at++)
             land->soil[at] = trn_maxf(land->soil[at] + (land->height[at] - land->before[at]), 0);
@@ -226,12 +260,14 @@ trn_status trn_erode_stream(trn_job *job, const trn_erosion *given, const trn_st
     trn_erosion erosion = *given;
     const trn_header *header = &given->input->header;
     landscape land = {params, .step_years = params->years / (double)params->steps,
-                      .repose = params->repose < 90 ? (float)trn_tan(params->repose) : 1e9f,
+                      .repose = params->repose < 90 ? (float)(1.25 * trn_tan(params->repose)) : 1e9f,
                       .yield = erosion.hardness.source ? 1 : (float)(1 - erosion.hardness.number),
                       .wetness = erosion.rain.source ? 1 : (float)erosion.rain.number};
     TRN_TRY(trn_reserve(job,
                         (double)header->width * (double)header->height * (TRN_STREAM_BYTES + 4 * header->layer_count)));
     TRN_TRY(trn_drainage_new(job, header, &land.drainage));
+    land.drainage.steep = 0.4f * land.repose;
+    land.per_steep = params->repose < 90 ? (float)trn_pow(land.drainage.steep, -params->n) : 0;
     TRN_TRY(settle_uplift(job, &land, uplift, &erosion.input));
     TRN_TRY(trn_load_varying(job, &erosion.hardness, 0, &land.hardness));
     TRN_TRY(trn_load_varying(job, &erosion.rain, 1, &land.rain));
@@ -250,6 +286,7 @@ trn_status trn_erode_stream(trn_job *job, const trn_erosion *given, const trn_st
     TRN_NEW(job, land.power, count);
     TRN_NEW(job, land.soil, count);
     TRN_NEW(job, land.carried, count);
+    TRN_NEW(job, land.limits, count);
     TRN_TRY(trn_scratch_reserve(job, &land.scratch, 3 * TRN_MAX_LANES * trn_max(header->width, header->height)));
     trn_field_decode(job, header, &cells, 0, &(trn_field){cells.rect, land.height});
     memcpy(land.before, land.height, (size_t)count * sizeof(float));

@@ -6,7 +6,7 @@
 #include "core/params.h"
 #include "erode/marks.h"
 
-enum { TRN_STREAM_REVISION = 1, TRN_STREAM_BYTES = 60 };
+enum { TRN_STREAM_REVISION = 1, TRN_STREAM_BYTES = 76 };
 
 typedef struct {
     const char *uplift; // the tool turns this into a trn_varying

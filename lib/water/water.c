@@ -70,6 +70,31 @@ static int64_t find_lakes(const trn_waters *waters, const trn_water_params *para
     return lakes;
 }
 
+// A void that is cut off from the map's edge is a gap in the data and no way out, so water crosses it as a hollow.
+static void sink_inner_voids(const trn_waters *waters) {
+    const trn_hollows *map = &waters->drainage.map;
+    float *surface = waters->surface, bottom = nextafterf(fmaxf(map->sea, -1e30f), INFINITY);
+    int32_t *queue = map->spare, count = 0;
+    for (int32_t at = 0; at < waters->drainage.cells; at++) {
+        if (!isnan(surface[at]))
+            continue;
+        if (at < map->width || at >= waters->drainage.cells - map->width || (at + 1) % map->width < 2)
+            queue[count++] = at;
+        else
+            surface[at] = bottom;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        for (int k = 0; k < 9; k++) {
+            int64_t x = trn_clamp(queue[i] % map->width + k % 3 - 1, 0, map->width - 1),
+                    next = trn_clamp(queue[i] / map->width + k / 3 - 1, 0, map->rows - 1) * map->width + x;
+            if (isnan(waters->ground[next]) && !isnan(surface[next])) {
+                surface[next] = NAN;
+                queue[count++] = (int32_t)next;
+            }
+        }
+    }
+}
+
 static trn_status route(trn_job *job, trn_waters *waters, const trn_erosion *erosion, const trn_water_params *params) {
     trn_drainage *drainage = &waters->drainage;
     size_t bytes = (size_t)drainage->cells * sizeof(float);
@@ -77,13 +102,15 @@ static trn_status route(trn_job *job, trn_waters *waters, const trn_erosion *ero
     TRN_TRY(trn_load_varying(job, &erosion->rain, 1, &rain));
     double began = trn_seconds(), cell = waters->header->place.cell_x * waters->header->place.cell_y;
     memcpy(waters->surface, waters->ground, bytes);
+    if (waters->header->voids)
+        sink_inner_voids(waters);
     trn_find_receivers(job, drainage, waters->surface, 0, 0);
     TRN_TRY(trn_drain_pits(job, drainage,
                            params->depressions == TRN_BREACH_DEPRESSIONS ? TRN_BREACH_HOLLOWS : TRN_FILL_HOLLOWS,
                            waters->surface));
     int64_t lakes = params->depressions == TRN_KEEP_LAKES ? find_lakes(waters, params) : 0;
-    if (params->depressions != TRN_KEEP_LAKES)
-        memcpy(waters->ground, waters->surface, bytes);
+    for (int32_t at = 0; params->depressions != TRN_KEEP_LAKES && at < drainage->cells; at++)
+        waters->ground[at] = isnan(waters->ground[at]) ? NAN : waters->surface[at];
     trn_progress(job, "routing water", 0.5);
     // Chance keeps rivers on an even slope from running dead straight along the grid.
     trn_find_receivers(job, drainage, waters->surface, params->depressions == TRN_FILL_DEPRESSIONS ? 0 : 0.35f,

@@ -23,8 +23,13 @@ static trn_source *eroded(model_kind kind, trn_source *input, const char *settin
         OK(trn_talus_model(job, &params, &input->header, edge, &model));
     } else {
         trn_valley_params params = {0};
+        set_params(trn_rock_param_table, &params, "");
         set_params(trn_valley_param_table, &params, settings);
-        OK(trn_valley_model(job, &params, &input->header, 1, edge, &model));
+        // Tilted beds and wind would favour a direction.
+        params.strata = params.orographic = 0;
+        trn_resolve_style(&params);
+        erosion.rain.number = 1;
+        OK(trn_valley_model(job, &params, &erosion, edge, &model));
     }
     OK(trn_cascade(job, &erosion, model, &(trn_surroundings){0}, &result));
     return result;

@@ -1,13 +1,37 @@
 // The models that work from coarse cells to fine: their surroundings, coarse files and needs on a farm.
+#include "core/history.h"
 #include "core/random.h"
 #include "noise/recall.h"
 #include "terode/terode.h"
 
-static trn_status make_model(invocation *call, const trn_header *header, const trn_cascade_model **model) {
+// The cell before the last stage that enlarged the map.
+static trn_status find_source_cell(trn_job *job, const trn_header *header, double *cell) {
+    double own = trn_level_cell(header, 0);
+    for (int i = trn_stage_count(header->history) - 1; i >= 0; i--) {
+        trn_stage stage;
+        TRN_TRY(trn_read_stage(job, header->history, i, &stage));
+        const char *before = trn_stage_value(&stage, TRN_FORMER_CELL);
+        if (before && trn_parse_number(before, cell) && *cell > 1.2 * own)
+            return TRN_OK;
+    }
+    *cell = 4 * own;
+    trn_note(job, TRN_WARNING,
+             "the map was not enlarged by tclip, so its real cells are taken to be %.4g m; source_cell sets that",
+             *cell);
+    return TRN_OK;
+}
+
+static trn_status make_model(invocation *call, const trn_erosion *erosion, const trn_cascade_model **model) {
     const erode_settings *own = call->own;
+    const trn_header *header = &erosion->input->header;
     if (own->type == TALUS)
         return trn_talus_model(call->job, &own->talus, header, (trn_edge)own->edge, model);
-    return trn_valley_model(call->job, &own->valleys, header, (uint64_t)call->shared.seed, (trn_edge)own->edge, model);
+    if (own->type == VALLEYS)
+        return trn_valley_model(call->job, &own->valleys, erosion, (trn_edge)own->edge, model);
+    trn_valley_params params = own->valleys;
+    if (isnan(params.source_cell))
+        TRN_TRY(find_source_cell(call->job, header, &params.source_cell));
+    return trn_detail_model(call->job, &params, erosion, (trn_edge)own->edge, model);
 }
 
 static trn_status hash_settings(const invocation *call, const trn_header *input, uint64_t *hash) {
@@ -45,7 +69,7 @@ trn_status write_coarse(invocation *call, const trn_erosion *erosion, const trn_
     const trn_cascade_model *model;
     const trn_format_spec *format;
     trn_source *coarse;
-    TRN_TRY(make_model(call, &erosion->input->header, &model));
+    TRN_TRY(make_model(call, erosion, &model));
     TRN_TRY(trn_cascade_coarse(call->job, erosion, model, around, (int)own->coarse_level, &coarse));
     TRN_TRY(trn_output_format(call->job, NULL, "tif", NULL, &format));
     return trn_save(call->job, coarse, own->coarse_output, format, &(trn_write_params){.compress = TRN_COMPRESS_NONE});
@@ -54,7 +78,7 @@ trn_status write_coarse(invocation *call, const trn_erosion *erosion, const trn_
 trn_status run_cascade(invocation *call, const trn_erosion *erosion, const trn_surroundings *around,
                        trn_source **result) {
     const trn_cascade_model *model;
-    TRN_TRY(make_model(call, &erosion->input->header, &model));
+    TRN_TRY(make_model(call, erosion, &model));
     return trn_cascade(call->job, erosion, model, around, result);
 }
 
@@ -62,7 +86,7 @@ trn_status run_cascade(invocation *call, const trn_erosion *erosion, const trn_s
 trn_status describe_cascade(invocation *call, stage_traits *traits) {
     const trn_header *header = &traits->header;
     const trn_cascade_model *model;
-    TRN_TRY(make_model(call, header, &model));
+    TRN_TRY(make_model(call, &(trn_erosion){&(trn_source){.header = *header}, .seed = 0}, &model));
     int top = model->stages[0].level;
     bool shares = model->edge != TRN_EDGE_WORLD && trn_rect_cells(traits->tile) < header->width * header->height;
     for (int level = 0; shares && level < top;
