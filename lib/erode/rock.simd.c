@@ -174,8 +174,8 @@ static void finish(const trn_valley_level *level, const trn_tile *tile, int step
                 // The levels below the one that cut the coast have worn its cliffs down, and this stands them up again.
                 vf within = v_clamp((height - level->sea) * (1 / level->cliff), 0, 1),
                    stepped = 0.06f * within + 0.94f * v_smoothstep(0.45f, 0.8f, within);
-                change += v_smoothstep(0, 0.2f, v_load(softness + at)) * v_smoothstep(0.06f, 0.22f, slope) *
-                          v_min(stepped - within, v_all(0)) * level->cliff;
+                change +=
+                    v_smoothstep(0, 0.2f, v_load(softness + at)) * v_min(stepped - within, v_all(0)) * level->cliff;
             }
             v_store(result + at, v_select(height > level->sea,
                                           v_max(v_min(height, v_all(level->sea + 0.3f)), height + change), height));

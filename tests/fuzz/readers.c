@@ -1,4 +1,6 @@
-// libFuzzer's entry to the parsers. TERRANE_FUZZ names the format to try, or recipe, sidecar, prj, instances or folder.
+// libFuzzer's entry to the parsers. TERRANE_FUZZ names the format to try, or recipe, sidecar, prj, instances, folder,
+// expression or brush.
+#include "calc/calc.h"
 #include "core/history.h"
 #include "grid/statistics.h"
 #include "io/files.h"
@@ -28,8 +30,32 @@ static trn_status read_terrain(trn_job *job, const char *path) {
     return trn_each_band(job, source, trn_bounds(&source->header), TRN_ALL_LAYERS, NULL, trn_census_add, census);
 }
 
+static trn_status calculate(trn_job *job, char *text, bool is_brush) {
+    trn_header header = {.width = 9,
+                         .height = 5,
+                         .depth = 32,
+                         .layer_count = 1,
+                         .layers[0] = trn_layer_over("height", "m", 0, 100),
+                         .place = trn_place_at(0, 0, 10, 10)};
+    trn_surface_params surface = {.ao_reach = 50};
+    trn_strokes strokes = {0};
+    trn_raster cells;
+    trn_source *source;
+    trn_calc calc;
+    TRN_TRY(text ? trn_raster_new(job, &header, trn_bounds(&header), TRN_ALL_LAYERS, &cells) : TRN_FAILED);
+    TRN_TRY(trn_source_of(job, &header, &cells, &source));
+    TRN_TRY(trn_calc_begin(job, source, &surface, 1, &calc));
+    TRN_TRY(is_brush ? trn_parse_strokes(job, text, "brush", &header, &strokes)
+                     : trn_calc_statements(job, &calc, text));
+    TRN_TRY(trn_calc_strokes(job, &calc, &strokes));
+    TRN_TRY(trn_calc_end(job, &calc, &source));
+    return trn_load(job, source, trn_bounds(&header), TRN_ALL_LAYERS, &cells);
+}
+
 static trn_status parse(trn_job *job, const char *target, const uint8_t *data, size_t size) {
     static const char grid[] = "ncols 2\nnrows 2\ncellsize 1\n1 2 3 4\n";
+    if (strcmp(target, "expression") == 0 || strcmp(target, "brush") == 0)
+        return calculate(job, trn_format(job, "%.*s", (int)size, (const char *)data), target[0] == 'b');
     if (strcmp(target, "instances") == 0)
         return trn_instances_unpack(job, data, size, &(const trn_instances *){NULL});
     if (strcmp(target, "sidecar") == 0) {

@@ -85,3 +85,13 @@ offer() {
     env -u MAKEFLAGS make -s -C "$ROOT" uninstall DESTDIR="$PWD/a stage" PREFIX=/opt/t
     same "$(find 'a stage' -type f | wc -l)" 0
 }
+
+@test "the manual's examples run as they stand" {
+    for page in "$ROOT"/man/*.1 "$ROOT"/man/terrane.7; do
+        mkdir "${page##*/}"
+        awk -v all="${page##*.}" '/^\.Sh/ { wanted = all == 7 || $2 == "EXAMPLES" } /^\.Ed/ { inside = 0 }
+            wanted && inside { gsub(/\\e/, "\\"); print } /^\.Bd/ { inside = 1 }' "$page" >examples.sh
+        grep -q '^t' examples.sh
+        (cd "${page##*/}" && bash -e -o pipefail ../examples.sh >/dev/null) || complain "$page"
+    done
+}

@@ -38,3 +38,54 @@ load helper
     same "$(tclip -i "$(fact sea.tif '.islands[1].peak_at | join(",")')" sea.tif | sum)" "$(sum each_2.tif)"
     refuses 1 'no island 999' tclip -i 999 sea.tif
 }
+
+@test "hardness and rain can be layers, and keep windows exact" {
+    tgen -t mountains -n 256 | tcalc -e 'east = column >= 128' -o map.tif
+    wear() { fact "$1" '.layers[2].mean' -w "$2,0,96,256"; }
+    for type in valleys stream; do
+        options=(-q -t "$type" -p uplift=0 -p years=2e5 -p repose=80)
+        terode "${options[@]}" map.tif -o even.tif
+        terode "${options[@]}" -p hardness=east map.tif -o hard.tif
+        terode "${options[@]}" -p rain=east map.tif -o wet.tif
+        between "$(calc "$(wear hard.tif 160) / $(wear even.tif 160)")" 0 0.4
+        between "$(calc "$(wear wet.tif 0) / $(wear even.tif 0)")" 0 0.5
+    done
+    terode -p hardness=east -p rain=ao -p out.coarse=coarse.tif map.tif -o whole.tif
+    same "$(terode -p hardness=east -p rain=ao -p coarse=coarse.tif -w 99,31,70,80 map.tif | sum)" "$(sum -w 99,31,70,80 whole.tif)"
+}
+
+@test "the side that faces the wind gets the rain" {
+    grid ridge.tif 300 200 '900 - 5 * (x > 149.5 ? x - 149.5 : 149.5 - x)'
+    terode -p orographic=1 -p wind_from=90 ridge.tif -o out.tif
+    between "$(calc "$(fact out.tif '.layers[1].mean' -w 150,0,150,200) / $(fact out.tif '.layers[1].mean' -w 0,0,150,200)")" 1.15 10
+}
+
+@test "styles differ, and each has exact windows" {
+    tgen -s 7 -n 512 -o map.tif
+    for style in alpine desert rolling coastal; do
+        terode -p style=$style map.tif -o $style.tif
+        same "$(terode -p style=$style -w 77,201,300,99 map.tif | sum)" "$(sum -w 77,201,300,99 $style.tif)"
+    done
+    steep() { tcalc -e 'steep = slope > 30' "$1.tif" | fact - '.layers[-1].mean'; }
+    between "$(steep rolling)" 0 "$(calc "$(steep alpine) / 3")"
+    low() { tcalc -e 'low = height > 0 && height < 5' "$1.tif" | fact - '.layers[-1].mean'; }
+    between "$(low coastal)" "$(calc "1.5 * $(low alpine)")" 1
+}
+
+@test "strata turn an even slope into benches and cliffs" {
+    grid slope.tif 200 200 '1500 - 6 * x'
+    spread() { terode -p strata="$1" -p strata.dip=0 -p detail=0 -p rock=0 slope.tif | fact - '.layers[1].deviation' -l slope -w 20,20,160,160; }
+    between "$(spread 1)" "$(calc "1.5 * $(spread 0)")" 90
+}
+
+@test "detail adds roughness below the source's cell, and scales down to the source again" {
+    needs_data
+    tconv -q "$DATA/dem/srtm_degrees.asc" -o source.tif
+    tclip -n 1440x864 source.tif -o large.tif
+    terode -t detail large.tif -o detailed.tif
+    # The stated error: a root mean square of 3% of the source's cell, which is 81 m.
+    between "$(tclip -n 240x144 detailed.tif | tcalc -q -p file=source.tif -e 'error = (height - source) ^ 2' | fact - '.layers[-1].mean | sqrt')" 0.5 2.4
+    bend() { fact "$1" '.layers[1].deviation' -l curvature; }
+    between "$(bend detailed.tif)" "$(calc "2 * $(bend large.tif)")" 1
+    same "$(terode -t detail -w 501,303,200,100 large.tif | sum)" "$(sum -w 501,303,200,100 detailed.tif)"
+}
