@@ -171,9 +171,10 @@ static void cut_way_out(const drainage *d, const basin *own) {
     float drop = trn_minf(d->drop, trn_maxf(fall, 0) / (float)own->length);
     for (int32_t at = own->pit, next = d->receiver[at]; next != at; at = next, next = d->receiver[at]) {
         float lower = trn_maxf(d->height[at] - drop, own->outlet);
-        if (d->height[next] <= lower)
+        // Low ground inside the basin is no way out yet.
+        if (d->height[next] <= lower && d->basin_of[next] != d->basin_of[own->pit])
             return;
-        d->height[next] = lower;
+        d->height[next] = trn_minf(lower, d->height[next]);
     }
 }
 
