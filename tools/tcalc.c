@@ -42,20 +42,6 @@ static trn_status attach_file(invocation *call, trn_calc *calc, const char *path
     return trn_calc_attach(call->job, calc, name, source);
 }
 
-static trn_status read_strokes(invocation *call, const trn_header *header, trn_strokes *strokes) {
-    const settings *own = call->own;
-    char *text;
-    for (int i = 0; i < own->brushes.count; i++) {
-        TRN_TRY(trn_read_text(call->job, own->brushes.items[i], 1 << 28, &text));
-        TRN_TRY(trn_parse_strokes(call->job, text, own->brushes.items[i], header, strokes));
-    }
-    trn_text lines = {.job = call->job};
-    for (int i = 0; i < own->brush.count; i++)
-        trn_text_add(&lines, "%s\n", own->brush.items[i]);
-    TRN_TRY(trn_text_status(&lines));
-    return lines.data ? trn_parse_strokes(call->job, lines.data, "brush", header, strokes) : TRN_OK;
-}
-
 static trn_status run(invocation *call) {
     const settings *own = call->own;
     trn_job *job = call->job;
@@ -65,7 +51,7 @@ static trn_status run(invocation *call) {
     trn_strokes strokes = {0};
     trn_calc calc;
     TRN_TRY(open_input(call, &source));
-    TRN_TRY(read_strokes(call, &source->header, &strokes));
+    TRN_TRY(read_strokes(job, &own->brushes, &own->brush, &source->header, &strokes));
     if (strokes.count)
         TRN_TRY(trn_make_seekable(job, &source));
     if (call->shared.mask)
@@ -89,6 +75,7 @@ static trn_status run(invocation *call) {
         trn_note(
             job, TRN_WARNING,
             "a layer may leave its range, so the result is in floats; out.depth=16 keeps 16 bits over wider ranges");
+    call->moved_ground = true;
     TRN_TRY(record_stage(call, &source->header, TRN_CALC_REVISION));
     return save_window(call, source, call->shared.window, call->shared.output);
 }

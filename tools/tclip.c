@@ -5,6 +5,7 @@
 #include "export/engines.h"
 #include "grid/mirror.h"
 #include "io/files.h"
+#include "things/things.h"
 
 #include <strings.h>
 
@@ -66,6 +67,8 @@ trn_status finish_clip(invocation *call, trn_source *source, const char *path) {
     const clip_settings *own = call->own;
     const trn_header former = source->header;
     TRN_TRY(resize(call->job, own, &source));
+    if (!isnan(own->cell) || own->size.w || own->size.named)
+        TRN_TRY(trn_settle_things(call->job, &source));
     if (own->mirror.w) {
         TRN_TRY(trn_make_seekable(call->job, &source));
         TRN_TRY(trn_mirror(call->job, &source, own->mirror.w, own->mirror.h));
@@ -97,6 +100,8 @@ static trn_status check_keys(invocation *call) {
         return trn_misuse(call->job, "fit=stretch would change the cell; leave out one of cell and fit");
     if (own->tile.w && !(has_placeholder(shared->output, 'x') && has_placeholder(shared->output, 'y')))
         return trn_misuse(call->job, "-T writes a file for each tile; name them, as in -o 'tile_x%%x_y%%y.tif'");
+    if (shared->write.instances && own->tile.w)
+        return trn_misuse(call->job, "out.instances is one file; for the tiles' own, split to names that end in .csv");
     if (own->tile.w && own->joining.overlap >= trn_min(own->tile.w, own->tile.h))
         return trn_misuse(call->job, "the overlap must be less than the side of a tile");
     return own->island ? check_island_key(call, own->island) : TRN_OK;
@@ -113,7 +118,7 @@ static trn_status run(invocation *call) {
         joining.unfinished = true;
         TRN_TRY(folder ? trn_open_folder(call->job, shared->inputs.items[0], &shared->read, &joining, &source)
                        : trn_join(call->job, &shared->inputs, &shared->read, &joining, &source));
-        apply_biome_keys(call, &source->header);
+        TRN_TRY(amend_input(call, &source));
     } else {
         TRN_TRY(open_input(call, &source));
     }

@@ -79,6 +79,7 @@ static trn_status run(invocation *call) {
     bool cuts_first = own->type != PLAIN || own->size.w;
     if (cuts_first && !trn_rect_empty(shared->window))
         TRN_TRY(trn_crop(call->job, &source, shared->window));
+    call->moved_ground = true;
     TRN_TRY(record_stage(call, &source->header, REVISION));
     if (own->type != PLAIN)
         return export_folder(call, source);

@@ -121,6 +121,7 @@ static trn_status run(invocation *call) {
     erosion.window = trn_rect_overlap(trn_rect_grow(window, margin), trn_bounds(&erosion.input->header));
     TRN_TRY(open_mask(call, &erosion.input, erosion.window, &erosion.mask));
     TRN_TRY(cascades ? run_cascade(call, &erosion, &around, &result) : run_global(call, &erosion, &result));
+    call->moved_ground = true;
     TRN_TRY(record_stage(call, &result->header, model_revision(own)));
     return save_window(call, result, trn_rect_move(window, -erosion.window.x, -erosion.window.y), call->shared.output);
 }

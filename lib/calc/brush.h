@@ -5,8 +5,19 @@
 #include "core/params.h"
 #include "core/samples.h"
 
-#define TRN_BRUSH_NAMES "raise|lower|flatten|smooth|paint|road|river"
-typedef enum { TRN_RAISE, TRN_LOWER, TRN_FLATTEN, TRN_SMOOTH, TRN_PAINT, TRN_ROAD, TRN_RIVER } trn_brush;
+#define TRN_BRUSH_NAMES "raise|lower|flatten|smooth|paint|road|river|add|remove|fell"
+typedef enum {
+    TRN_RAISE,
+    TRN_LOWER,
+    TRN_FLATTEN,
+    TRN_SMOOTH,
+    TRN_PAINT,
+    TRN_ROAD,
+    TRN_RIVER,
+    TRN_ADD,
+    TRN_REMOVE,
+    TRN_FELL
+} trn_brush;
 
 // Metres east and south of the map's corner, and a height or NaN.
 typedef struct {
@@ -16,7 +27,7 @@ typedef struct {
 
 typedef struct {
     trn_brush brush;
-    double width, radius, falloff, strength, amount, height, value, gradient, depth, blur;
+    double width, radius, falloff, strength, amount, height, value, gradient, depth, blur, angle, toward;
     const char *layer;
     bool straight, filled;
     int64_t count;
@@ -24,6 +35,7 @@ typedef struct {
 } trn_stroke;
 
 typedef struct {
+    bool for_plants; // whether the brushes are tscatter's, from TRN_ADD on, or tcalc's
     int64_t count, capacity;
     trn_stroke *items;
 } trn_strokes;
@@ -44,6 +56,8 @@ trn_status trn_parse_geojson_strokes(trn_job *job, const char *text, const char 
 
 // Replaces the stroke's points with a spline through them, in steps of a few cells.
 trn_status trn_trace_path(trn_job *job, const trn_header *header, trn_stroke *stroke);
+// The share of a traced stroke's effect at a place, in metres east and south of the map's corner.
+double trn_stroke_share(const trn_stroke *stroke, double x, double y);
 // Gives every point the height that a road, a river or a level patch has there. `ground` is in floats.
 trn_status trn_grade_path(trn_job *job, trn_source *ground, trn_stroke *stroke);
 

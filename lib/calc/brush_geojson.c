@@ -50,7 +50,8 @@ static trn_status add_feature(trn_job *job, const json_t *feature, const trn_hea
     const json_t *properties = json_object_get(feature, "properties"), *geometry = json_object_get(feature, "geometry"),
                  *coordinates = json_object_get(geometry, "coordinates");
     if (!*text_of(properties, "brush"))
-        return trn_misuse(job, "it has no property \"brush\"; give it one of %s", TRN_BRUSH_NAMES);
+        return trn_misuse(job, "it has no property \"brush\"; give it one, such as \"%s\"",
+                          strokes->for_plants ? "fell" : "raise");
     trn_stroke *stroke;
     TRN_TRY(trn_begin_stroke(job, text_of(properties, "brush"), count_points(coordinates), strokes, &stroke));
     stroke->filled = strstr(text_of(geometry, "type"), "Polygon");

@@ -13,12 +13,15 @@ const trn_param trn_stroke_param_table[] = {
     {"falloff", TRN_REAL, AT(falloff), "auto", "m", "over which it fades", 0, 1e7, .flags = TRN_MAY_BE_AUTO},
     {"strength", TRN_REAL, AT(strength), "1", NULL, "the share of the effect", 0, 1},
     {"amount", TRN_REAL, AT(amount), "10", "m", "to raise or lower by", -1e6, 1e6},
-    {"height", TRN_REAL, AT(height), "auto", "m", "to flatten to", -1e6, 1e6, .flags = TRN_MAY_BE_AUTO},
+    {"height", TRN_REAL, AT(height), "auto", "m", "to flatten to, or at which a tree is cut", -1e6, 1e6,
+     .flags = TRN_MAY_BE_AUTO},
     {"blur", TRN_REAL, AT(blur), "auto", "m", "the radius of smoothing", 0, 1e7, .flags = TRN_MAY_BE_AUTO},
     {"layer", TRN_WORDS, AT(layer), "", NULL, "to paint", .choices = "a name"},
     {"value", TRN_REAL, AT(value), "1", NULL, "to paint with", -1e9, 1e9},
     {"gradient", TRN_REAL, AT(gradient), "0.1", NULL, "the steepest rise in a metre", 0, 10},
     {"depth", TRN_REAL, AT(depth), "2", "m", "of a river's bed", 0, 1e5},
+    {"angle", TRN_REAL, AT(angle), "0", "degrees", "by which a cut leans", 0, 80},
+    {"toward", TRN_REAL, AT(toward), "auto", "degrees", "where a tree falls", 0, 360, .flags = TRN_MAY_BE_AUTO},
     {"straight", TRN_FLAG, AT(straight), "no", NULL, "join points by straight lines"},
     {"filled", TRN_FLAG, AT(filled), "no", NULL, "take the points for an outline"},
     {0},
@@ -27,8 +30,9 @@ const trn_param trn_stroke_param_table[] = {
 trn_status trn_begin_stroke(trn_job *job, const char *name, int64_t most_points, trn_strokes *strokes,
                             trn_stroke **stroke) {
     int brush = trn_choice_index(TRN_BRUSH_NAMES, name);
-    if (brush < 0)
-        return trn_misuse(job, "'%.40s' is not a brush; give one of %s", name, TRN_BRUSH_NAMES);
+    if (brush < 0 || (brush >= TRN_ADD) != strokes->for_plants)
+        return trn_misuse(job, "'%.40s' is not a brush; give one of %s", name,
+                          strokes->for_plants ? "add|remove|fell" : "raise|lower|flatten|smooth|paint|road|river");
     if (strokes->count == strokes->capacity) {
         trn_stroke *old = strokes->items;
         TRN_NEW(job, strokes->items, strokes->capacity = 2 * strokes->count + 8);
@@ -62,6 +66,8 @@ trn_status trn_end_stroke(trn_job *job, const trn_header *header, trn_stroke *st
         return trn_misuse(job, "paint needs a layer's name, as in layer=forest");
     if (isnan(stroke->width) && isnan(stroke->radius) && isnan(stroke->falloff) && !stroke->filled && !grades)
         return trn_misuse(job, "it has no size; give it a radius or a width in metres");
+    if (stroke->brush >= TRN_ADD)
+        stroke->falloff = trn_or(stroke->falloff, 0);
     if (!isnan(stroke->radius)) {
         stroke->width = trn_or(stroke->width, 2 * fmax(stroke->radius - trn_or(stroke->falloff, stroke->radius), 0));
         stroke->falloff = trn_or(stroke->falloff, fmax(stroke->radius - stroke->width / 2, 0));
@@ -107,7 +113,7 @@ static trn_status parse_line(trn_job *job, char *line, const trn_header *header,
         if (value) {
             *value++ = '\0';
             if (!trn_find_param(trn_stroke_param_table, word))
-                return trn_misuse(job, "a stroke has no key '%.40s'; tcalc(1) lists them", word);
+                return trn_misuse(job, "a stroke has no key '%.40s'; the manual lists them", word);
             TRN_TRY(trn_set(job, (trn_group){trn_stroke_param_table, stroke}, word, value));
         } else if (*word) {
             TRN_TRY(trn_parse_point(word, &point)

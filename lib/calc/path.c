@@ -19,7 +19,7 @@ static trn_path_point on_spline(const trn_path_point *a, const trn_path_point *b
 
 trn_status trn_trace_path(trn_job *job, const trn_header *header, trn_stroke *stroke) {
     double step = 2 * fmin(header->place.cell_x, header->place.cell_y);
-    if (stroke->brush < TRN_ROAD)
+    if (stroke->brush != TRN_ROAD && stroke->brush != TRN_RIVER)
         step = fmax(step, (stroke->width / 2 + stroke->falloff) / 4);
     const trn_path_point *given = stroke->points, *end = given + stroke->count;
     int64_t count = 0;
@@ -40,6 +40,23 @@ trn_status trn_trace_path(trn_job *job, const trn_header *header, trn_stroke *st
             stroke->points[stroke->count++] = on_spline(before, point - 1, point, after, (double)part / (double)parts);
     }
     return TRN_OK;
+}
+
+double trn_stroke_share(const trn_stroke *stroke, double x, double y) {
+    double nearest = INFINITY;
+    bool inside = false;
+    for (const trn_path_point *b = stroke->points; b < stroke->points + stroke->count; b++) {
+        const trn_path_point *a = b->starts ? b : b - 1;
+        double east = b->x - a->x, south = b->y - a->y,
+               t = trn_clampd(((x - a->x) * east + (y - a->y) * south) / fmax(east * east + south * south, 1e-12), 0,
+                              1);
+        nearest = fmin(
+            distance(&(trn_path_point){.x = a->x + t * east, .y = a->y + t * south}, &(trn_path_point){.x = x, .y = y}),
+            nearest);
+        inside ^= (a->y > y) != (b->y > y) && a->x + (y - a->y) / south * east < x;
+    }
+    return stroke->strength *
+           (stroke->filled && inside ? 1 : 1 - trn_smoothstep(0, stroke->falloff + 1e-9, nearest - stroke->width / 2));
 }
 
 // Reads the ground under points that have no height, a stretch of the path at a time.

@@ -91,7 +91,11 @@ trn_status trn_instances_pick(trn_job *job, const trn_instances *set, const int6
         int64_t row = rows ? rows[i] : i;
         keys[i] = (sort_key){y[row], x[row], id[row], row};
     }
-    qsort(keys, (size_t)count, sizeof *keys, compare_keys);
+    bool ordered = true;
+    for (int64_t i = 1; i < count && ordered; i++)
+        ordered = compare_keys(&keys[i - 1], &keys[i]) < 0;
+    if (!ordered)
+        qsort(keys, (size_t)count, sizeof *keys, compare_keys);
     int64_t distinct = 1;
     for (int64_t i = 1; i < count; i++)
         if (keys[i].id != keys[i - 1].id || keys[i].x != keys[i - 1].x || keys[i].y != keys[i - 1].y)

@@ -53,20 +53,25 @@ static inline void list_cell(const drainage *d, int32_t at) {
     own->first_cell = at;
 }
 
+static void mark_borders(const int32_t *restrict row, int64_t stride, int64_t count, int32_t *restrict borders) {
+    const int32_t *above = row - stride, *below = row + stride;
+#ifndef __clang__ // which needs no telling, and warns where it cannot comply
+#pragma omp simd
+#endif
+    for (int64_t i = 0; i < count; i++) {
+        int32_t id = row[i], other = (above[i - 1] ^ id) | (above[i] ^ id) | (above[i + 1] ^ id) | (row[i - 1] ^ id) |
+                                     (row[i + 1] ^ id) | (below[i - 1] ^ id) | (below[i] ^ id) | (below[i + 1] ^ id);
+        borders[i] = (other != 0) & (id != OUTSIDE);
+    }
+}
+
 // Passes lie on the basins' borders, so only those cells are listed.
 static void list_borders(const drainage *d) {
     enum { RUN = 256 };
     const int32_t *ids = d->basin_of, stride = d->stride;
     for (int32_t first = stride + 1, end = stride * (d->rows - 1) - 1; first < end; first += RUN) {
         int32_t count = (int32_t)trn_min(RUN, end - first), borders[RUN], found = 0;
-        const int32_t *row = ids + first, *above = row - stride, *below = row + stride;
-#pragma omp simd
-        for (int32_t i = 0; i < count; i++) {
-            int32_t id = row[i], other = (above[i - 1] ^ id) | (above[i] ^ id) | (above[i + 1] ^ id) |
-                                         (row[i - 1] ^ id) | (row[i + 1] ^ id) | (below[i - 1] ^ id) | (below[i] ^ id) |
-                                         (below[i + 1] ^ id);
-            borders[i] = (other != 0) & (id != OUTSIDE);
-        }
+        mark_borders(ids + first, stride, count, borders);
         for (int32_t i = 0; i < count; i++) {
             int32_t is_border = borders[i];
             borders[found] = first + i;

@@ -4,7 +4,7 @@
 #include "grid/mend.h"
 #include "grid/statistics.h"
 #include "grid/weights.h"
-#include "io/format.h"
+#include "things/tables.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -171,7 +171,8 @@ static trn_status prepare(trn_job *job, trn_source **source, trn_export_plan *pl
                  from->width, from->height, to->width, to->height, engine.text, engine.text);
     TRN_TRY(trn_derive(job, source, derived, TRN_COUNT(derived), &params->surface));
     TRN_TRY(trn_round_weights(job, source));
-    return trn_spool(job, source);
+    TRN_TRY(trn_spool(job, source));
+    return trn_settle_things(job, source);
 }
 
 trn_status trn_export(trn_job *job, trn_source *source, const trn_export_params *params) {
@@ -192,5 +193,8 @@ trn_status trn_export(trn_job *job, trn_source *source, const trn_export_params 
         TRN_TRY(write_map(job, ground, &plan, &plan.maps[i % plan.map_count], i / plan.map_count));
         trn_release_since(job, mark);
     }
+    TRN_TRY(trn_export_instances(job, &plan));
+    if (params->write.instances)
+        TRN_TRY(trn_save_things(job, plan.header, params->write.instances));
     return trn_write_import_notes(job, &plan);
 }

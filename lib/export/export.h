@@ -47,6 +47,12 @@ typedef struct {
 
 const char *trn_export_file_name(trn_job *job, const trn_export_plan *plan, const trn_export_map *map, int64_t column,
                                  int64_t row);
+static inline const char *trn_instances_file(trn_engine engine) {
+    return engine == TRN_BLENDER ? "instances.glb" : "instances.csv";
+}
+
+// Writes that file, if there are any.
+trn_status trn_export_instances(trn_job *job, const trn_export_plan *plan);
 // Writes import.txt, and last import.json.
 trn_status trn_write_import_notes(trn_job *job, const trn_export_plan *plan);
 

@@ -213,6 +213,11 @@ trn_status trn_write_import_notes(trn_job *job, const trn_export_plan *plan) {
     for (int i = 0; i < plan->map_count; i++)
         TRN_TRY(list_map(job, &out, &plan->maps[i]));
     trn_json_close(&out.json, ']');
+    const char *instances = plan->header->instances ? trn_instances_file(plan->params->engine) : NULL;
+    trn_json_string(&out.json, "instances", instances);
+    if (instances)
+        trn_text_add(&out.text, "  %-33s %" PRId64 " instances, in the engine's units and axes\n", instances,
+                     plan->header->instances->count);
     list_lakes(&out);
     trn_json_close(&out.json, '}');
     const char *text_path = trn_format(job, "%s/import.txt", plan->params->folder),

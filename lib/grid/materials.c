@@ -16,6 +16,7 @@ static const char *const BUILT_IN[] = {
     "rock #827c70/#504d48 slope>rock_slope+12~9",
     "dirt #8b8672/#6f7360 flow>0.56~0.07",
     "sand #d6c69e/#bfad84 height<beach~2.5 slope<30~14",
+    "rock #6b6a69/#5e5e5f streets>0.5~0.6",
     "snow #f4f6fa/#e9eef6 snow>0.5~0.35",
 };
 
@@ -63,19 +64,28 @@ static int find_trait(const char *name, const trn_header *header, trn_materials 
     return TRN_TRAIT_COUNT + slot;
 }
 
-static trn_status parse_term(trn_job *job, char *text, const trn_header *header, trn_materials *materials,
-                             trn_term *term) {
-    char *sign = strpbrk(text, "<>"), *width_text = text;
+trn_status trn_parse_test(trn_job *job, char *text, const trn_biome *biome, trn_test *test) {
+    char *width_text = text;
     double threshold, width = 1e-6;
     strsep(&width_text, "~");
-    if (!sign || !parse_threshold(sign + 1, &header->biome, &threshold) ||
+    char *sign = strpbrk(text, "<>");
+    if (!sign || !parse_threshold(sign + 1, biome, &threshold) ||
         (width_text && (!trn_parse_number(width_text, &width) || width < 1e-9)))
         return trn_misuse(job, "'%s' is not a test; write it like slope>35~10 or height<treeline-100", text);
-    *term = (trn_term){0, (float)threshold, (float)((*sign == '>' ? 1 : -1) / width)};
+    test->term = (trn_term){0, (float)threshold, (float)((*sign == '>' ? 1 : -1) / width)};
     *sign = '\0';
-    term->trait = find_trait(text, header, materials);
+    trn_copy_text(test->name, sizeof test->name, text);
+    return TRN_OK;
+}
+
+static trn_status parse_term(trn_job *job, char *text, const trn_header *header, trn_materials *materials,
+                             trn_term *term) {
+    trn_test test;
+    TRN_TRY(trn_parse_test(job, text, &header->biome, &test));
+    *term = test.term;
+    term->trait = find_trait(test.name, header, materials);
     if (term->trait < 0)
-        return trn_misuse(job, "it cannot test '%s'; use %s or up to %d of the layers %s", text, TRN_TRAIT_NAMES,
+        return trn_misuse(job, "it cannot test '%s'; use %s or up to %d of the layers %s", test.name, TRN_TRAIT_NAMES,
                           TRN_MAX_RULE_LAYERS, trn_layer_names(job, header));
     return TRN_OK;
 }

@@ -30,6 +30,13 @@ typedef struct {
     int layers[TRN_MAX_RULE_LAYERS]; // those that rules test
 } trn_materials;
 
+// A test such as slope>35~10, before its name is looked up.
+typedef struct {
+    char name[TRN_NAME_SIZE];
+    trn_term term;
+} trn_test;
+
+trn_status trn_parse_test(trn_job *job, char *text, const trn_biome *biome, trn_test *test);
 // Parses rules for a terrain. An empty list gives the built-in ones.
 trn_status trn_parse_materials(trn_job *job, const trn_list *rules, const trn_header *header, trn_materials *materials);
 double trn_linear_from_srgb(double value);

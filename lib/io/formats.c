@@ -4,10 +4,23 @@
 
 #include "io/format.h"
 
-static const trn_format_spec *const FORMATS[] = {
-    &trn_tiff_format, &trn_png_format, &trn_raw_format, &trn_r32_format,       &trn_asc_format,
-    &trn_pgm_format,  &trn_pfm_format, &trn_exr_format, &trn_terrarium_format, &trn_mapbox_format,
-    &trn_hgt_format,  &trn_obj_format, &trn_ply_format, &trn_glb_format,       NULL};
+static const trn_format_spec *const FORMATS[] = {&trn_tiff_format,
+                                                 &trn_png_format,
+                                                 &trn_raw_format,
+                                                 &trn_r32_format,
+                                                 &trn_asc_format,
+                                                 &trn_pgm_format,
+                                                 &trn_pfm_format,
+                                                 &trn_exr_format,
+                                                 &trn_terrarium_format,
+                                                 &trn_mapbox_format,
+                                                 &trn_hgt_format,
+                                                 &trn_obj_format,
+                                                 &trn_ply_format,
+                                                 &trn_glb_format,
+                                                 &trn_csv_format,
+                                                 &trn_usda_format,
+                                                 NULL};
 
 static const trn_format_spec *format_called(const char *name, bool to_write) {
     for (const trn_format_spec *const *format = FORMATS; *format; format++)

@@ -13,7 +13,7 @@ enum { TRN_ORDER_AUTO, TRN_LITTLE_ENDIAN, TRN_BIG_ENDIAN };
 enum { TRN_COMPRESS_AUTO, TRN_COMPRESS_NONE, TRN_COMPRESS_DEFLATE, TRN_COMPRESS_ZSTD };
 
 typedef struct {
-    const char *format, *layer;
+    const char *format, *layer, *instances;
     trn_size size;
     trn_reals range, cell;
     int order, encoding;
@@ -28,6 +28,7 @@ typedef struct {
     int compress, order;
     const char *channels;
     double error;
+    const char *instances;
 } trn_write_params;
 
 extern const trn_param trn_read_param_table[], trn_write_param_table[];

@@ -108,24 +108,29 @@ static void describe_scene(trn_text *json, const trn_mesh *mesh, int64_t vertex_
     }
     trn_text_add(json, "{\"bufferView\":1,\"componentType\":5125,\"count\":%" PRId64 ",\"type\":\"SCALAR\"}]}",
                  3 * mesh->triangle_count);
+}
+
+trn_status trn_frame_glb(trn_job *job, const trn_output *output, trn_text *json, int64_t data_bytes, trn_text *head) {
+    enum { GLTF = 0x46546c67, JSON = 0x4e4f534a, BINARY = 0x004e4942 };
     trn_text_bytes(json, "   ", -json->length % 4);
+    TRN_TRY(trn_text_status(json));
+    int64_t total = 20 + (int64_t)json->length + (data_bytes ? 8 + data_bytes : 0);
+    if (total > UINT32_MAX)
+        return trn_fail(job, "%s: it would pass glTF's limit of 4 GB; write PLY, or less", output->name);
+    trn_text_bytes(head, (uint32_t[]){GLTF, 2, (uint32_t)total, (uint32_t)json->length, JSON}, 20);
+    trn_text_bytes(head, json->data, json->length);
+    trn_text_bytes(head, (uint32_t[]){(uint32_t)data_bytes, BINARY}, data_bytes ? 8 : 0);
+    return TRN_OK;
 }
 
 static trn_status write_glb(trn_job *job, trn_source *source, trn_output *output, const trn_write_params *params) {
-    enum { GLTF = 0x46546c67, JSON = 0x4e4f534a, BINARY = 0x004e4942 };
     trn_mesh mesh;
     trn_text json = {.job = job}, head = {.job = job};
     TRN_TRY(trn_make_mesh(job, source, params->error, &mesh));
     int64_t vertex_bytes = mesh.vertex_count * (int64_t)sizeof(trn_vertex),
             triangle_bytes = mesh.triangle_count * (int64_t)sizeof(trn_triangle);
     describe_scene(&json, &mesh, vertex_bytes, triangle_bytes);
-    TRN_TRY(trn_text_status(&json));
-    int64_t total = 28 + (int64_t)json.length + vertex_bytes + triangle_bytes;
-    if (total > UINT32_MAX)
-        return trn_fail(job, "%s: the mesh passes glTF's limit of 4 GB; raise out.error, or write PLY", output->name);
-    trn_text_bytes(&head, (uint32_t[]){GLTF, 2, (uint32_t)total, (uint32_t)json.length, JSON}, 20);
-    trn_text_bytes(&head, json.data, json.length);
-    trn_text_bytes(&head, (uint32_t[]){(uint32_t)(vertex_bytes + triangle_bytes), BINARY}, 8);
+    TRN_TRY(trn_frame_glb(job, output, &json, vertex_bytes + triangle_bytes, &head));
     return write_mesh(job, output, &head, &mesh, NULL, NULL);
 }
 

@@ -214,7 +214,9 @@ static trn_status gather_instances(trn_job *job, mosaic *self) {
 static void assume_grid(mosaic *self) {
     const trn_header *first = &self->tiles[0].header, *last = &self->tiles[self->count - 1].header;
     int64_t columns = self->params.columns, rows = self->count / columns;
-    for (int i = self->count - 1; i > 0 && first->history && !first->instances; i--) {
+    // Any tile may hold instances, which the whole must know of from the start.
+    bool bare = first->history && !strstr(first->history, "tscatter ") && !strstr(first->history, "instances ");
+    for (int i = self->count - 1; i > 0 && bare; i--) {
         trn_header header = *first;
         int64_t column = i % columns, row = i / columns;
         trn_place_shift(&header.place, (double)(column * first->width), (double)(row * first->height));

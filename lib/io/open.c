@@ -23,6 +23,7 @@ const trn_param trn_read_param_table[] = {
      .flags = TRN_MAY_BE_AUTO | TRN_MAY_BE_NONE},
     {"in.sea", TRN_REAL, AT(sea), "auto", "m", "the input's sea level", -1e6, 1e6,
      .flags = TRN_MAY_BE_AUTO | TRN_MAY_BE_NONE},
+    {"in.instances", TRN_PATH, AT(instances), "", NULL, "a CSV file of instances to add to the input"},
     {0},
 };
 

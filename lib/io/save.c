@@ -19,6 +19,8 @@ const trn_param trn_write_param_table[] = {
      .choices = "A,B,C,D"},
     {"out.error", TRN_REAL, AT(error), "auto", "m",
      "the most that a mesh may differ from the ground; auto is an eighth of a cell", 0, 1e6, .flags = TRN_MAY_BE_AUTO},
+    {"out.instances", TRN_PATH, AT(instances), "", NULL,
+     "where to write the instances as well, as .csv, .ply, .usda or .glb"},
     {0},
 };
 
@@ -66,8 +68,10 @@ trn_status trn_save(trn_job *job, trn_source *source, const char *path, const tr
     if (format->sidecar && output->seekable)
         TRN_TRY(trn_write_sidecar(job, path, &source->header, format, params));
     TRN_TRY(format->write(job, source, output, params));
-    if (source->header.instances && source->header.instances->count && format != &trn_tiff_format)
-        trn_note(job, TRN_WARNING, "%s: %s cannot hold instances, so they are left out; write a GeoTIFF to keep them",
+    if (source->header.instances && source->header.instances->count && format != &trn_tiff_format &&
+        !format->instances && !params->instances)
+        trn_note(job, TRN_WARNING,
+                 "%s: %s cannot hold instances, so they are left out; write a GeoTIFF, or set out.instances",
                  output->name, format->name);
     return trn_output_close(job, output);
 }

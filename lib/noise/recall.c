@@ -28,7 +28,7 @@ static trn_status check_band(trn_job *job, void *context, const trn_raster *band
 
 trn_status trn_recall_world(trn_job *job, trn_source *source, trn_world **world) {
     const trn_header *header = &source->header;
-    trn_stage stage = {.tool = NULL};
+    trn_stage stage = {.tool = (char[]){""}};
     if (trn_stage_count(header->history) > 0)
         TRN_TRY(trn_read_stage(job, header->history, 0, &stage));
     const char *seed = trn_stage_value(&stage, "seed"), *revision = trn_stage_value(&stage, "revision");

@@ -5,7 +5,7 @@
 #include "core/machine.h"
 #include "core/views.h"
 #include "grid/resample.h"
-#include "render/shading.h"
+#include "render/props.h"
 
 enum { LARGEST_MAP = 4096 };
 // The greatest size of a terrain quad, in pixels.
@@ -101,18 +101,24 @@ static void look_down(const trn_header *terrain, trn_shading *shading, trn_heade
     trn_place_rescale(&picture->place, step[0] / cell[0], step[1] / cell[1]);
 }
 
-static void draw_tile(const trn_job *job, const trn_shading *shading, const trn_bins *bins, int64_t bin, trn_rect tile,
-                      float *nearness, const trn_raster *pixels) {
+static void draw_tile(const trn_job *job, const trn_shading *shading, const trn_bins *bins, const trn_props *props,
+                      int64_t bin, trn_rect tile, float *nearness, const trn_raster *pixels) {
     const trn_shading_kernels *kernels = TRN_PICK(job, trn_shading_kernels);
     int samples = shading->samples;
     memset(nearness, 0, sizeof(float) * TRN_BIN_W * TRN_BIN_H);
     for (int64_t i = bins->starts ? bins->starts[bin] : 0; bins->starts && i < bins->starts[bin + 1]; i++)
         TRN_PICK(job, trn_raster_kernels)
             ->draw_chunk(shading->scene, &shading->camera, &bins->chunks[bins->lists[i]], tile, nearness);
+    float *colours = props->starts[bin] < props->starts[bin + 1] ? nearness + (int64_t)TRN_BIN_W * TRN_BIN_H : NULL;
+    if (colours) {
+        memset(colours, 0, 3 * sizeof(float) * TRN_BIN_W * TRN_BIN_H);
+        trn_draw_props(props, shading, bin, tile, nearness, colours);
+    }
     for (int64_t y = 0; y < tile.h; y += samples) {
         float sums[3 * TRN_BIN_W] = {0};
         for (int64_t row = y; row < y + samples; row++)
-            kernels->shade_row(shading, tile.x, tile.y + row, tile.w, nearness + row * TRN_BIN_W, sums);
+            kernels->shade_row(shading, tile.x, tile.y + row, tile.w, nearness + row * TRN_BIN_W,
+                               colours ? colours + 3 * row * TRN_BIN_W : NULL, sums);
         int64_t column = tile.x / samples, row = (tile.y + y) / samples;
         for (int k = 0; k < 3; k++)
             kernels->resolve(shading, sums + (int64_t)k * TRN_BIN_W, column, row, tile.w / samples,
@@ -120,19 +126,21 @@ static void draw_tile(const trn_job *job, const trn_shading *shading, const trn_
     }
 }
 
-static trn_status draw(trn_job *job, const trn_shading *shading, const trn_raster *pixels) {
+static trn_status draw(trn_job *job, const trn_shading *shading, trn_props *props, const trn_raster *pixels) {
     trn_rect all = {0, 0, pixels->rect.w * shading->samples, pixels->rect.h * shading->samples},
              tiles = trn_rect_blocks(all, TRN_BIN_W, TRN_BIN_H);
     trn_bins bins = {0};
     trn_scratch depths = {0};
-    TRN_TRY(trn_scratch_reserve(job, &depths, (int64_t)TRN_BIN_W * TRN_BIN_H));
+    TRN_TRY(trn_scratch_reserve(job, &depths, 4 * (int64_t)TRN_BIN_W * TRN_BIN_H));
+    TRN_TRY(trn_bin_props(job, shading, all, props));
     if (!shading->overhead)
         TRN_TRY(trn_bin_terrain(job, shading->scene, &shading->camera, QUAD * shading->samples, &bins));
     int64_t count = trn_rect_cells(tiles), batch = 128 * (int64_t)job->threads;
     for (int64_t first = 0; first < count; first += batch) {
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic)
         for (int64_t bin = first; bin < trn_min(first + batch, count); bin++)
-            draw_tile(job, shading, &bins, bin, trn_rect_overlap(trn_rect_block(tiles, bin, TRN_BIN_W, TRN_BIN_H), all),
+            draw_tile(job, shading, &bins, props, bin,
+                      trn_rect_overlap(trn_rect_block(tiles, bin, TRN_BIN_W, TRN_BIN_H), all),
                       trn_scratch_mine(&depths), pixels);
         trn_progress(job, "drawing", (double)trn_min(first + batch, count) / (double)count);
     }
@@ -173,6 +181,8 @@ static trn_status draw_scene(trn_job *job, const trn_header *input, trn_source *
     TRN_TRY(trn_build_scene(job, terrain, surface, (float)params->picture.exaggeration, &colouring, scene));
     if (params->light.shadows && layer < 0)
         TRN_TRY(trn_cast_shadows(job, scene, &params->picture));
+    trn_props props;
+    TRN_TRY(trn_place_props(job, &terrain->header, scene, params, &props));
     trn_build_mips(job, scene);
     trn_note(job, TRN_DETAIL, "read, painted and lit %" PRId64 "x%" PRId64 " cells in %.2f s", terrain->header.width,
              terrain->header.height, trn_seconds() - began);
@@ -181,7 +191,7 @@ static trn_status draw_scene(trn_job *job, const trn_header *input, trn_source *
         look_down(&terrain->header, &shading, &header);
     else
         TRN_TRY(look_across(job, input, &terrain->header, params, size, &shading));
-    TRN_TRY(draw(job, &shading, &pixels));
+    TRN_TRY(draw(job, &shading, &props, &pixels));
     if (layer >= 0 && params->picture.legend)
         trn_draw_legend(&pixels, &terrain->header.layers[layer], &colouring);
     return trn_source_of(job, &header, &pixels, picture);

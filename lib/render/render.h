@@ -16,7 +16,7 @@ typedef struct {
 } trn_picture_params;
 
 typedef struct {
-    bool shadows;
+    bool shadows, instances;
     double occlusion, exposure;
     int64_t samples;
 } trn_light_params;

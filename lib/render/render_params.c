@@ -23,7 +23,8 @@ const trn_param trn_picture_param_table[] = {
 };
 
 const trn_param trn_light_param_table[] = {
-    {"shadows", TRN_FLAG, LIGHT(shadows), "yes", NULL, "let the ground cast shadows"},
+    {"instances", TRN_FLAG, LIGHT(instances), "yes", NULL, "draw trees, rocks and buildings"},
+    {"shadows", TRN_FLAG, LIGHT(shadows), "yes", NULL, "let the ground and what stands on it cast shadows"},
     {"occlusion", TRN_REAL, LIGHT(occlusion), "1", NULL, "how much darker hollows are", 0, 2},
     {"exposure", TRN_REAL, LIGHT(exposure), "0", "stops", "how much brighter the picture is", -8, 8},
     {"samples", TRN_INTEGER, LIGHT(samples), "2", NULL, "samples along each side of a pixel", 1, 4},

@@ -4,6 +4,8 @@
 
 #include "render/raster.h"
 
+static const float TRN_SKYLIGHT[3] = {0.27f, 0.37f, 0.56f};
+
 typedef struct {
     const trn_scene *scene;
     trn_camera camera;
@@ -16,9 +18,10 @@ typedef struct {
 } trn_shading;
 
 typedef struct {
-    // Adds a row of samples, from (x, y), to the sums of red, green and blue, each TRN_BIN_W long.
+    // Adds a row of samples, from (x, y), to the sums of red, green and blue, each TRN_BIN_W long. `props` has the
+    // light of instances likewise, or 0 where none is seen; it may be NULL.
     void (*shade_row)(const trn_shading *shading, int64_t x, int64_t y, int64_t count, const float *nearness,
-                      float *sums);
+                      const float *props, float *sums);
     // Turns one channel's sums into `count` pixels.
     void (*resolve)(const trn_shading *shading, const float *sums, int64_t x, int64_t y, int64_t count,
                     uint8_t *pixels);

@@ -5,8 +5,7 @@
 
 #define EACH(k) V_UNROLL for (int k = 0; k < 3; k++) // NOLINT(bugprone-macro-parentheses): k is a name
 
-static const float ZENITH[3] = {0.09f, 0.27f, 0.72f}, HORIZON[3] = {0.66f, 0.86f, 1.2f},
-                   SKYLIGHT[3] = {0.27f, 0.37f, 0.56f};
+static const float ZENITH[3] = {0.09f, 0.27f, 0.72f}, HORIZON[3] = {0.66f, 0.86f, 1.2f};
 static const float DEEP_SEA[3] = {0.002f, 0.024f, 0.046f},
                    SEA_ABSORPTION[3] = {0.55f, 0.115f, 0.085f}; // doublings a metre
 static const float CUT_SIDE[3] = {0.13f, 0.11f, 0.095f}, BACKDROP[3] = {0.20f, 0.24f, 0.29f};
@@ -97,7 +96,7 @@ V_INLINE void light_land(const trn_shading *s, const ground *g, vf colour[3]) {
     }
     // What hides the sky is sunlit ground, some of whose light comes back.
     vf bounce = 0.1f * s->to_sun[2] * (1.15f - g->sky * g->normal[2]);
-    EACH(k) colour[k] = g->colour[k] * (s->sunlight[k] * (direct + bounce) + SKYLIGHT[k] * open);
+    EACH(k) colour[k] = g->colour[k] * (s->sunlight[k] * (direct + bounce) + TRN_SKYLIGHT[k] * open);
 }
 
 // Two independent values from -0.5 to 0.5, which vary smoothly over a unit.
@@ -161,7 +160,7 @@ V_INLINE void light_sea(const trn_shading *s, const ray *r, const ground *g, vf 
     vf glitter = s->overhead ? v_all(0) : 6 * sun * v_exp2(90 * v_min(dot(mirrored, s->to_sun) - 1, v_all(0)));
     vf foam = 0.55f * known * v_smoothstep(0.9f, 0.05f, depth + 9 * slope[0]);
     EACH(k) {
-        vf light = s->sunlight[k] * s->to_sun[2] * (0.25f + 0.75f * sun) + SKYLIGHT[k],
+        vf light = s->sunlight[k] * s->to_sun[2] * (0.25f + 0.75f * sun) + TRN_SKYLIGHT[k],
            clear = known * v_exp2(-SEA_ABSORPTION[k] * depth);
         vf body = v_select(known > 0, v_mix(v_mix(v_all(DEEP_SEA[k]), 0.62f * g->colour[k], clear), v_all(0.8f), foam),
                            v_all(DEEP_SEA[k]));
@@ -208,7 +207,8 @@ V_INLINE void shade_hits(const trn_shading *s, const mip_tables *tables, ray *r,
     }
 }
 
-static void shade_row(const trn_shading *s, int64_t x, int64_t y, int64_t count, const float *nearness, float *sums) {
+static void shade_row(const trn_shading *s, int64_t x, int64_t y, int64_t count, const float *nearness,
+                      const float *props, float *sums) {
     mip_tables tables;
     fill_mip_tables(s->scene, &tables);
     for (int64_t i = 0; i < count; i += LANES) {
@@ -220,6 +220,11 @@ static void shade_row(const trn_shading *s, int64_t x, int64_t y, int64_t count,
         vf dither = 1.1f + 0.22f * v_to_float(2 * ((columns ^ (int32_t)y) & 1) + (int32_t)(y & 1));
         if (v_any(r.hits))
             shade_hits(s, &tables, &r, dither, colour);
+        if (props) {
+            vi shown = (v_load(props + i) > 0) & r.on_terrain;
+            EACH(k) colour[k] = v_select(shown, v_load(props + (int64_t)k * TRN_BIN_W + i), colour[k]);
+            r.hits |= shown;
+        }
         sky(s, r.way, beyond);
         if (!s->overhead && !s->scene->false_colour)
             add_haze(s, &r, beyond, colour);

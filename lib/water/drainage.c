@@ -84,7 +84,7 @@ void trn_order_cells(const trn_drainage *drainage) {
     int32_t *next = drainage->order, cells = drainage->cells;
     memset(donors, 0, (size_t)cells);
     for (int32_t at = 0; at < cells; at++)
-        donors[receiver[at]] += receiver[at] != at;
+        donors[receiver[at]] = (uint8_t)(donors[receiver[at]] + (receiver[at] != at));
     // From each source downstream, for as long as no other donor is still to come.
     for (int32_t source = 0; source < cells; source++) {
         for (int32_t at = source; donors[at] == 0; donors[at = receiver[at]]--) {

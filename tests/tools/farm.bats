@@ -128,7 +128,7 @@ END
     tfarm -n -c world.ini -T 1024 -d out >plan.sh
     while read -r line; do
         case $line in
-        '# step'*) estimate=$(sed 's/.* \([0-9]*\) MB.*/\1/' <<<"$line") ;;
+        '# step'*) estimate=${line% MB*} && estimate=${estimate##* } ;;
         '#'* | '') ;;
         *)
             /usr/bin/time -f %M -o peak sh -c "$line" 2>/dev/null </dev/null

@@ -1,6 +1,8 @@
 // A tool's inputs: the terrain, and the masks and layers that its keys name.
 #include "common/tool.h"
+#include "core/history.h"
 #include "core/views.h"
+#include "things/tables.h"
 
 #include <unistd.h>
 
@@ -11,11 +13,20 @@ void apply_biome_keys(const invocation *call, trn_header *header) {
     trn_biome_override(&header->biome, wanted);
 }
 
+trn_status amend_input(invocation *call, trn_source **source) {
+    trn_header *header = &(*source)->header;
+    apply_biome_keys(call, header);
+    if (!call->shared.read.instances)
+        return TRN_OK;
+    TRN_TRY(trn_import_things(call->job, call->shared.read.instances, header));
+    TRN_TRY(trn_record_stage(call->job, header, "instances", 1, NULL, 0));
+    return trn_settle_things(call->job, source);
+}
+
 trn_status open_input(invocation *call, trn_source **source) {
     const trn_list *inputs = &call->shared.inputs;
     TRN_TRY(trn_open(call->job, inputs->count ? inputs->items[0] : NULL, &call->shared.read, source));
-    apply_biome_keys(call, &(*source)->header);
-    return TRN_OK;
+    return amend_input(call, source);
 }
 
 trn_status open_aligned(invocation *call, const char *path, const trn_header *terrain, trn_source **source) {
@@ -70,4 +81,18 @@ trn_status open_mask(invocation *call, trn_source **terrain, trn_rect rect, cons
     trn_source *source;
     TRN_TRY(open_layer(call, name, terrain, &source));
     return trn_mask_of_source(call->job, rect, source, mask);
+}
+
+trn_status read_strokes(trn_job *job, const trn_list *paths, const trn_list *lines, const trn_header *header,
+                        trn_strokes *strokes) {
+    char *text;
+    for (int i = 0; i < paths->count; i++) {
+        TRN_TRY(trn_read_text(job, paths->items[i], 1 << 28, &text));
+        TRN_TRY(trn_parse_strokes(job, text, paths->items[i], header, strokes));
+    }
+    trn_text joined = {.job = job};
+    for (int i = 0; i < lines->count; i++)
+        trn_text_add(&joined, "%s\n", lines->items[i]);
+    TRN_TRY(trn_text_status(&joined));
+    return joined.data ? trn_parse_strokes(job, joined.data, "brush", header, strokes) : TRN_OK;
 }

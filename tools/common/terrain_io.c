@@ -7,6 +7,7 @@
 #include "core/views.h"
 #include "grid/weights.h"
 #include "io/format.h"
+#include "things/tables.h"
 
 bool writes_height_only(const invocation *call) {
     const shared_settings *shared = &call->shared;
@@ -79,7 +80,9 @@ static int wanted_names(const invocation *call, char *names[TRN_MAX_LAYERS]) {
 int64_t derived_margin(const invocation *call, const trn_header *header) {
     char *names[TRN_MAX_LAYERS];
     int count = wanted_names(call, names);
-    return trn_derive_margin(header, (const char *const *)names, count, &call->shared.surface);
+    // An instance stands between cells.
+    return trn_max(trn_derive_margin(header, (const char *const *)names, count, &call->shared.surface),
+                   header->instances != NULL);
 }
 
 trn_status derive_wanted(invocation *call, trn_source **source) {
@@ -181,7 +184,17 @@ trn_status save_window(invocation *call, trn_source *source, trn_rect window, co
     bool apart = has_placeholder(path, 'l');
     // Derived layers come first, so that they see the ground around the window.
     TRN_TRY(choose_layers(call, &source, apart, &list));
+    if (call->moved_ground && source->header.instances && !trn_rect_empty(window)) {
+        trn_rect around = trn_rect_overlap(trn_rect_grow(window, 1), trn_bounds(&source->header));
+        TRN_TRY(trn_check_window(call->job, &source->header, window));
+        TRN_TRY(trn_crop(call->job, &source, around));
+        window = trn_rect_move(window, -around.x, -around.y);
+    }
+    if (call->moved_ground)
+        TRN_TRY(trn_settle_things(call->job, &source));
     if (!trn_rect_empty(window))
         TRN_TRY(trn_crop(call->job, &source, window));
+    if (call->shared.write.instances)
+        TRN_TRY(trn_save_things(call->job, &source->header, call->shared.write.instances));
     return apart ? save_apart(call, source, &list, path) : save_some(call, source, list.layers, list.count, path);
 }

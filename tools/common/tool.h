@@ -2,6 +2,7 @@
 #ifndef TOOLS_TOOL_H
 #define TOOLS_TOOL_H
 
+#include "calc/brush.h"
 #include "grid/mask.h"
 #include "grid/surface.h"
 #include "io/io.h"
@@ -59,6 +60,7 @@ typedef struct {
     int revision;
     trn_rect tile;    // the largest, in the middle of the map
     double bytes;     // that a job needs beyond what reading and writing do
+    double instances; // about how many it adds to the whole map
     int coarse_count; // levels that tiles share through coarse files, finest first
     struct {
         int level;
@@ -75,6 +77,7 @@ typedef struct {
     trn_group groups[MAX_GROUPS]; // the tool's own, then the shared
     int group_count, own_count;
     const trn_format_spec *format; // of the output, once it is known
+    bool moved_ground;             // whether instances must be settled before they are saved
     const char *recipe;            // the path that -c gave, or NULL
 } invocation;
 
@@ -89,12 +92,15 @@ struct tool {
     trn_status (*describe)(invocation *call, stage_traits *traits);
 };
 
-extern const tool tgen_tool, terode_tool, tclip_tool, tcalc_tool, tconv_tool, trender_tool, tinfo_tool, tfarm_tool;
+extern const tool tgen_tool, terode_tool, tclip_tool, tscatter_tool, tcalc_tool, tconv_tool, trender_tool, tinfo_tool,
+    tfarm_tool;
 
 int tool_main(const tool *self, int argc, char **argv);
 
 // Opens the input, with the biome keys applied.
 trn_status open_input(invocation *call, trn_source **source);
+// Applies the biome keys and in.instances.
+trn_status amend_input(invocation *call, trn_source **source);
 void apply_biome_keys(const invocation *call, trn_header *header);
 // A file with the terrain's cells, whose codes without a unit span 0 to 1.
 trn_status open_aligned(invocation *call, const char *path, const trn_header *terrain, trn_source **source);
@@ -103,6 +109,9 @@ trn_status open_layer(invocation *call, const char *name, trn_source **terrain, 
 // A key that is a number from `low` to `high`, a layer or a file.
 trn_status open_varying(invocation *call, const char *key, const char *text, double low, double high,
                         trn_source **terrain, trn_varying *varying);
+// Strokes from files, and then from lines.
+trn_status read_strokes(trn_job *job, const trn_list *paths, const trn_list *lines, const trn_header *header,
+                        trn_strokes *strokes);
 // Sets up -m for `rect` of the terrain. `*mask` is NULL if there is none.
 trn_status open_mask(invocation *call, trn_source **terrain, trn_rect rect, const trn_mask **mask);
 // Whether the output will hold nothing but the height.

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { STEPS_PER_STAGE = 14 };
+enum { STEPS_PER_STAGE = 16, INSTANCE_BYTES = 600 };
 
 // The terrain between two stages.
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
     bool tiled;
     trn_header header;
     uint64_t hash;
+    double instances; // every job that reads it holds them all
 } terrain;
 
 // What the jobs of a step have in common.
@@ -110,6 +111,7 @@ static trn_status add_terrain_step(farm *plan, const char *name, step_pattern pa
     step->bytes =
         streaming_bytes(&now->header, now->tiled ? 3 * trn_min(pattern.tile_w, now->header.width) : now->header.width,
                         step->count == 1 ? plan->threads : (int)plan->settings->cpus);
+    step->bytes += INSTANCE_BYTES * now->instances;
     now->step = plan->step_count - 1;
     now->path = now->tiled ? step->folder : step->jobs[0].result;
     if (!final)
@@ -122,7 +124,7 @@ static trn_status add_terrain_step(farm *plan, const char *name, step_pattern pa
                              : TRN_FAILED);
     step->needs[0] = now->step;
     step->is_goal = true;
-    step->bytes = 100e6;
+    step->bytes = 100e6 + INSTANCE_BYTES * now->instances;
     step->jobs[0].product = index;
     now->step = plan->step_count - 1;
     return TRN_OK;
@@ -142,7 +144,7 @@ static trn_status add_product(farm *plan, const char *name, const char *program,
     TRN_TRY(add_step(plan, name, hash, &(step_pattern){program, options, "out.deps", .tile_w = 0}, false, &step));
     step->needs[0] = now->step;
     step->is_goal = true;
-    step->bytes = streaming_bytes(&now->header, now->header.width, plan->threads);
+    step->bytes = streaming_bytes(&now->header, now->header.width, plan->threads) + INSTANCE_BYTES * now->instances;
     step->jobs[0].product = strchr(strrchr(output, '/'), '%') ? NULL : output;
     return TRN_OK;
 }
@@ -219,6 +221,19 @@ static trn_status add_stage(farm *plan, const char *name, farm_stage *stage, con
         final && traits->kind == STAGE_TILED, now));
     plan->steps[first].needs[1] = coarse_step;
     plan->steps[first].bytes += traits->bytes;
+    now->instances += traits->instances;
+    for (int i = first + 1; i < plan->step_count; i++)
+        plan->steps[i].bytes += INSTANCE_BYTES * traits->instances;
+    if (shared->write.instances) {
+        const char *table = with_path(
+            plan->job,
+            with_path(plan->job, " -f csv", " -p", "out.instances=", absolute(plan->job, shared->write.instances)), "",
+            "", now->path);
+        TRN_TRY(add_product(plan, trn_format(plan->job, "%s-instances", name), "tconv", table,
+                            &(shared_settings){.output = "/dev/null"}, "", now,
+                            trn_key(now->hash, shared->write.instances)));
+        plan->steps[plan->step_count - 1].jobs[0].product = absolute(plan->job, shared->write.instances);
+    }
     if (!shared->output)
         return TRN_OK;
     return add_product(plan, trn_format(plan->job, "%s-output", name), "tconv",

@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 // Keys that tfarm sets itself for each job.
-#define OWN_KEYS "input|output|format|window|out.deps|threads|quiet|verbose|coarse|out.coarse|coarse.level"
+#define OWN_KEYS \
+    "input|output|format|window|out.deps|threads|quiet|verbose|out.instances|coarse|out.coarse|coarse.level"
 
 const char *absolute(trn_job *job, const char *path) {
     char here[PATH_MAX];

@@ -1,0 +1,139 @@
+// What stands on a lot, and what that does to the ground.
+#include "core/random.h"
+#include "scatter/plants.h"
+#include "scatter/towns.h"
+
+typedef struct {
+    const char *name;
+    uint8_t form;
+    double share;
+} style;
+
+static const style LOW[] = {{"house", TRN_HOUSE, 0.62},
+                            {"l_house", TRN_L_HOUSE, 0.26},
+                            {"box", TRN_BUILDING, 0.1},
+                            {"round_house", TRN_SILO, 1}};
+static const style MIDDLE[] = {{"box", TRN_BUILDING, 0.56},
+                               {"l_block", TRN_L_BLOCK, 0.3},
+                               {"round", TRN_CYLINDER, 0.06},
+                               {"ellipse", TRN_CYLINDER, 1}};
+static const style HIGH[] = {{"tower", TRN_TOWER, 0.42},
+                             {"box", TRN_BUILDING, 0.28},
+                             {"round", TRN_CYLINDER, 0.14},
+                             {"ellipse", TRN_CYLINDER, 1}};
+static const uint32_t WALLS[] = {0xd9d2c0, 0xe3dccb, 0xc9b79a, 0xb98f72, 0xcfc9bd,
+                                 0xb4b0a8, 0x9aa3aa, 0x7d92a3, 0x5f7687};
+
+static trn_thing design(const trn_town_params *params, const trn_town *town, const trn_lot *lot) {
+    double chances[5];
+    for (int k = 0; k < 5; k++)
+        chances[k] = trn_uniform(trn_hash(lot->key, (uint64_t)k));
+    double tallest = trn_or(params->tallest, fmin(12 + 1.1 * sqrt((double)town->lots), 260)),
+           central = trn_exp2(-13.0 * lot->cost * lot->cost);
+    double height = fmin(6 + 3 * chances[0] + (tallest - 9) * central * (0.2 + 0.8 * chances[0] * chances[0]), tallest);
+    int rank = (height > 12) + (height > 0.3 * tallest && height > 24);
+    const style *own = rank == 0 ? LOW : rank == 1 ? MIDDLE : HIGH;
+    for (double left = chances[1]; left >= own->share; own++)
+        left -= own->share;
+    double most = (rank ? 0.44 : 0.38) * lot->side, along = most * (0.75 + 0.25 * chances[2]),
+           across = along * (own->name[0] == 'r'   ? 1
+                             : own->name[0] == 'e' ? 0.6
+                                                   : 0.68 + 0.3 * chances[3]);
+    return (trn_thing){.species = trn_pack_name(own->name),
+                       .yaw = (float)fmod(town->direction + 90 * (double)(lot->key >> 8 & 3), 360),
+                       .height = (float)height,
+                       .radius = (float)across,
+                       .length = (float)along,
+                       .colour = WALLS[2 * rank + (int)(5 * chances[4])],
+                       .kind = TRN_BUILDING,
+                       .form = own->form};
+}
+
+static trn_rect cells_around(const trn_site *site, const trn_lot *lot, double reach) {
+    const trn_place *place = &site->header.place;
+    return trn_rect_overlap(trn_rect_between((int64_t)floor((lot->east - reach) / place->cell_x),
+                                             (int64_t)floor((lot->south - reach) / place->cell_y),
+                                             (int64_t)((lot->east + reach) / place->cell_x) + 1,
+                                             (int64_t)((lot->south + reach) / place->cell_y) + 1),
+                            site->cells.rect);
+}
+
+// The ground is level under the building and eases back to its own height by the lot's edge, which the streets lie
+// beyond.
+static void prepare_lot(const trn_site *site, const trn_town_params *params, const trn_town *town, const trn_lot *lot,
+                        const trn_thing *building) {
+    const trn_place *place = &site->header.place;
+    double half = lot->side / 2, cell = fmax(place->cell_x, place->cell_y),
+           pad = fmin(building->length + 0.75 * cell, half);
+    trn_rect rect = cells_around(site, lot, 1.42 * (half + params->street));
+    for (int64_t y = rect.y; y < rect.y + rect.h; y++) {
+        for (int64_t x = rect.x; x < rect.x + rect.w; x++) {
+            double east = ((double)x + 0.5) * place->cell_x, south = ((double)y + 0.5) * place->cell_y;
+            double right = (east - lot->east) * town->cosine + (south - lot->south) * town->sine,
+                   ahead = (east - lot->east) * town->sine - (south - lot->south) * town->cosine,
+                   out = fmax(fabs(right), fabs(ahead));
+            if (out > half + params->street || !trn_is_dry(site, east, south) || trn_site_mask(site, east, south) == 0)
+                continue;
+            float height = trn_value_at(&site->header, &site->cells, 0, x, y),
+                  paved = trn_value_at(&site->header, &site->cells, site->streets, x, y);
+            if (out < half)
+                trn_set_site_value(site, 0, x, y,
+                                   height + ((float)building->z - height) *
+                                                (float)(1 - trn_smoothstep(pad, half + 1e-6, out)));
+            bool beside_street = !((ahead > half && !(lot->streets & 1)) || (right > half && !(lot->streets & 2)) ||
+                                   (ahead < -half && !(lot->streets & 4)) || (right < -half && !(lot->streets & 8)));
+            // Near the centre the lots are paved too.
+            if (beside_street && (out >= half || building->height > 12))
+                paved = 1;
+            trn_set_site_value(site, site->streets, x, y, paved);
+        }
+    }
+}
+
+static trn_status clear_site(trn_job *job, trn_site *site, const trn_things *buildings) {
+    const trn_place *place = &site->header.place;
+    trn_things standing, lost = {0};
+    trn_obstacles built;
+    double widest = 0;
+    TRN_TRY(trn_things_of(job, site->header.instances, &standing));
+    for (int64_t i = 0; i < standing.count; i++)
+        widest = standing.items[i].kind == TRN_BUILDING ? widest : fmax(widest, standing.items[i].radius);
+    TRN_TRY(trn_find_obstacles(job, place, buildings, 1U << TRN_BUILDING, widest, &built));
+    for (trn_thing *thing = standing.items; thing < standing.items + standing.count; thing++) {
+        double east, south;
+        trn_thing_position(place, thing, &east, &south);
+        thing->z =
+            trn_or((double)trn_ground_at(&site->header, &site->cells, east / place->cell_x, south / place->cell_y) +
+                       thing->lift,
+                   thing->z);
+        if (thing->kind == TRN_BUILDING || !(trn_site_value(site, site->streets, east, south) > 0.3f ||
+                                             trn_is_blocked(&built, east, south, thing->radius)))
+            continue;
+        TRN_TRY(trn_things_grow(job, &lost, 1));
+        lost.items[lost.count] = *thing;
+        lost.count += thing->kind == TRN_TREE;
+        thing->id = 0;
+    }
+    int cover = trn_find_layer(&site->header, trn_cover_name(TRN_TREE));
+    if (cover >= 0)
+        trn_add_cover(job, site, cover, &lost, 0, -1);
+    return trn_update_things(job, &standing, &site->header);
+}
+
+trn_status trn_raise_buildings(trn_job *job, trn_site *site, const trn_town_params *params, const trn_town *towns,
+                               const trn_lot *lots, int64_t count) {
+    trn_things buildings = {0};
+    TRN_TRY(trn_things_grow(job, &buildings, count));
+    TRN_TRY(trn_site_layer(job, site, "streets", &site->streets));
+    for (; buildings.count < count; buildings.count++) {
+        const trn_lot *lot = &lots[buildings.count];
+        buildings.items[buildings.count] = design(params, &towns[lot->town], lot);
+        trn_stand(site, lot->east, lot->south, &buildings.items[buildings.count]);
+    }
+    for (int64_t i = 0; i < count; i++)
+        prepare_lot(site, params, &towns[lots[i].town], &lots[i], &buildings.items[i]);
+    for (int64_t i = 0; i < count; i++)
+        trn_stand(site, lots[i].east, lots[i].south, &buildings.items[i]);
+    TRN_TRY(clear_site(job, site, &buildings));
+    return trn_add_things(job, &buildings, &site->header);
+}

@@ -1,0 +1,134 @@
+#include "scatter/plants.h"
+
+#include <stddef.h>
+
+#define AT(field) offsetof(trn_plant_params, field)
+const trn_param trn_plant_param_table[] = {
+    {"density", TRN_REAL, AT(density), "auto", "a hectare",
+     "plants on ground that suits them; for trees auto is as many as their crowns allow", 0, 1e7,
+     .flags = TRN_MAY_BE_AUTO},
+    {"spacing", TRN_REAL, AT(spacing), "0", "m", "the least distance between two", 0, 1e5},
+    {"clumping", TRN_REAL, AT(clumping), "1", NULL, "how much they gather in clumps with clearings between", 0, 1},
+    {"clump_size", TRN_REAL, AT(clump_size), "300", "m", "the size of those", 1, 1e6},
+    {"rule", TRN_LIST, AT(rules), "", NULL, "tests that a place must pass, such as slope<20~5 or flow>0.4",
+     .choices = "TEST..."},
+    {"species", TRN_LIST, AT(species), "", NULL, "adds a species, or changes one",
+     .choices = "NAME KEY=VALUE... TEST..."},
+    {0},
+};
+
+const trn_param trn_tree_param_table[] = {
+    {"mode", TRN_CHOICE, AT(mode), "mixed", NULL, "which of the built-in species grow",
+     .choices = "mixed|deciduous|pine|none"},
+    {"undergrowth", TRN_REAL, AT(undergrowth), "auto", NULL,
+     "shrubs, at 1 a hundred to a hectare; auto is 0.4, or 0 with a count, a density or mode=none", 0, 100,
+     .flags = TRN_MAY_BE_AUTO},
+    {"brushes", TRN_LIST, AT(brushes), "", NULL, "a text or GeoJSON file of strokes that add, remove or fell trees",
+     .flags = TRN_MAY_BE_PATH},
+    {"brush", TRN_LIST, AT(brush), "", NULL, "one stroke, after those of the files",
+     .choices = "BRUSH POINT... KEY=VALUE..."},
+    {0},
+};
+
+const char *trn_cover_name(trn_kind kind) {
+    return kind == TRN_TREE ? "trees" : kind == TRN_SHRUB ? "shrubs" : kind == TRN_GRASS ? "grass" : NULL;
+}
+
+static void list_names(const trn_site_rule *rule, const char **names, int *count) {
+    for (int i = 0; i < rule->count && *count < TRN_MAX_LAYERS; i++)
+        if (trn_choice_index("height|slope|noise", rule->tests[i].name) < 0)
+            names[(*count)++] = rule->tests[i].name;
+}
+
+trn_status trn_plan_planting(trn_job *job, const trn_header *header, trn_planting *planting, const char **names,
+                             int *name_count) {
+    const trn_plant_params *params = planting->params;
+    if (planting->count != TRN_AUTO && !isnan(params->density))
+        return trn_misuse(job, "give a density or a count, not both");
+    TRN_TRY(trn_load_species(job, &params->species, &header->biome, &planting->table));
+    for (int i = 0; i < params->rules.count; i++)
+        TRN_TRY(trn_parse_site_rule(job, params->rules.items[i], &header->biome, &planting->rule));
+    list_names(&planting->rule, names, name_count);
+    for (int i = 0; i < planting->table->count; i++)
+        list_names(&planting->table->items[i].rule, names, name_count);
+    for (int64_t i = 0; i < planting->strokes.count; i++)
+        TRN_TRY(trn_trace_path(job, header, &planting->strokes.items[i]));
+    return TRN_OK;
+}
+
+double trn_widest_crown(const trn_planting *planting, trn_kind kind) {
+    double widest = 0;
+    for (int i = 0; i < planting->table->count; i++)
+        if (planting->table->items[i].kind == (int)kind)
+            widest = fmax(widest, planting->table->items[i].radius);
+    return widest;
+}
+
+double trn_planting_reach(const trn_planting *planting) {
+    // A felled tree lies its whole length from its stump, and undergrowth keeps clear of trunks that stand outside.
+    return 2.5 * trn_widest_crown(planting, planting->kind) + 2.5 * trn_widest_crown(planting, TRN_SHRUB) +
+           (planting->strokes.count ? 200 : 10);
+}
+
+// Adds the share of each cell that a crown hides. One smaller than a cell counts whole for the cell that it stands in.
+static void add_crown(const trn_site *site, int layer, const trn_thing *thing, float radius, float sign,
+                      trn_rect rows) {
+    const trn_place *place = &site->header.place;
+    double east, south, cell = fmin(place->cell_x, place->cell_y);
+    trn_thing_position(place, thing, &east, &south);
+    double reach = radius < cell / 2 ? 0 : radius + cell / 2;
+    trn_rect rect = trn_rect_overlap(trn_rect_between((int64_t)floor((east - reach) / place->cell_x),
+                                                      (int64_t)floor((south - reach) / place->cell_y),
+                                                      (int64_t)floor((east + reach) / place->cell_x) + 1,
+                                                      (int64_t)floor((south + reach) / place->cell_y) + 1),
+                                     rows);
+    for (int64_t y = rect.y; y < rect.y + rect.h; y++) {
+        for (int64_t x = rect.x; x < rect.x + rect.w; x++) {
+            double right = ((double)x + 0.5) * place->cell_x - east, down = ((double)y + 0.5) * place->cell_y - south;
+            double share = reach == 0 ? TRN_PI * radius * radius / (place->cell_x * place->cell_y)
+                                      : (reach - sqrt(right * right + down * down)) / cell;
+            if (share > 0 && trn_site_mask(site, right + east, down + south) > 0)
+                trn_set_site_value(site, layer, x, y,
+                                   trn_maxf(0, trn_minf(1, trn_value_at(&site->header, &site->cells, layer, x, y) +
+                                                               sign * (float)(share < 1 ? share : 1))));
+        }
+    }
+}
+
+void trn_add_cover(const trn_job *job, const trn_site *site, int layer, const trn_things *list, float least_radius,
+                   float sign) {
+    trn_rect rect = site->cells.rect;
+// Each thread has rows of its own, and goes through all things in their order.
+#pragma omp parallel for num_threads(job->threads)
+    for (int part = 0; part < job->threads; part++) {
+        trn_rect rows = trn_rect_between(rect.x, rect.y + rect.h * part / job->threads, rect.x + rect.w,
+                                         rect.y + rect.h * (part + 1) / job->threads);
+        for (const trn_thing *thing = list->items; thing < list->items + list->count; thing++)
+            add_crown(site, layer, thing, trn_maxf(thing->radius, least_radius), sign, rows);
+    }
+}
+
+static trn_status plant_kind(trn_job *job, trn_site *site, const trn_planting *planting, trn_kind kind, double share) {
+    trn_things sown = {0};
+    const char *name = trn_cover_name(kind);
+    int layer;
+    TRN_TRY(trn_sow(job, site, planting, kind, share, &sown));
+    if (name && trn_find_layer(&site->header, name) < 0) {
+        TRN_TRY(trn_site_layer(job, site, name, &layer));
+        // A tuft stands for the sward around it.
+        trn_add_cover(job, site, layer, &sown, kind == TRN_GRASS ? 4 : 0, 1);
+    }
+    TRN_TRY(trn_add_things(job, &sown, &site->header));
+    trn_free(job, sown.items);
+    return TRN_OK;
+}
+
+trn_status trn_plant(trn_job *job, trn_site *site, const trn_planting *planting) {
+    const trn_plant_params *params = planting->params;
+    bool natural = planting->count == TRN_AUTO && isnan(params->density) && params->mode != TRN_NO_TREES;
+    double undergrowth = planting->kind == TRN_TREE ? trn_or(params->undergrowth, natural ? 0.4 : 0) : 0;
+    TRN_TRY(plant_kind(job, site, planting, planting->kind, 1));
+    if (undergrowth > 0)
+        TRN_TRY(plant_kind(job, site, planting, TRN_SHRUB, undergrowth));
+    return planting->strokes.count ? trn_cut_trees(job, site, &planting->strokes) : TRN_OK;
+}

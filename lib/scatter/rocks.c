@@ -1,0 +1,180 @@
+#include "scatter/rocks.h"
+
+#include "core/machine.h"
+#include "core/random.h"
+
+#include <inttypes.h>
+#include <stddef.h>
+
+#define AT(field) offsetof(trn_boulder_params, field)
+const trn_param trn_boulder_param_table[] = {
+    {"radius", TRN_REALS, AT(radius), "0.6,3", "m", "the smallest and the largest boulder; most are small", 0.01, 100,
+     "LO,HI"},
+    {"restitution", TRN_REAL, AT(physics.restitution), "0.3", NULL,
+     "the share of its speed with which a boulder rebounds", 0, 1},
+    {"friction", TRN_REAL, AT(physics.friction), "0.8", NULL, "the grip of a contact", 0, 10},
+    {"rolling", TRN_REAL, AT(physics.rolling), "0.6", NULL, "the gradient on which a boulder stops rolling", 0, 10},
+    {"drag", TRN_REAL, AT(physics.drag), "0.0003", NULL,
+     "the air's braking of a boulder with a radius of 1 m, at 1 m/s, in m/s2", 0, 1},
+    {"gravity", TRN_REAL, AT(physics.gravity), "9.81", "m/s2", "the pull of the ground", 0, 100},
+    {"shatter", TRN_REAL, AT(physics.shatter), "auto", "m/s",
+     "the impact that breaks a boulder in four; auto is 15, or none with a count", 0.1, 1e4,
+     .flags = TRN_MAY_BE_AUTO | TRN_MAY_BE_NONE},
+    {"step", TRN_REAL, AT(physics.step), "0.02", "s", "the step of time", 1e-5, 1},
+    {"duration", TRN_REAL, AT(duration), "120", "s", "the longest that they fall", 0, 1e5},
+    {"blast", TRN_POINT, AT(blast), "", NULL,
+     "where a blast breaks them loose and throws them, in place of the cliffs"},
+    {"blast.radius", TRN_REAL, AT(blast_radius), "100", "m", "how far the blast reaches", 0.1, 1e5},
+    {"blast.speed", TRN_REAL, AT(blast_speed), "30", "m/s", "how fast it throws those at its middle", 0, 500},
+    {"out.paths", TRN_PATH, AT(paths), "", NULL, "where to write the places of all moving boulders over time, as CSV",
+     .flags = TRN_UNRECORDED},
+    {"paths.interval", TRN_REAL, AT(interval), "0.1", "s", "the time between those places", 1e-5, 1e5,
+     .flags = TRN_UNRECORDED},
+    {0},
+};
+
+// Boulders come from a grid of this many patches at most, each as likely as it is steep.
+enum { PATCHES = 768 };
+
+typedef struct {
+    double west, north, width, depth;
+    double *totals; // running sums of the patches' weights
+    double cliff_area;
+} quarry;
+
+static trn_status survey(trn_job *job, const trn_site *site, const trn_boulder_params *params, quarry *found) {
+    const trn_header *header = &site->header;
+    *found = (quarry){0, 0, (double)header->width * header->place.cell_x, (double)header->height * header->place.cell_y,
+                      .cliff_area = 0};
+    if (params->blast.given) {
+        double column, row;
+        TRN_TRY(trn_point_locate(job, &params->blast, &header->place, trn_bounds(header), &column, &row));
+        *found = (quarry){column * header->place.cell_x - params->blast_radius,
+                          row * header->place.cell_y - params->blast_radius, 2 * params->blast_radius,
+                          2 * params->blast_radius, .cliff_area = 0};
+    }
+    TRN_NEW(job, found->totals, PATCHES * PATCHES);
+    double total = 0, cliff = trn_tan(trn_clampd(header->biome.rock_slope, 1, 89));
+    for (int row = 0; row < PATCHES; row++) {
+        for (int column = 0; column < PATCHES; column++) {
+            double u = (column + 0.5) / PATCHES, v = (row + 0.5) / PATCHES, east = found->west + u * found->width,
+                   south = found->north + v * found->depth;
+            trn_footing ground = trn_footing_at(site, east, south);
+            double steep = (ground.east * ground.east + ground.south * ground.south) / (cliff * cliff);
+            // Ground below the angle of bare rock sheds little, and counts only where there are no cliffs.
+            double weight = params->blast.given ? (u - 0.5) * (u - 0.5) + (v - 0.5) * (v - 0.5) < 0.25
+                            : steep >= 1        ? fmin(steep, 9)
+                                                : 1e-9 * (steep * steep * steep + 1e-6);
+            weight = trn_is_dry(site, east, south) && !isnan(steep) ? weight * trn_site_mask(site, east, south) : 0;
+            found->cliff_area += fmin(weight, 1) * found->width * found->depth / (PATCHES * PATCHES);
+            found->totals[row * PATCHES + column] = total += weight;
+        }
+    }
+    if (total == 0)
+        return trn_fail(job, "there is no dry ground for boulders to come from%s",
+                        params->blast.given ? " around the blast" : "");
+    if (found->cliff_area < 1)
+        trn_note(job, TRN_WARNING,
+                 "there are no cliffs steeper than rock_slope, so boulders start from the steepest ground");
+    return TRN_OK;
+}
+
+static trn_sphere break_off(const trn_site *site, const trn_boulder_params *params, const quarry *from, uint64_t key) {
+    double chances[4];
+    for (int k = 0; k < 4; k++)
+        chances[k] = trn_uniform(trn_hash(key, (uint64_t)k));
+    int patch = 0;
+    for (int step = 1 << 20; step > 0; step /= 2)
+        if (patch + step < PATCHES * PATCHES &&
+            from->totals[patch + step - 1] <= chances[0] * from->totals[PATCHES * PATCHES - 1])
+            patch += step;
+    int row = patch / PATCHES;
+    double u = (patch % PATCHES + chances[1]) / PATCHES, v = (row + chances[2]) / PATCHES,
+           low = params->radius.values[0], high = params->radius.values[1];
+    // Their number falls with the square of their size.
+    trn_sphere sphere = {{from->west + u * from->width, from->north + v * from->depth},
+                         .radius = 1 / sqrt((1 - chances[3]) / (low * low) + chances[3] / (high * high))};
+    trn_footing ground = trn_footing_at(site, sphere.at[0], sphere.at[1]);
+    sphere.at[2] =
+        trn_or(ground.height + sphere.radius * sqrt(1.0 + ground.east * ground.east + ground.south * ground.south), 0);
+    sphere.id = trn_instance_id(sphere.at[0], sphere.at[1]);
+    double distance = sqrt((u - 0.5) * (u - 0.5) + (v - 0.5) * (v - 0.5)) + 1e-9,
+           speed = params->blast.given ? params->blast_speed * fmax(1 - 2 * distance, 0) : 0;
+    sphere.speed[0] = 0.7 * speed * (u - 0.5) / distance;
+    sphere.speed[1] = 0.7 * speed * (v - 0.5) / distance;
+    sphere.speed[2] = 0.7 * speed;
+    return sphere;
+}
+
+static trn_status record(trn_job *job, const trn_rockfall *fall, double time, bool all, trn_text *text,
+                         trn_output *paths) {
+    const trn_place *place = &fall->site->header.place;
+    for (const trn_sphere *sphere = fall->spheres; sphere < fall->spheres + fall->count; sphere++) {
+        double x, y;
+        trn_place_to_map(place, sphere->at[0] / place->cell_x, sphere->at[1] / place->cell_y, &x, &y);
+        if (all || !sphere->asleep)
+            trn_text_add(text, "%" PRIu64 ",%.6g,%.11g,%.11g,%.3f,%.3f\n", sphere->id, time, x, y, sphere->at[2],
+                         sphere->radius);
+    }
+    return trn_output_text(job, paths, text);
+}
+
+static trn_status let_fall(trn_job *job, trn_rockfall *fall, const trn_boulder_params *params, trn_output *paths) {
+    int64_t steps = (int64_t)ceil(params->duration / fall->physics.step - 1e-9),
+            every = trn_max(llround(params->interval / fall->physics.step), 1), done = 0;
+    trn_text text = {.job = job};
+    double began = trn_seconds();
+    trn_text_add(&text, "id,time,x,y,z,radius\n");
+    for (fall->awake = fall->count; done < steps && fall->awake > 0; done++) {
+        if (paths && done % every == 0)
+            TRN_TRY(record(job, fall, (double)done * fall->physics.step, done == 0, &text, paths));
+        trn_rockfall_step(fall);
+        trn_progress(job, "falling", fmax((double)done / (double)steps, 1 - (double)fall->awake / fall->count));
+    }
+    trn_note(job, TRN_DETAIL,
+             "rocks: %" PRId32 " spheres, %" PRId32 " still moving after %.1f s, which took %.3f seconds", fall->count,
+             fall->awake, (double)done * fall->physics.step, trn_seconds() - began);
+    return paths ? record(job, fall, (double)done * fall->physics.step, true, &text, paths) : TRN_OK;
+}
+
+trn_status trn_drop_rocks(trn_job *job, trn_site *site, const trn_boulder_params *params, int64_t count,
+                          trn_output *paths) {
+    if (params->radius.count != 2 || params->radius.values[0] > params->radius.values[1])
+        return trn_misuse(job, "radius: give the smallest and then the largest");
+    if (count > 10000000)
+        return trn_misuse(job, "at most ten million boulders can fall at once");
+    quarry from;
+    trn_rockfall fall;
+    trn_physics physics = params->physics;
+    physics.shatter = fabs(trn_or(physics.shatter, count == TRN_AUTO ? 15 : INFINITY));
+    physics.least_radius = params->radius.values[0];
+    TRN_TRY(survey(job, site, params, &from));
+    count = count == TRN_AUTO ? (int64_t)trn_clampd(from.cliff_area / (params->blast.given ? 50 : 1000), 100, 10000)
+                              : count;
+    TRN_TRY(trn_rockfall_new(job, site, &physics, (int32_t)(isinf(physics.shatter) ? count : 4 * count), &fall));
+    for (; fall.count < count; fall.count++)
+        fall.spheres[fall.count] =
+            break_off(site, params, &from, trn_hash(trn_key(site->seed, "rocks"), (uint64_t)fall.count));
+    TRN_TRY(let_fall(job, &fall, params, paths));
+    trn_things list = {0};
+    TRN_TRY(trn_things_grow(job, &list, fall.count));
+    for (const trn_sphere *sphere = fall.spheres; sphere < fall.spheres + fall.count; sphere++) {
+        trn_thing *thing = &list.items[list.count];
+        float radius = (float)sphere->radius;
+        *thing = (trn_thing){.species = trn_pack_name("boulder"),
+                             .yaw = (float)(sphere->id % 360),
+                             .height = 2 * radius,
+                             .radius = radius,
+                             .length = radius,
+                             .colour = 0x76726a + 0x010101 * (uint32_t)(sphere->id >> 12 & 31),
+                             .kind = TRN_ROCK,
+                             .form = TRN_ROCK,
+                             .state = sphere->fragment ? TRN_BROKEN : TRN_INTACT};
+        trn_stand(site, sphere->at[0], sphere->at[1], thing);
+        thing->lift = (float)fmax(sphere->at[2] - sphere->radius - thing->z, 0);
+        thing->z += thing->lift;
+        thing->id = sphere->id;
+        list.count += !isnan(thing->z) && trn_site_mask(site, sphere->at[0], sphere->at[1]) > 0;
+    }
+    return trn_add_things(job, &list, &site->header);
+}

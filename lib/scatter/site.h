@@ -1,0 +1,56 @@
+// The ground that things are placed on, held in memory. Positions are metres east and south of the map's corner.
+#ifndef TRN_SCATTER_SITE_H
+#define TRN_SCATTER_SITE_H
+
+#include "grid/mask.h"
+#include "things/things.h"
+
+enum { TRN_SCATTER_REVISION = 1 };
+
+typedef struct {
+    trn_header header;    // of the whole map, with all its instances
+    trn_raster cells;     // the window and its margin
+    const trn_mask *mask; // or NULL
+    uint64_t seed;
+    int water, streets; // layers, or -1
+} trn_site;
+
+typedef struct {
+    float height, east, south; // the last two are rises in a metre
+} trn_footing;
+
+// Off the map's edge the ground goes on level. The height is NaN beside a void.
+trn_footing trn_footing_at(const trn_site *site, double east, double south);
+// Of the cell under a place, which must be held.
+float trn_site_value(const trn_site *site, int layer, double east, double south);
+float trn_site_mask(const trn_site *site, double east, double south);
+// Whether the place is on the map, and neither void nor under water.
+bool trn_is_dry(const trn_site *site, double east, double south);
+// Gives a thing its position, its id and the ground's height.
+void trn_stand(const trn_site *site, double east, double south, trn_thing *thing);
+// Gives the index of a layer from 0 to 1, after adding it if there was none.
+trn_status trn_site_layer(trn_job *job, trn_site *site, const char *name, int *layer);
+void trn_set_site_value(const trn_site *site, int layer, int64_t x, int64_t y, float value);
+// Smooth noise from -1 to 1, whose features are about 1 apart.
+float trn_value_noise(uint64_t key, double x, double y);
+
+// Things in a grid, to find those that are in the way.
+typedef struct {
+    double east, south;
+    float across, along, sine, cosine; // half its size, and its direction
+    int32_t next;
+} trn_obstacle;
+
+typedef struct {
+    double cell;
+    uint32_t mask;
+    int32_t *firsts;
+    trn_obstacle *items;
+} trn_obstacles;
+
+// `kinds` has a bit for each kind that counts. A tree counts by its trunk. Queries may reach `reach` metres.
+trn_status trn_find_obstacles(trn_job *job, const trn_place *place, const trn_things *list, unsigned kinds,
+                              double reach, trn_obstacles *obstacles);
+bool trn_is_blocked(const trn_obstacles *obstacles, double east, double south, double reach);
+
+#endif

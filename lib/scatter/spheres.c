@@ -1,0 +1,216 @@
+#include "scatter/spheres.h"
+
+#include "core/random.h"
+
+#include <string.h>
+
+// Below this speed a contact does not bounce and a sphere may fall asleep, which takes this long.
+static const double SLOW = 0.25, DROWSING = 0.6;
+static const double INERTIA = 0.4, WATER_DRAG = 400;
+
+static double dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static void cross(const double a[3], const double b[3], double product[3]) {
+    for (int k = 0, i = 1, j = 2; k < 3; i = j, j = k++)
+        product[k] = a[i] * b[j] - a[j] * b[i];
+}
+
+static void add_scaled(double to[3], const double v[3], double factor) {
+    for (int k = 0; k < 3; k++)
+        to[k] += factor * v[k];
+}
+
+// A sleeper is as firm as the ground.
+static double lightness(const trn_sphere *sphere) {
+    return sphere->asleep ? 0 : 1 / (sphere->radius * sphere->radius * sphere->radius);
+}
+
+// Bounce, friction and resistance to rolling, where `normal` points from b to a. Returns the speed at which they met.
+static double collide(const trn_physics *physics, trn_sphere *a, trn_sphere *b, const double normal[3]) {
+    double light_a = lightness(a), light_b = lightness(b), slip[3], turn[3], torque[3];
+    for (int k = 0; k < 3; k++) {
+        slip[k] = a->speed[k] - b->speed[k];
+        turn[k] = a->spin[k] * a->radius + b->spin[k] * b->radius;
+    }
+    double closing = -dot(slip, normal);
+    a->touches = b->touches = true;
+    if (closing <= 0)
+        return 0;
+    double push = closing * (closing > 4 * SLOW ? 1 + physics->restitution : 1) / (light_a + light_b);
+    add_scaled(slip, normal, closing);
+    cross(normal, turn, torque);
+    add_scaled(slip, torque, 1);
+    double sliding = sqrt(dot(slip, slip)) + 1e-30,
+           grip = fmin(physics->friction * push, sliding / ((1 + 1 / INERTIA) * (light_a + light_b))) / sliding;
+    cross(normal, slip, torque);
+    for (int side = 0; side < 2; side++) {
+        trn_sphere *own = side ? b : a;
+        double light = side ? light_b : light_a, sign = side ? -1 : 1;
+        if (light == 0)
+            continue;
+        add_scaled(own->speed, normal, sign * push * light);
+        add_scaled(own->speed, slip, -sign * grip * light);
+        add_scaled(own->spin, torque, grip * light / (INERTIA * own->radius));
+        // A boulder is no true sphere, and loses spin as it rolls over its edges.
+        double spin = sqrt(dot(own->spin, own->spin)) + 1e-30;
+        add_scaled(own->spin, own->spin, -fmin(physics->rolling * push * light / (INERTIA * own->radius * spin), 1));
+    }
+    return closing;
+}
+
+// Four fragments of the same mass in all fly apart, with a small part of the energy that the impact took.
+static void shatter(trn_rockfall *fall, trn_sphere *sphere, double impact) {
+    static const double CORNERS[4][3] = {{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}};
+    trn_sphere whole = *sphere;
+    whole.radius *= 0.62996052494743658;
+    if (whole.radius < fall->physics.least_radius || fall->count + 3 > fall->capacity)
+        return;
+    whole.fragment = true;
+    whole.at[2] += whole.radius / 2;
+    for (int k = 0; k < 4; k++) {
+        trn_sphere *piece = k ? &fall->spheres[fall->count++] : sphere;
+        *piece = whole;
+        piece->id = trn_hash(whole.id, (uint64_t)k) >> 11;
+        add_scaled(piece->at, CORNERS[k], 0.71 * whole.radius);
+        add_scaled(piece->speed, CORNERS[k], 0.1 * impact * (1 - fall->physics.restitution));
+    }
+}
+
+static void meet_ground(trn_rockfall *fall, trn_sphere *sphere) {
+    const trn_header *header = &fall->site->header;
+    const double sides[] = {(double)header->width * header->place.cell_x,
+                            (double)header->height * header->place.cell_y};
+    // The map's edge is a wall.
+    for (int k = 0; k < 2; k++) {
+        double inside = trn_clampd(sphere->at[k], 1e-6 * sides[k], (1 - 1e-6) * sides[k]);
+        sphere->speed[k] = inside == sphere->at[k] ? sphere->speed[k] : 0;
+        sphere->at[k] = inside;
+    }
+    trn_footing ground = trn_footing_at(fall->site, sphere->at[0], sphere->at[1]);
+    if (isnan(ground.height)) {
+        *sphere = (trn_sphere){.at = {sphere->at[0], sphere->at[1], sphere->at[2]},
+                               .radius = sphere->radius,
+                               .id = sphere->id,
+                               .asleep = true};
+        return;
+    }
+    double up = 1 / sqrt(1.0 + ground.east * ground.east + ground.south * ground.south),
+           depth = sphere->radius - (sphere->at[2] - ground.height) * up;
+    if (depth < 0)
+        return;
+    const double normal[] = {-ground.east * up, -ground.south * up, up};
+    add_scaled(sphere->at, normal, depth);
+    // Being lifted out is paid for from the speed with which it came in.
+    double closing = -dot(sphere->speed, normal),
+           left = sqrt(fmax(closing * closing - 2 * fall->physics.gravity * depth * up, 0));
+    if (closing > 4 * SLOW)
+        add_scaled(sphere->speed, normal, closing - left);
+    double impact = collide(&fall->physics, sphere, &(trn_sphere){.asleep = true}, normal);
+    if (impact > fall->physics.shatter)
+        shatter(fall, sphere, impact);
+}
+
+static void meet(const trn_rockfall *fall, trn_sphere *a, trn_sphere *b) {
+    double normal[3] = {a->at[0] - b->at[0], a->at[1] - b->at[1], a->at[2] - b->at[2]}, squared = dot(normal, normal),
+           reach = a->radius + b->radius;
+    if (squared >= reach * reach || squared == 0)
+        return;
+    double distance = sqrt(squared);
+    for (int k = 0; k < 3; k++)
+        normal[k] /= distance;
+    if (b->asleep && dot(a->speed, a->speed) > 4 * SLOW * SLOW) {
+        b->asleep = false;
+        b->still = DROWSING / 2;
+    }
+    // Parting them by mass moves their common centre nowhere.
+    double share = lightness(a) / (lightness(a) + lightness(b));
+    add_scaled(a->at, normal, (reach - distance) * share);
+    add_scaled(b->at, normal, (reach - distance) * (share - 1));
+    collide(&fall->physics, a, b, normal);
+}
+
+static uint32_t slot_of(const trn_rockfall *fall, int64_t column, int64_t row) {
+    return ((uint32_t)column * 0x8da6b343U + (uint32_t)row * 0xd8163841U) >> 8 & fall->mask;
+}
+
+static void meet_neighbours(const trn_rockfall *fall, double largest) {
+    double per_cell = 1 / (4 * largest);
+    memset(fall->firsts, 0xff, ((size_t)fall->mask + 1) * sizeof *fall->firsts);
+    for (int32_t i = 0; i < fall->count; i++) {
+        int32_t *first = &fall->firsts[slot_of(fall, (int64_t)(fall->spheres[i].at[0] * per_cell + 1),
+                                               (int64_t)(fall->spheres[i].at[1] * per_cell + 1))];
+        fall->nexts[i] = *first;
+        *first = i;
+    }
+    for (int32_t i = 0; i < fall->count; i++) {
+        trn_sphere *a = &fall->spheres[i];
+        double x = a->at[0] * per_cell + 1, y = a->at[1] * per_cell + 1, reach = (a->radius + largest) * per_cell;
+        for (int64_t row = (int64_t)(y - reach); !a->asleep && row <= (int64_t)(y + reach); row++)
+            for (int64_t column = (int64_t)(x - reach); column <= (int64_t)(x + reach); column++)
+                for (int32_t j = fall->firsts[slot_of(fall, column, row)]; j >= 0; j = fall->nexts[j])
+                    if (j > i || (j < i && fall->spheres[j].asleep))
+                        meet(fall, a, &fall->spheres[j]);
+    }
+}
+
+static void fly(const trn_rockfall *fall, trn_sphere *sphere, double time) {
+    const trn_physics *physics = &fall->physics;
+    double drag =
+        physics->drag * (sphere->at[2] < trn_sea_level(&fall->site->header) ? WATER_DRAG : 1) / sphere->radius;
+    add_scaled(sphere->speed, sphere->speed, 1 / (1 + time * drag * sqrt(dot(sphere->speed, sphere->speed))) - 1);
+    add_scaled(sphere->at, sphere->speed, time);
+    sphere->at[2] -= physics->gravity * time * time / 2;
+    sphere->speed[2] -= physics->gravity * time;
+}
+
+void trn_rockfall_step(trn_rockfall *fall) {
+    double largest = 0, haste = 0, step = fall->physics.step;
+    for (trn_sphere *sphere = fall->spheres; sphere < fall->spheres + fall->count; sphere++) {
+        largest = fmax(largest, sphere->radius);
+        haste =
+            sphere->asleep ? haste : fmax(haste, dot(sphere->speed, sphere->speed) / (sphere->radius * sphere->radius));
+        sphere->touches = false;
+    }
+    int parts = (int)trn_clampd(ceil(fmax(sqrt(haste) * step, step / 0.02)), 1, 1000);
+    for (int part = 0; part < parts; part++) {
+        for (int32_t i = 0; i < fall->count; i++)
+            if (!fall->spheres[i].asleep)
+                fly(fall, &fall->spheres[i], step / parts);
+        meet_neighbours(fall, largest);
+        for (int32_t i = 0; i < fall->count; i++)
+            if (!fall->spheres[i].asleep)
+                meet_ground(fall, &fall->spheres[i]);
+    }
+    fall->awake = 0;
+    for (trn_sphere *sphere = fall->spheres; sphere < fall->spheres + fall->count; sphere++) {
+        sphere->still = dot(sphere->speed, sphere->speed) < SLOW * SLOW ? sphere->still + step * sphere->touches : 0;
+        if (!sphere->asleep && sphere->still > DROWSING) {
+            sphere->asleep = true;
+            memset(sphere->speed, 0, sizeof sphere->speed);
+            memset(sphere->spin, 0, sizeof sphere->spin);
+        }
+        fall->awake += !sphere->asleep;
+    }
+}
+
+double trn_rockfall_energy(const trn_rockfall *fall) {
+    double energy = 0;
+    for (const trn_sphere *s = fall->spheres; s < fall->spheres + fall->count; s++)
+        energy += s->radius * s->radius * s->radius *
+                  (fall->physics.gravity * s->at[2] +
+                   (dot(s->speed, s->speed) + INERTIA * s->radius * s->radius * dot(s->spin, s->spin)) / 2);
+    return energy;
+}
+
+trn_status trn_rockfall_new(trn_job *job, const trn_site *site, const trn_physics *physics, int32_t capacity,
+                            trn_rockfall *fall) {
+    *fall = (trn_rockfall){site, *physics, .capacity = capacity, .mask = 255};
+    while (fall->mask < 2 * (uint32_t)capacity && fall->mask < 1U << 23)
+        fall->mask = 2 * fall->mask + 1;
+    TRN_NEW(job, fall->spheres, capacity);
+    TRN_NEW(job, fall->nexts, capacity);
+    TRN_NEW(job, fall->firsts, (size_t)fall->mask + 1);
+    return TRN_OK;
+}

@@ -1,0 +1,27 @@
+// A simple mesh for each form of thing.
+#ifndef TRN_THINGS_FORMS_H
+#define TRN_THINGS_FORMS_H
+
+#include "things/things.h"
+
+enum { TRN_FORM_TRIANGLES = 200 };
+
+// The form is 1 high, and reaches about 1 to each side: x to its right, y ahead and z up. Corners run counterclockwise
+// seen from outside.
+typedef struct {
+    float corners[3][3];
+    uint32_t colour; // or 0 for the thing's own
+} trn_facet;
+
+typedef struct {
+    int count;
+    trn_facet facets[TRN_FORM_TRIANGLES];
+} trn_form;
+
+void trn_build_form(int which, trn_form *form);
+// The thing's turn, as a quaternion x, y, z, w in axes east, north and up. A stump stands upright, whatever its cut.
+void trn_thing_rotation(const trn_thing *thing, double quaternion[4]);
+// Of length 1.
+void trn_facet_normal(const trn_facet *facet, float normal[3]);
+
+#endif

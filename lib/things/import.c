@@ -1,0 +1,107 @@
+// Instances from a CSV file.
+#include "io/csv.h"
+#include "things/species.h"
+#include "things/tables.h"
+
+#include <inttypes.h>
+
+enum { X, Y, YAW, HEIGHT, RADIUS, LENGTH, TILT, LIFT, KIND, SPECIES, STATE, FORM, COLOUR, COLUMN_COUNT };
+static const char *const NAMES[] = {"x|easting", "y|northing", "yaw",     "height", "radius", "length",      "tilt",
+                                    "lift",      "kind",       "species", "state",  "form",   "colour|color"};
+
+static trn_status read_choice(trn_job *job, const trn_csv *csv, const int *columns, int which, const char *choices,
+                              uint8_t *value) {
+    const char *text = trn_csv_field(csv, columns[which]);
+    int index = trn_choice_index(choices, text);
+    if (*text && index < 0)
+        return trn_bad_row(job, csv, "%s: '%.30s' is not one of %s", NAMES[which], text, choices);
+    *value = *text ? (uint8_t)index : *value;
+    return TRN_OK;
+}
+
+// What the row does not say comes from its species, or else from the first of its kind.
+static trn_status read_type(trn_job *job, const trn_csv *csv, const int *columns, const trn_species_table *table,
+                            trn_thing *thing) {
+    char name[TRN_NAME_SIZE];
+    trn_copy_text(name, sizeof name, trn_csv_field(csv, columns[SPECIES]));
+    for (char *c = name; *c; c++)
+        if (*c == ' ' || *c == '-')
+            *c = '_';
+    uint64_t packed = trn_pack_name(name);
+    if (*name && !packed)
+        return trn_bad_row(job, csv, "species: '%s' is not a name of up to 12 letters, digits and underscores", name);
+    const trn_species *known = trn_find_species(table, packed);
+    thing->kind = (uint8_t)(known ? known->kind : TRN_TREE);
+    TRN_TRY(read_choice(job, csv, columns, KIND, TRN_KIND_NAMES, &thing->kind));
+    for (int i = 0; (!known || known->kind != thing->kind) && i < table->count; i++)
+        known = &table->items[i];
+    *thing = trn_thing_of_species(known);
+    thing->species = packed ? packed : thing->species;
+    TRN_TRY(read_choice(job, csv, columns, STATE, TRN_STATE_NAMES, &thing->state));
+    TRN_TRY(read_choice(job, csv, columns, FORM, TRN_FORM_NAMES, &thing->form));
+    const char *colour = trn_csv_field(csv, columns[COLOUR]);
+    return !*colour || trn_parse_colour(colour, &thing->colour)
+               ? TRN_OK
+               : trn_bad_row(job, csv, "colour: '%.30s' is not #RRGGBB", colour);
+}
+
+static trn_status read_row(trn_job *job, const trn_csv *csv, const int *columns, const trn_species_table *table,
+                           trn_thing *thing) {
+    TRN_TRY(read_type(job, csv, columns, table, thing));
+    double values[KIND] = {NAN, NAN, 0, thing->height, NAN, NAN, thing->tilt, 0};
+    for (int i = 0; i < KIND; i++)
+        TRN_TRY(trn_csv_number(job, csv, columns[i], trn_choice_name(NAMES[i], 0).text,
+                               i <= Y                       ? -1e15
+                               : i >= HEIGHT && i <= LENGTH ? 1e-3
+                                                            : -1e4,
+                               i <= Y ? 1e15 : 1e4, &values[i]));
+    if (isnan(values[X] + values[Y]))
+        return trn_bad_row(job, csv, "it has no %s", isnan(values[X]) ? "x" : "y");
+    thing->x = values[X];
+    thing->y = values[Y];
+    thing->id = trn_instance_id(thing->x, thing->y);
+    thing->yaw = (float)values[YAW];
+    thing->radius = (float)trn_or(values[RADIUS], thing->radius * values[HEIGHT] / thing->height);
+    thing->length = (float)trn_or(values[LENGTH], thing->radius);
+    thing->height = (float)values[HEIGHT];
+    thing->tilt = (float)values[TILT];
+    thing->lift = (float)values[LIFT];
+    return TRN_OK;
+}
+
+trn_status trn_import_things(trn_job *job, const char *path, trn_header *header) {
+    trn_csv csv;
+    trn_species_table *table;
+    trn_things list = {0};
+    int columns[COLUMN_COUNT];
+    int64_t outside = 0;
+    TRN_TRY(trn_load_species(job, &(trn_list){0}, &header->biome, &table));
+    TRN_TRY(trn_csv_open(job, path, &csv));
+    for (int i = 0; i < COLUMN_COUNT; i++)
+        columns[i] = trn_csv_find(&csv, NAMES[i]);
+    if (columns[X] < 0 || columns[Y] < 0)
+        return trn_bad_row(job, &csv, "its first row must name the columns, x and y among them");
+    for (int width = csv.count;;) {
+        TRN_TRY(trn_csv_next(job, &csv));
+        if (csv.count == 0)
+            break;
+        if (csv.count > width)
+            return trn_bad_row(job, &csv,
+                               "it has %d fields under %d names; put numbers with decimal commas in quotes, or part "
+                               "fields with semicolons",
+                               csv.count, width);
+        double column, row;
+        TRN_TRY(trn_things_grow(job, &list, 1));
+        trn_thing *thing = &list.items[list.count];
+        TRN_TRY(read_row(job, &csv, columns, table, thing));
+        trn_place_to_cells(&header->place, thing->x, thing->y, &column, &row);
+        bool inside = column >= 0 && row >= 0 && column < (double)header->width && row < (double)header->height;
+        list.count += inside;
+        outside += !inside;
+    }
+    if (outside)
+        trn_note(job, TRN_WARNING,
+                 "%s: %" PRId64 " instances lie outside the map, and are left out; x and y are map coordinates", path,
+                 outside);
+    return trn_add_things(job, &list, header);
+}

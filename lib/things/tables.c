@@ -1,0 +1,142 @@
+// Instances as CSV and as PLY points, and the choice among all their formats.
+#include "things/tables.h"
+
+#include "grid/materials.h"
+
+#include <inttypes.h>
+
+trn_status trn_print_things(trn_job *job, trn_output *output, trn_text *text, const trn_things *list,
+                            trn_thing_printer *print, const void *context) {
+    for (int64_t i = 0; i < list->count; i++) {
+        print(text, context, &list->items[i]);
+        if (text->length > 1 << 16)
+            TRN_TRY(trn_output_text(job, output, text));
+    }
+    return trn_output_text(job, output, text);
+}
+
+int trn_prototype_of(const trn_prototypes *prototypes, const trn_thing *thing) {
+    int i = 0;
+    while (i < prototypes->count &&
+           (prototypes->firsts[i]->species != thing->species || prototypes->firsts[i]->form != thing->form))
+        i++;
+    return i;
+}
+
+trn_status trn_find_prototypes(trn_job *job, const trn_things *list, trn_prototypes *prototypes) {
+    *prototypes = (trn_prototypes){0};
+    for (const trn_thing *thing = list->items; thing < list->items + list->count; thing++) {
+        int i = trn_prototype_of(prototypes, thing);
+        if (i == TRN_MOST_PROTOTYPES)
+            return trn_fail(job, "this format takes at most %d species; write CSV", TRN_MOST_PROTOTYPES);
+        if (i == prototypes->count)
+            prototypes->firsts[prototypes->count++] = thing;
+        prototypes->sizes[i]++;
+    }
+    return TRN_OK;
+}
+
+float trn_linear_channel(uint32_t colour, int channel) {
+    return (float)trn_linear_from_srgb((double)(colour >> (16 - 8 * channel) & 255) / 255);
+}
+
+static void print_row(trn_text *out, const void *context, const trn_thing *thing) {
+    (void)context;
+    trn_text_add(out, "%" PRIu64 ",%s,%s,%.17g,%.17g,%.3f,%.2f,%.3f,%.3f,%s,%.3f,%.2f,%.3f,%s,#%06" PRIx32 "\n",
+                 thing->id, trn_choice_name(TRN_KIND_NAMES, thing->kind).text, trn_unpack_name(thing->species).text,
+                 thing->x, thing->y, thing->z, (double)thing->yaw, (double)thing->height, (double)thing->radius,
+                 trn_choice_name(TRN_STATE_NAMES, thing->state).text, (double)thing->length, (double)thing->tilt,
+                 (double)thing->lift, trn_choice_name(TRN_FORM_NAMES, thing->form).text, thing->colour & 0xffffff);
+}
+
+static trn_status write_csv(trn_job *job, const trn_header *header, const trn_things *list, trn_output *output) {
+    trn_text text = {.job = job};
+    trn_text_add(&text, "id,kind,species,x,y,z,yaw,height,radius,state,length,tilt,lift,form,colour\n");
+    return trn_print_things(job, output, &text, list, print_row, header);
+}
+
+typedef struct {
+    const trn_place *place;
+    trn_prototypes prototypes;
+} point_cloud;
+
+static void print_point(trn_text *out, const void *context, const trn_thing *thing) {
+    const point_cloud *cloud = context;
+    double east, south, turn[4];
+    trn_thing_position(cloud->place, thing, &east, &south);
+    trn_thing_rotation(thing, turn);
+    const float reals[] = {(float)east,    (float)-south,  (float)thing->z, (float)turn[0],
+                           (float)turn[1], (float)turn[2], (float)turn[3],  thing->height,
+                           thing->yaw,     thing->height,  thing->radius,   thing->length};
+    const int32_t numbers[] = {thing->kind, trn_prototype_of(&cloud->prototypes, thing), thing->state};
+    trn_text_bytes(out, reals, sizeof reals);
+    trn_text_bytes(out, numbers, sizeof numbers);
+}
+
+static trn_status write_points(trn_job *job, const trn_header *header, const trn_things *list, trn_output *output) {
+    static const char *const properties[] = {"x",       "y",       "z",      "orient1", "orient2",
+                                             "orient3", "orient4", "pscale", "yaw",     "height",
+                                             "radius",  "length",  "kind",   "species", "state"};
+    point_cloud cloud = {.place = &header->place};
+    trn_text text = {.job = job};
+    TRN_TRY(trn_find_prototypes(job, list, &cloud.prototypes));
+    trn_text_add(&text,
+                 "ply\nformat binary_little_endian 1.0\ncomment Terrane; metres from the north-west corner; z is up\n");
+    for (int i = 0; i < cloud.prototypes.count; i++)
+        trn_text_add(&text, "comment species %d %s %s\n", i, trn_unpack_name(cloud.prototypes.firsts[i]->species).text,
+                     trn_choice_name(TRN_FORM_NAMES, cloud.prototypes.firsts[i]->form).text);
+    trn_text_add(&text, "element vertex %" PRId64 "\n", list->count);
+    for (int i = 0; i < TRN_COUNT(properties); i++)
+        trn_text_add(&text, "property %s %s\n", i < 12 ? "float" : "int", properties[i]);
+    trn_text_add(&text, "end_header\n");
+    return trn_print_things(job, output, &text, list, print_point, &cloud);
+}
+
+#define FORMAT_NAMES "csv|ply|usda|glb"
+
+static trn_status write_things(trn_job *job, const trn_header *header, int format, trn_output *output) {
+    static trn_status (*const writers[])(trn_job *, const trn_header *, const trn_things *, trn_output *) = {
+        write_csv, write_points, trn_write_things_usd, trn_write_things_gltf};
+    trn_things list;
+    TRN_TRY(trn_things_of(job, header->instances, &list));
+    if (list.count == 0)
+        trn_note(job, TRN_WARNING, "%s: the terrain has no instances; tscatter places some", output->name);
+    TRN_TRY(writers[format](job, header, &list, output));
+    trn_free(job, list.items);
+    return TRN_OK;
+}
+
+trn_status trn_save_things(trn_job *job, const trn_header *header, const char *path) {
+    trn_output *output;
+    int format = trn_choice_index(FORMAT_NAMES, trn_extension(path));
+    if (format < 0)
+        return trn_misuse(job, "%s: instances are written as .csv, .ply, .usda or .glb", path);
+    TRN_TRY(trn_output_open(job, path, &output));
+    TRN_TRY(write_things(job, header, format, output));
+    return trn_output_close(job, output);
+}
+
+static trn_status write_csv_of(trn_job *job, trn_source *source, trn_output *output, const trn_write_params *params) {
+    (void)params;
+    return write_things(job, &source->header, trn_choice_index(FORMAT_NAMES, "csv"), output);
+}
+
+static trn_status write_usda_of(trn_job *job, trn_source *source, trn_output *output, const trn_write_params *params) {
+    (void)params;
+    return write_things(job, &source->header, trn_choice_index(FORMAT_NAMES, "usda"), output);
+}
+
+const trn_format_spec trn_csv_format = {.name = "csv",
+                                        .extensions = "csv",
+                                        .write = write_csv_of,
+                                        .depths = 16 | 32,
+                                        .channels = 1,
+                                        .text = true,
+                                        .instances = true};
+const trn_format_spec trn_usda_format = {.name = "usda",
+                                         .extensions = "usda",
+                                         .write = write_usda_of,
+                                         .depths = 16 | 32,
+                                         .channels = 1,
+                                         .text = true,
+                                         .instances = true};

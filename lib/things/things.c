@@ -1,0 +1,155 @@
+#include "things/things.h"
+
+#include <ctype.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COLUMN(name, type) \
+    { #name, type, offsetof(trn_thing, name) }
+static const struct {
+    const char *name;
+    trn_column_type type;
+    size_t offset;
+} COLUMNS[] = {COLUMN(id, TRN_U64),     COLUMN(x, TRN_F64),       COLUMN(y, TRN_F64),      COLUMN(z, TRN_F64),
+               COLUMN(kind, TRN_U8),    COLUMN(species, TRN_U64), COLUMN(yaw, TRN_F32),    COLUMN(height, TRN_F32),
+               COLUMN(radius, TRN_F32), COLUMN(state, TRN_U8),    COLUMN(length, TRN_F32), COLUMN(tilt, TRN_F32),
+               COLUMN(lift, TRN_F32),   COLUMN(form, TRN_U8),     COLUMN(colour, TRN_U32)};
+
+static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyz0123456789_";
+enum { BASE = sizeof LETTERS, LONGEST_NAME = 12, AT_ONCE = 2048 };
+
+uint64_t trn_pack_name(const char *name) {
+    uint64_t packed = 0;
+    if (!isalpha((unsigned char)name[0]) || strlen(name) > LONGEST_NAME)
+        return 0;
+    for (size_t i = strlen(name); i-- > 0;) {
+        const char *letter = strchr(LETTERS, tolower((unsigned char)name[i]));
+        if (!letter)
+            return 0;
+        packed = packed * BASE + (uint64_t)(letter - LETTERS) + 1;
+    }
+    return packed;
+}
+
+trn_word trn_unpack_name(uint64_t packed) {
+    trn_word name = {""};
+    for (int i = 0; packed % BASE && i < LONGEST_NAME; i++, packed /= BASE)
+        name.text[i] = LETTERS[packed % BASE - 1];
+    return isalpha((unsigned char)name.text[0]) ? name : (trn_word){"unknown"};
+}
+
+bool trn_parse_colour(const char *text, uint32_t *colour) {
+    if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7])
+        return false;
+    *colour = (uint32_t)strtol(text + 1, NULL, 16);
+    return true;
+}
+
+trn_status trn_things_grow(trn_job *job, trn_things *list, int64_t more) {
+    if (list->count + more <= list->capacity && list->items)
+        return TRN_OK;
+    trn_thing *items;
+    int64_t capacity = trn_max(list->count + more, 2 * list->capacity);
+    TRN_NEW(job, items, capacity);
+    if (list->items)
+        memcpy(items, list->items, (size_t)list->count * sizeof *items);
+    trn_free(job, list->items);
+    *list = (trn_things){items, list->count, capacity};
+    return TRN_OK;
+}
+
+static inline void copy_values(char *to, size_t to_step, const char *from, size_t from_step, size_t size,
+                               int64_t count) {
+    for (int64_t i = 0; i < count; i++, to += to_step, from += from_step) {
+        if (size == 8)
+            memcpy(to, from, 8);
+        else if (size == 4)
+            memcpy(to, from, 4);
+        else
+            *to = *from;
+    }
+}
+
+// Between a set and a list of the same length, a few things at a time so that they stay in the cache.
+static void transfer(const trn_job *job, const trn_instances *set, trn_thing *items, bool to_set) {
+#pragma omp parallel for num_threads(job->threads)
+    for (int64_t first = 0; first < set->count; first += AT_ONCE) {
+        for (int i = 0; i < TRN_COUNT(COLUMNS); i++) {
+            char *column = trn_instances_column(set, COLUMNS[i].name, COLUMNS[i].type),
+                 *field = (char *)(items + first) + COLUMNS[i].offset;
+            size_t size = trn_column_size(COLUMNS[i].type);
+            if (column && to_set)
+                copy_values(column + (size_t)first * size, size, field, sizeof *items, size,
+                            trn_min(AT_ONCE, set->count - first));
+            else if (column)
+                copy_values(field, sizeof *items, column + (size_t)first * size, size, size,
+                            trn_min(AT_ONCE, set->count - first));
+        }
+    }
+}
+
+trn_status trn_things_of(trn_job *job, const trn_instances *set, trn_things *list) {
+    *list = (trn_things){0};
+    if (!set)
+        return TRN_OK;
+    TRN_TRY(trn_things_grow(job, list, set->count));
+    list->count = set->count;
+    transfer(job, set, list->items, false);
+    for (trn_thing *thing = list->items; thing < list->items + list->count; thing++) {
+        float *sizes[] = {&thing->height, &thing->radius, &thing->length},
+              *others[] = {&thing->yaw, &thing->tilt, &thing->lift};
+        for (int k = 0; k < 3; k++) {
+            *sizes[k] = (float)trn_clampd(*sizes[k], 1e-3, 1e4);
+            *others[k] = fabsf(*others[k]) < 1e4f ? *others[k] : 0;
+        }
+        thing->kind = thing->kind < TRN_KIND_COUNT ? thing->kind : TRN_ROCK;
+        thing->form = thing->form < TRN_FORM_COUNT ? thing->form : thing->kind;
+        thing->state = thing->state < TRN_STATE_COUNT ? thing->state : TRN_INTACT;
+    }
+    return TRN_OK;
+}
+
+static trn_status store(trn_job *job, const trn_things *list, trn_instances *set) {
+    for (int i = 0; i < TRN_COUNT(COLUMNS); i++)
+        TRN_TRY(trn_instances_add_column(job, set, COLUMNS[i].name, COLUMNS[i].type));
+    transfer(job, set, list->items, true);
+    return TRN_OK;
+}
+
+trn_status trn_add_things(trn_job *job, const trn_things *list, trn_header *header) {
+    if (list->count == 0)
+        return TRN_OK;
+    trn_instances *set;
+    TRN_TRY(trn_instances_new(job, list->count, &set));
+    TRN_TRY(store(job, list, set));
+    bool ordered = true;
+    for (const trn_thing *thing = list->items + 1; thing < list->items + list->count; thing++)
+        ordered &= thing->y < thing[-1].y || (thing->y == thing[-1].y && thing->x > thing[-1].x);
+    if (!ordered && !header->instances)
+        TRN_TRY(trn_instances_pick(job, set, NULL, set->count, &set));
+    return trn_instances_merge(job, header->instances, set, &header->instances);
+}
+
+trn_status trn_update_things(trn_job *job, const trn_things *list, trn_header *header) {
+    if (!header->instances)
+        return TRN_OK;
+    trn_instances *set;
+    int64_t *rows, count = 0;
+    TRN_TRY(trn_instances_new(job, list->count, &set));
+    TRN_TRY(trn_instances_copy(job, header->instances, set, 0));
+    TRN_TRY(store(job, list, set));
+    TRN_NEW(job, rows, list->count);
+    for (int64_t i = 0; i < list->count; i++)
+        if (list->items[i].id)
+            rows[count++] = i;
+    TRN_TRY(trn_instances_pick(job, set, rows, count, &set));
+    header->instances = set;
+    return TRN_OK;
+}
+
+void trn_thing_position(const trn_place *place, const trn_thing *thing, double *east, double *south) {
+    trn_place_to_cells(place, thing->x, thing->y, east, south);
+    *east *= place->cell_x;
+    *south *= place->cell_y;
+}

@@ -1,0 +1,86 @@
+// The columns that Terrane's own instances have. Each instance describes itself, so sets merge without a table of
+// species. terrane(5) gives the meanings.
+#ifndef TRN_THINGS_THINGS_H
+#define TRN_THINGS_THINGS_H
+
+#include "core/params.h"
+#include "core/terrain.h"
+
+// The values of these three are stored in files.
+#define TRN_KIND_NAMES "tree|shrub|grass|flower|rock|building|stump|log"
+typedef enum {
+    TRN_TREE,
+    TRN_SHRUB,
+    TRN_GRASS,
+    TRN_FLOWER,
+    TRN_ROCK,
+    TRN_BUILDING,
+    TRN_STUMP,
+    TRN_LOG,
+    TRN_KIND_COUNT
+} trn_kind;
+#define TRN_FORM_NAMES \
+    "broadleaf|bush|tuft|blossom|boulder|box|stump|log|conifer|palm|house|l_block|l_house|cylinder|silo|tower"
+// A kind's usual form has the kind's own number.
+enum {
+    TRN_CONIFER = TRN_KIND_COUNT,
+    TRN_PALM,
+    TRN_HOUSE,
+    TRN_L_BLOCK,
+    TRN_L_HOUSE,
+    TRN_CYLINDER,
+    TRN_SILO,
+    TRN_TOWER,
+    TRN_FORM_COUNT
+};
+#define TRN_STATE_NAMES "intact|felled|broken"
+enum { TRN_INTACT, TRN_FELLED, TRN_BROKEN, TRN_STATE_COUNT };
+
+typedef struct {
+    uint64_t id;
+    double x, y, z;               // map coordinates of its foot
+    uint64_t species;             // its name, packed
+    float yaw, tilt;              // the compass direction of its length, and degrees that it leans that way
+    float height, radius, length; // the last two are half its size across and along that direction
+    float lift;                   // of its foot above the ground
+    uint32_t colour;              // 0xRRGGBB
+    uint8_t kind, form, state;
+} trn_thing;
+
+typedef struct {
+    trn_thing *items;
+    int64_t count, capacity;
+} trn_things;
+
+// Makes room for `more`.
+trn_status trn_things_grow(trn_job *job, trn_things *list, int64_t more);
+// Row for row. Missing columns are 0, and values that are out of bounds are brought within them.
+trn_status trn_things_of(trn_job *job, const trn_instances *set, trn_things *list);
+// Adds the things to the header's instances.
+trn_status trn_add_things(trn_job *job, const trn_things *list, trn_header *header);
+// Keeps the instances whose entry in `list`, which trn_things_of gave, has an id other than 0, with its new values.
+trn_status trn_update_things(trn_job *job, const trn_things *list, trn_header *header);
+
+// A species' name is a letter and up to 11 more letters, digits or underscores. Anything else packs to 0.
+uint64_t trn_pack_name(const char *name);
+trn_word trn_unpack_name(uint64_t packed);
+bool trn_parse_colour(const char *text, uint32_t *colour);
+
+// Metres east and south of the raster's corner.
+void trn_thing_position(const trn_place *place, const trn_thing *thing, double *east, double *south);
+// Stands the instances on the source's ground. The source is read once more, so it is spooled.
+trn_status trn_settle_things(trn_job *job, trn_source **source);
+// The height between the centres of cells, in a raster that holds those around it or ends there. NaN beside a void.
+float trn_ground_at(const trn_header *header, const trn_raster *cells, double column, double row);
+
+static inline float trn_value_at(const trn_header *header, const trn_raster *cells, int layer, int64_t x, int64_t y) {
+    const void *sample = trn_raster_at(cells, layer, x, y);
+    if (header->depth == 32)
+        return *(const float *)sample;
+    uint16_t code = *(const uint16_t *)sample;
+    return header->voids && code == TRN_VOID_CODE
+               ? NAN
+               : (float)(header->layers[layer].offset + header->layers[layer].scale * code);
+}
+
+#endif
