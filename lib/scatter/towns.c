@@ -190,8 +190,9 @@ trn_status trn_build_towns(trn_job *job, trn_site *site, const trn_town_params *
     TRN_TRY(trn_find_obstacles(job, &header->place, &standing, 1U << TRN_BUILDING, 1.5 * params->lot, &plan.standing));
     TRN_TRY(found_towns(job, &plan, wanted));
     TRN_TRY(find_lots(job, &plan, wanted));
-    if (count == TRN_AUTO)
-        wanted = trn_max(trn_min(wanted, plan.count / 2), 1);
+    // Left to itself, a town stays small where there is little room, and does not straggle over the map.
+    while (count == TRN_AUTO && wanted > 1 && (wanted > plan.count || plan.lots[wanted - 1].cost > 1.6f))
+        wanted--;
     if (plan.count < wanted)
         return trn_fail(job,
                         "only %" PRId64 " of the %" PRId64

@@ -1,11 +1,12 @@
 // libFuzzer's entry to the parsers. TERRANE_FUZZ names the format to try, or recipe, sidecar, prj, instances, folder,
-// expression or brush.
+// csv, expression or brush.
 #include "calc/calc.h"
 #include "core/history.h"
 #include "grid/statistics.h"
 #include "io/files.h"
 #include "io/io.h"
 #include "io/recipe.h"
+#include "things/tables.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,6 +59,11 @@ static trn_status parse(trn_job *job, const char *target, const uint8_t *data, s
         return calculate(job, trn_format(job, "%.*s", (int)size, (const char *)data), target[0] == 'b');
     if (strcmp(target, "instances") == 0)
         return trn_instances_unpack(job, data, size, &(const trn_instances *){NULL});
+    if (strcmp(target, "csv") == 0) {
+        put("a.csv", data, size);
+        return trn_import_things(job, "a.csv",
+                                 &(trn_header){.width = 9, .height = 9, .place = trn_place_at(0, 90, 10, 10)});
+    }
     if (strcmp(target, "sidecar") == 0) {
         put("a.raw", "12345678", 8);
         put("a.raw.json", data, size);

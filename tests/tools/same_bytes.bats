@@ -13,6 +13,10 @@ fingerprints() {
         terode -q -t "$type" "$@" start.tif | sum
     done
     tclip -i largest -n 333 -M 2x1 -l slope,curvature,ao,snow,normal,splat,colour "$@" start.tif | sum
+    for type in flowers rocks buildings; do
+        tscatter -q -t $type -n 200 "$@" start.tif | sum
+    done
+    tscatter "$@" start.tif | tscatter -t buildings "$@" | trender -n 321x200 -f tif -p out.compress=none "$@" | cksum
     for type in view map shade; do
         trender -t $type -n 321x200 -f tif -p out.compress=none "$@" start.tif | cksum
     done
