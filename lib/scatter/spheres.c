@@ -6,6 +6,9 @@
 
 // Below this speed a contact does not bounce and a sphere may fall asleep, which takes this long.
 static const double SLOW = 0.25, DROWSING = 0.6;
+// Spheres that overlap by more than this share are parted again within a step, up to PASSES times.
+static const double GIVE = 0.005;
+enum { PASSES = 8 };
 static const double INERTIA = 0.4, WATER_DRAG = 400;
 
 static double dot(const double a[3], const double b[3]) {
@@ -120,14 +123,17 @@ static void meet(const trn_rockfall *fall, trn_sphere *a, trn_sphere *b) {
     double distance = sqrt(squared);
     for (int k = 0; k < 3; k++)
         normal[k] /= distance;
-    if (b->asleep && dot(a->speed, a->speed) > 4 * SLOW * SLOW) {
+    bool deep = distance < (1 - GIVE) * reach;
+    a->pressed |= deep;
+    b->pressed |= deep;
+    if (b->asleep && (distance < (1 - 4 * GIVE) * reach || -dot(a->speed, normal) > 4 * SLOW)) {
         b->asleep = false;
         b->still = DROWSING / 2;
     }
-    // Parting them by mass moves their common centre nowhere.
+    // Parting them by mass moves their common centre nowhere. Half at a time, or one that is wedged would hop for ever.
     double share = lightness(a) / (lightness(a) + lightness(b));
-    add_scaled(a->at, normal, (reach - distance) * share);
-    add_scaled(b->at, normal, (reach - distance) * (share - 1));
+    add_scaled(a->at, normal, (reach - distance) / 2 * share);
+    add_scaled(b->at, normal, (reach - distance) / 2 * (share - 1));
     collide(&fall->physics, a, b, normal);
 }
 
@@ -135,8 +141,7 @@ static uint32_t slot_of(const trn_rockfall *fall, int64_t column, int64_t row) {
     return ((uint32_t)column * 0x8da6b343U + (uint32_t)row * 0xd8163841U) >> 8 & fall->mask;
 }
 
-static void meet_neighbours(const trn_rockfall *fall, double largest) {
-    double per_cell = 1 / (4 * largest);
+static void sort_into_slots(const trn_rockfall *fall, double per_cell) {
     memset(fall->firsts, 0xff, ((size_t)fall->mask + 1) * sizeof *fall->firsts);
     for (int32_t i = 0; i < fall->count; i++) {
         int32_t *first = &fall->firsts[slot_of(fall, (int64_t)(fall->spheres[i].at[0] * per_cell + 1),
@@ -144,14 +149,28 @@ static void meet_neighbours(const trn_rockfall *fall, double largest) {
         fall->nexts[i] = *first;
         *first = i;
     }
-    for (int32_t i = 0; i < fall->count; i++) {
-        trn_sphere *a = &fall->spheres[i];
-        double x = a->at[0] * per_cell + 1, y = a->at[1] * per_cell + 1, reach = (a->radius + largest) * per_cell;
-        for (int64_t row = (int64_t)(y - reach); !a->asleep && row <= (int64_t)(y + reach); row++)
-            for (int64_t column = (int64_t)(x - reach); column <= (int64_t)(x + reach); column++)
-                for (int32_t j = fall->firsts[slot_of(fall, column, row)]; j >= 0; j = fall->nexts[j])
-                    if (j > i || (j < i && fall->spheres[j].asleep))
-                        meet(fall, a, &fall->spheres[j]);
+}
+
+static void meet_all(trn_rockfall *fall, double largest) {
+    double per_cell = 1 / (4 * largest);
+    sort_into_slots(fall, per_cell);
+    bool again = true;
+    for (int pass = 0; pass < PASSES && again; pass++) {
+        again = false;
+        for (int32_t i = 0; i < fall->count; i++) {
+            trn_sphere *a = &fall->spheres[i];
+            if (a->asleep || (pass > 0 && !a->pressed))
+                continue;
+            a->pressed = false;
+            double x = a->at[0] * per_cell + 1, y = a->at[1] * per_cell + 1, reach = (a->radius + largest) * per_cell;
+            for (int64_t row = (int64_t)(y - reach); row <= (int64_t)(y + reach); row++)
+                for (int64_t column = (int64_t)(x - reach); column <= (int64_t)(x + reach); column++)
+                    for (int32_t j = fall->firsts[slot_of(fall, column, row)]; j >= 0; j = fall->nexts[j])
+                        if (j != i)
+                            meet(fall, a, &fall->spheres[j]);
+            again |= a->pressed;
+            meet_ground(fall, a);
+        }
     }
 }
 
@@ -163,6 +182,19 @@ static void fly(const trn_rockfall *fall, trn_sphere *sphere, double time) {
     add_scaled(sphere->at, sphere->speed, time);
     sphere->at[2] -= physics->gravity * time * time / 2;
     sphere->speed[2] -= physics->gravity * time;
+}
+
+// Goes by the distance covered, since a sphere deep in a pile trembles in place.
+static void drowse(trn_sphere *sphere) {
+    add_scaled(sphere->anchor, sphere->at, -1);
+    sphere->asleep = dot(sphere->anchor, sphere->anchor) < SLOW * SLOW * DROWSING * DROWSING &&
+                     dot(sphere->speed, sphere->speed) < 4 * SLOW * SLOW;
+    sphere->still = 0;
+    memcpy(sphere->anchor, sphere->at, sizeof sphere->at);
+    if (sphere->asleep) {
+        memset(sphere->speed, 0, sizeof sphere->speed);
+        memset(sphere->spin, 0, sizeof sphere->spin);
+    }
 }
 
 void trn_rockfall_step(trn_rockfall *fall) {
@@ -178,19 +210,13 @@ void trn_rockfall_step(trn_rockfall *fall) {
         for (int32_t i = 0; i < fall->count; i++)
             if (!fall->spheres[i].asleep)
                 fly(fall, &fall->spheres[i], step / parts);
-        meet_neighbours(fall, largest);
-        for (int32_t i = 0; i < fall->count; i++)
-            if (!fall->spheres[i].asleep)
-                meet_ground(fall, &fall->spheres[i]);
+        meet_all(fall, largest);
     }
     fall->awake = 0;
     for (trn_sphere *sphere = fall->spheres; sphere < fall->spheres + fall->count; sphere++) {
-        sphere->still = dot(sphere->speed, sphere->speed) < SLOW * SLOW ? sphere->still + step * sphere->touches : 0;
-        if (!sphere->asleep && sphere->still > DROWSING) {
-            sphere->asleep = true;
-            memset(sphere->speed, 0, sizeof sphere->speed);
-            memset(sphere->spin, 0, sizeof sphere->spin);
-        }
+        sphere->still += sphere->asleep ? 0 : step * sphere->touches;
+        if (sphere->still > DROWSING)
+            drowse(sphere);
         fall->awake += !sphere->asleep;
     }
 }

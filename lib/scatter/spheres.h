@@ -10,10 +10,10 @@
 
 typedef struct {
     double at[3], speed[3], spin[3];
-    double radius; // all have one density
-    double still;  // seconds for which it has hardly moved
+    double radius;           // all have one density
+    double still, anchor[3]; // seconds of contact since it was last asked to sleep, and where it was then
     uint64_t id;
-    bool asleep, touches, fragment;
+    bool asleep, touches, pressed, fragment;
 } trn_sphere;
 
 typedef struct {

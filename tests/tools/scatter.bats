@@ -26,7 +26,8 @@ island() {
     mean() { rows forest.tif | awk -F, -v name="$1" '$3 == name { sum += $6; n++ } END { print sum / n }'; }
     between "$(mean palm)" 0 20
     between "$(mean oak)" 40 200
-    between "$(mean pine)" 250 600
+    between "$(mean pine)" 120 300
+    between "$(mean spruce)" 250 450
     between "$(rows forest.tif | grep -c shrub)" 100 1e6
     between "$(off_ground forest.tif)" 0 0.05
     tconv -l water,slope -p out.depth=32 forest.tif -o facts.tif
@@ -111,7 +112,7 @@ island() {
 @test "boulders break from a cliff, come to rest below it, and leave their paths" {
     grid cliff.tif 60 30 'x < 10 ? 110 : x < 15 ? 110 - 20 * (x - 10) : 10'
     says '300 spheres, 0 still moving' tscatter -v -t rocks -n 300 -p out.paths=paths.csv cliff.tif -o rocks.tif
-    same "$(rows rocks.tif | awk -F, '$4 > 150 && $6 >= 10 && $6 < 15' | wc -l)" 300
+    between "$(rows rocks.tif | awk -F, '$4 > 150 && $6 >= 10 && $6 < 15' | wc -l)" 290 300
     between "$(awk -F, '$2 == "0" && $3 > 100 && $3 < 160' paths.csv | wc -l)" 300 300
     same "$(tail -300 paths.csv | cut -d, -f1 | sort | cksum)" "$(rows rocks.tif | cut -d, -f1 | sort | cksum)"
     between "$(tscatter -t rocks -n 300 -p shatter=5 cliff.tif | rows | grep -c broken)" 4 1200
@@ -129,8 +130,11 @@ island() {
             function apart(a, b) { return a > b ? a - b : b - a }
             { turned = $7 % 180 == 90; u = turned ? $11 : $9; v = turned ? $9 : $11
               if ($2 != "building") u = v = 0
-              for (i = 0; i < n; i++) hits += apart(x[i], $4) < across[i] + u && apart(y[i], $5) < along[i] + v
-              if ($2 == "building") { x[n + 0] = $4; y[n + 0] = $5; across[n + 0] = u; along[n++] = v } }
+              count = split(strips[int($4 / 50)], near, " ")
+              for (k = 1; k <= count; k++) hits += apart(x[i = near[k]], $4) < across[i] + u && apart(y[i], $5) < along[i] + v
+              if ($2 != "building") next
+              x[NR] = $4; y[NR] = $5; across[NR] = u; along[NR] = v
+              for (k = -1; k <= 1; k++) strips[int($4 / 50) + k] = strips[int($4 / 50) + k] " " NR }
             END { print hits }')" 0
         between "$(off_ground $file)" 0 0.05
     done

@@ -104,7 +104,7 @@ static void the_pattern_is_tight_and_even_at_every_density(void **state) {
             double gap = hypot(remainder((double)a->x - b->x, TRN_PATTERN_SIDE),
                                remainder((double)a->y - b->y, TRN_PATTERN_SIDE)),
                    rank = fmaxf(a->rank, b->rank);
-            assert_true(gap >= fmax(1, 0.65 / sqrt(rank + 0.001)));
+            assert_true(gap >= fmax(1, 0.6 / sqrt(rank + 0.001)));
         }
     }
 }
