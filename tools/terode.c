@@ -1,6 +1,7 @@
 // terode: weather a terrain.
 #include "terode/terode.h"
 #include "core/views.h"
+#include "erode/burnt.h"
 #include "io/files.h"
 #include "noise/recall.h"
 
@@ -87,7 +88,9 @@ static trn_status open_ground(invocation *call, trn_erosion *erosion) {
         return trn_misuse(
             call->job,
             "a layer does not reach into the world around the map; with edge=world give hardness and rain as numbers");
-    return TRN_OK;
+    bool is_endless = is_cascade(own) && own->edge == TRN_EDGE_WORLD;
+    return own->type == WATER || is_endless ? TRN_OK
+                                            : trn_soften_burnt_ground(call->job, &erosion->input, &erosion->hardness);
 }
 
 static trn_status run(invocation *call) {

@@ -98,6 +98,7 @@ static trn_status run(invocation *call) {
     site.header = source->header;
     site.water = trn_find_layer(&site.header, "water");
     site.streets = trn_find_layer(&site.header, "streets");
+    site.burn = trn_find_layer(&site.header, "burn");
     double began = trn_seconds();
     TRN_TRY(place(call, &site, &planting));
     trn_note(job, TRN_DETAIL, "%" PRId64 " instances in all, %" PRId64 " before; placed in %.3f seconds",

@@ -23,6 +23,16 @@ void trn_fill_void(float *values, int64_t count);
 // Reports clamping, if there was any.
 void trn_note_clamped(trn_job *job, const trn_header *header, int layer, int64_t count);
 
+static inline float trn_value_at(const trn_header *header, const trn_raster *cells, int layer, int64_t x, int64_t y) {
+    const void *sample = trn_raster_at(cells, layer, x, y);
+    if (header->depth == 32)
+        return *(const float *)sample;
+    uint16_t code = *(const uint16_t *)sample;
+    return header->voids && code == TRN_VOID_CODE
+               ? NAN
+               : (float)(header->layers[layer].offset + header->layers[layer].scale * code);
+}
+
 // A float for each cell of a rectangle.
 typedef struct {
     trn_rect rect;

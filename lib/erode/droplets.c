@@ -6,6 +6,7 @@
 
 #include "core/machine.h"
 #include "core/random.h"
+#include "erode/burnt.h"
 #include "erode/droplet_kernels.h"
 
 #define AT(field) offsetof(trn_droplet_params, field)
@@ -35,6 +36,7 @@ typedef struct {
     trn_field height, flow; // with a border, and a stride that is no power of two
     trn_droplet_rules rules;
     uint64_t key;
+    int burn; // the layer, or -1
     int64_t count, rounds, live;
     trn_droplet *pool, *spare;
     int64_t pool_size, spare_size;
@@ -56,6 +58,12 @@ static int64_t fallen_before(const rain *r, int64_t round, int64_t block) {
     return round >= r->rounds ? r->count : (int64_t)floor(share * (double)r->count + 0.5);
 }
 
+static float runoff(const rain *r, int64_t x, int64_t y) {
+    return r->burn < 0 ? 1
+                       : 1 + (TRN_BURNT_YIELD - 1) *
+                                 (float)trn_clampd(trn_value_at(&r->marker.from, &r->input, r->burn, x, y), 0, 1);
+}
+
 // Puts the droplets that fall on a block's land `into` the pool, and returns how many did.
 static int64_t fall(const rain *r, int64_t round, int64_t block, trn_droplet *into) {
     trn_rect cells = block_cells(r, block);
@@ -65,7 +73,9 @@ static int64_t fall(const rain *r, int64_t round, int64_t block, trn_droplet *in
         float x = (float)(bits >> 40) * 0x1p-24f * (float)cells.w,
               y = (float)(bits & 0xffffff) * 0x1p-24f * (float)cells.h;
         if (*trn_field_at(&r->height, cells.x + (int64_t)x, cells.y + (int64_t)y) > r->rules.sea)
-            into[landed++] = (trn_droplet){x - 0.5f, y - 0.5f, .water = 1, .block = (int32_t)block};
+            into[landed++] =
+                (trn_droplet){x - 0.5f, y - 0.5f, .water = runoff(r, cells.x + (int64_t)x, cells.y + (int64_t)y),
+                              .block = (int32_t)block};
     }
     return landed;
 }
@@ -222,6 +232,7 @@ static trn_status prepare(trn_job *job, const trn_erosion *erosion, const trn_dr
     padded.w = trn_round_up(padded.w, 32) + 16;
     double cells = (double)trn_rect_cells(map), area = header->place.cell_x * header->place.cell_y;
     r->blocks = trn_rect_blocks(map, BLOCK, BLOCK);
+    r->burn = trn_find_layer(header, "burn");
     r->key = trn_key(erosion->seed, "droplets");
     r->count = params->droplets == TRN_AUTO ? trn_rect_cells(map) / 5 : params->droplets;
     r->rounds = trn_max(trn_ceil_div(r->count, NEW_PER_BLOCK * trn_rect_cells(r->blocks)), LEAST_ROUNDS);

@@ -107,7 +107,7 @@ static void prepare(const trn_valley_level *level, const trn_tile *tile) {
                 soft *= 1 + own.contrast * (1 - loose) *
                                 (0.35f - 1.1f * v_smoothstep(SOFT_SHARE - 0.1f, SOFT_SHARE + 0.1f, own.within));
             }
-            v_store(softness + at, soft * level->yield * (1 - v_clamp(or_usual(tile->hardness, at, 0), 0, 1)));
+            v_store(softness + at, soft * level->yield * (1 - v_clamp(or_usual(tile->hardness, at, 0), -1, 1)));
             // Bare, dry rock stands steeper than scree, and a river's floor hardly at all.
             vf steepest =
                 level->repose * (1 + (1 - loose) * level->crest / (1 + v_load(tile->flow + at) * (0.5f / area)));

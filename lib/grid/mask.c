@@ -2,13 +2,12 @@
 
 #include "core/crs.h"
 #include "core/views.h"
-#include "grid/resample.h"
 
 trn_mask trn_mask_of_layer(const trn_header *terrain, int layer) {
     return (trn_mask){.coding = trn_coding_of(terrain, layer), .layer = layer};
 }
 
-trn_status trn_align(trn_job *job, const trn_header *terrain, trn_source **source) {
+trn_status trn_align(trn_job *job, const trn_header *terrain, trn_resample_kind kind, trn_source **source) {
     const trn_header *header = &(*source)->header;
     const trn_place *own = &header->place, *place = &terrain->place;
     double column, row, across = place->transform[1] / own->transform[1],
@@ -22,13 +21,13 @@ trn_status trn_align(trn_job *job, const trn_header *terrain, trn_source **sourc
         return trn_crop(job, source, under);
     if (!trn_crs_code(&own->crs) || trn_crs_code(&own->crs) != trn_crs_code(&place->crs) || own->transform[2] != 0 ||
         place->transform[2] != 0)
-        return trn_resample(job, source, terrain->width, terrain->height, TRN_RESAMPLE_SOFT);
+        return trn_resample(job, source, terrain->width, terrain->height, kind);
     if (!(across > 0 && down > 0 && column > -1 && row > -1 &&
           column + across * (double)terrain->width < (double)header->width + 1 &&
           row + down * (double)terrain->height < (double)header->height + 1))
         return trn_fail(job, "it does not cover the terrain; crop the terrain to it with tclip -p bounds");
     return trn_resample_onto(job, source, (trn_axis){terrain->width, column, across},
-                             (trn_axis){terrain->height, row, down}, TRN_RESAMPLE_SOFT);
+                             (trn_axis){terrain->height, row, down}, kind);
 }
 
 trn_status trn_mask_of_source(trn_job *job, trn_rect rect, trn_source *source, trn_mask *mask) {

@@ -3,6 +3,7 @@
 #define TRN_GRID_MASK_H
 
 #include "core/samples.h"
+#include "grid/resample.h"
 
 typedef struct {
     trn_coding coding;
@@ -13,7 +14,7 @@ typedef struct {
 trn_mask trn_mask_of_layer(const trn_header *terrain, int layer);
 // Gives `*source` the terrain's cells: by position if both belong to one world or coordinate system, and otherwise
 // stretched over the whole terrain.
-trn_status trn_align(trn_job *job, const trn_header *terrain, trn_source **source);
+trn_status trn_align(trn_job *job, const trn_header *terrain, trn_resample_kind kind, trn_source **source);
 // Loads `rect` of the first layer of an aligned source.
 trn_status trn_mask_of_source(trn_job *job, trn_rect rect, trn_source *source, trn_mask *mask);
 // The weights of a run of cells, which are all 1 if `mask` is NULL, and 0 at voids. `terrain` holds the run.

@@ -3,6 +3,8 @@
 #include "core/samples.h"
 #include "core/views.h"
 
+#include <string.h>
+
 typedef struct {
     trn_source base;
     trn_source *inner;
@@ -17,6 +19,8 @@ float trn_sea_floor(const trn_header *header) {
 }
 
 float trn_empty_value(const trn_header *header, int layer) {
+    if (strcmp(header->layers[layer].name, "arrival") == 0)
+        return (float)(header->layers[layer].offset + header->layers[layer].scale * (TRN_VOID_CODE - 1));
     return (float)trn_clampd(0, header->layers[layer].offset, trn_layer_top(header, layer));
 }
 

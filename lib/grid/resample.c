@@ -5,7 +5,7 @@
 
 #include "grid/grid_kernels.h"
 
-typedef enum { SHARP, SOFT, FILTER_COUNT } filter;
+typedef enum { SHARP, SOFT, NEAREST, FILTER_COUNT } filter;
 
 // For each cell of the result: `taps` weights, for the source's cells from `first` on.
 typedef struct {
@@ -49,10 +49,14 @@ static void add_weight(const axis_weights *axis, int64_t count, int64_t i, int64
 
 static trn_status weigh_axis(trn_job *job, trn_axis cells, int64_t length, filter kind, axis_weights *axis) {
     double width = fmax(cells.step, 1), reach = (kind == SHARP ? 3 : 1) * width;
-    axis->taps = trn_min((int64_t)ceil(2 * reach), length);
+    axis->taps = kind == NEAREST ? 1 : trn_min((int64_t)ceil(2 * reach), length);
     TRN_NEW(job, axis->first, cells.count);
     TRN_NEW(job, axis->weights, cells.count * axis->taps);
-    for (int64_t i = 0; i < cells.count; i++) {
+    for (int64_t i = 0; i < cells.count && kind == NEAREST; i++) {
+        axis->first[i] = (int32_t)trn_clampd(cells.start + ((double)i + 0.5) * cells.step, 0, (double)length - 1);
+        axis->weights[i] = 1;
+    }
+    for (int64_t i = 0; i < cells.count && kind != NEAREST; i++) {
         double centre = cells.start + ((double)i + 0.5) * cells.step - 0.5, total = 0, lean = 0, tent[3] = {0};
         int64_t from = (int64_t)floor(centre - reach + 1), to = from + (int64_t)ceil(2 * reach);
         axis->first[i] = (int32_t)trn_clamp(from, 0, length - axis->taps);
@@ -151,6 +155,13 @@ static trn_status read_resampled(trn_job *job, trn_source *source, const trn_ras
     return TRN_OK;
 }
 
+static filter filter_for(trn_resample_kind kind, const char *layer) {
+    // A time between that of a fire and never would be neither.
+    if (kind == TRN_RESAMPLE_NEAREST || strcmp(layer, "arrival") == 0 || strcmp(layer, "fuel") == 0)
+        return NEAREST;
+    return kind == TRN_RESAMPLE_BY_LAYER && strcmp(layer, "height") == 0 ? SHARP : SOFT;
+}
+
 trn_status trn_resample_onto(trn_job *job, trn_source **source, trn_axis across, trn_axis down,
                              trn_resample_kind kind) {
     const trn_header *from = &(*source)->header;
@@ -167,9 +178,7 @@ trn_status trn_resample_onto(trn_job *job, trn_source **source, trn_axis across,
         TRN_TRY(weigh_axis(job, down, from->height, each, &self->down[each]));
     }
     for (int layer = 0; layer < from->layer_count; layer++)
-        self->filters[layer] = kind == TRN_RESAMPLE_SOFT                         ? SOFT
-                               : strcmp(from->layers[layer].name, "height") == 0 ? SHARP
-                                                                                 : SOFT;
+        self->filters[layer] = filter_for(kind, from->layers[layer].name);
     trn_header *header = &self->base.header;
     header->width = across.count;
     header->height = down.count;

@@ -5,7 +5,8 @@
 
 typedef enum {
     TRN_RESAMPLE_BY_LAYER, // each layer by its own rule; see terrane(5)
-    TRN_RESAMPLE_SOFT      // without overshoot, as for masks
+    TRN_RESAMPLE_SOFT,     // without overshoot, as for masks
+    TRN_RESAMPLE_NEAREST   // for classes
 } trn_resample_kind;
 
 // Covers the same ground with `width` by `height` cells. Voids stay voids and do not affect their neighbours.

@@ -112,7 +112,8 @@ static trn_status settle_units(trn_job *job, importer *import) {
     if (import->params->range.count) {
         stretch_over(import, import->params->range.values);
     } else if (import->unitless) {
-        stretch_over(import, import->params->as_mask ? (double[]){0, 1} : USUAL_RANGE);
+        const double fractions_or_classes[] = {0, import->params->as_classes && codes ? top_number(decoded) : 1};
+        stretch_over(import, import->params->as_mask ? fractions_or_classes : USUAL_RANGE);
         trn_note(job, TRN_WARNING, "%s: its %s have no unit, so they are taken to span %g to %g m; in.range sets that",
                  import->input->name, codes ? "codes" : "values of 0 to 1", USUAL_RANGE[0], USUAL_RANGE[1]);
     } else {

@@ -19,6 +19,7 @@ typedef struct {
     int order, encoding;
     double nodata, sea;
     bool as_texture; // a picture in colour gives its brightness
+    bool as_classes; // codes without a unit stay the numbers that they are
     bool as_mask;    // codes without a unit span 0 to 1, and what is assumed goes without saying
 } trn_read_params;
 

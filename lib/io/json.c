@@ -84,3 +84,11 @@ void trn_json_flag(trn_json *json, const char *key, bool value) {
     begin_item(json, key);
     trn_text_add(&json->text, "%s", value ? "true" : "false");
 }
+
+void trn_begin_features(trn_text *out, const trn_crs *crs) {
+    int code = trn_crs_code(crs);
+    trn_text_add(out, "{\"type\":\"FeatureCollection\",");
+    if (code && code != 4326)
+        trn_text_add(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":\"urn:ogc:def:crs:EPSG::%d\"}},", code);
+    trn_text_add(out, "\"features\":[");
+}

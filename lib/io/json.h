@@ -2,6 +2,7 @@
 #ifndef TRN_IO_JSON_H
 #define TRN_IO_JSON_H
 
+#include "core/crs.h"
 #include "core/text.h"
 
 typedef struct {
@@ -18,5 +19,8 @@ void trn_json_string(trn_json *json, const char *key, const char *value);
 void trn_json_number(trn_json *json, const char *key, double value);
 void trn_json_numbers(trn_json *json, const char *key, const double *values, int count);
 void trn_json_flag(trn_json *json, const char *key, bool value);
+
+// Opens a GeoJSON collection, up to the bracket of its features.
+void trn_begin_features(trn_text *out, const trn_crs *crs);
 
 #endif

@@ -49,6 +49,7 @@ trn_status trn_place_props(trn_job *job, const trn_header *header, const trn_sce
         props->linear[code] = (float)trn_linear_from_srgb(code / 255.0);
     trn_sun_direction(&params->picture, to_sun);
     for (trn_thing *thing = props->list.items; thing < props->list.items + props->list.count; thing++) {
+        trn_show_burns(thing);
         double east, south;
         trn_thing_position(&header->place, thing, &east, &south);
         thing->x = east - scene->cell_x / 2;
@@ -62,7 +63,7 @@ trn_status trn_place_props(trn_job *job, const trn_header *header, const trn_sce
     }
     for (const trn_thing *thing = props->list.items;
          params->light.shadows && thing < props->list.items + props->list.count; thing++)
-        if (thing->kind != TRN_LOG && thing->height > 1)
+        if (thing->kind != TRN_LOG && thing->form != TRN_BARE_TREE && thing->height > 1)
             cast_shadow(scene, thing, to_sun);
     return TRN_OK;
 }
@@ -212,7 +213,7 @@ static void draw_mesh(canvas *to, const trn_thing *thing) {
 
 // A box of about the form's area, which one smaller than a sample hits by chance.
 static void draw_dab(canvas *to, const trn_thing *thing, const float seen[3], float scale) {
-    float across = 0.8f * thing->radius * scale,
+    float across = (thing->form == TRN_BARE_TREE ? 0.15f : 0.8f) * thing->radius * scale,
           down = to->shading->overhead ? across : trn_maxf(0.36f * thing->height * scale, 0.7f * across),
           sun = to->shading->to_sun[2];
     trn_rect box = samples_in(to, seen[0] - across, seen[1] - down, seen[0] + across, seen[1] + down);

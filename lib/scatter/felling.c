@@ -5,17 +5,16 @@
 // A trunk's radius as a share of the tree's height.
 static const float SLENDERNESS = 0.018f;
 
-// The tree becomes the stump, whose tilt is that of its cut. It falls the way that is asked for, else downhill, else by
-// chance.
-static void fell(const trn_site *site, const trn_stroke *stroke, double east, double south, trn_thing *tree,
-                 trn_thing *log) {
+bool trn_fell(const trn_site *site, const trn_cut *how, trn_thing *tree, trn_thing *log) {
+    double east, south;
+    trn_thing_position(&site->header.place, tree, &east, &south);
     trn_footing ground = trn_footing_at(site, east, south);
     double downhill =
                fabsf(ground.east) + fabsf(ground.south) > 0.02f ? trn_atan2(-ground.east, ground.south) : tree->yaw,
-           way = fmod(trn_or(stroke->toward, downhill) + 360, 360);
-    float cut = (float)trn_clampd(trn_or(stroke->height, 0.5), 0.01, 0.95 * tree->height),
+           way = fmod(trn_or(how->toward, downhill) + 360, 360);
+    float cut = (float)trn_clampd(trn_or(how->height, 0.5), 0.01, 0.95 * tree->height),
           radius = SLENDERNESS * tree->height;
-    tree->state = TRN_FELLED;
+    tree->state = how->state;
     tree->yaw = (float)way;
     tree->radius = tree->length = radius;
     *log = *tree;
@@ -24,13 +23,16 @@ static void fell(const trn_site *site, const trn_stroke *stroke, double east, do
     log->lift = log->radius = log->length = radius * (1 - 0.6f * cut / tree->height);
     tree->kind = tree->form = TRN_STUMP;
     tree->height = cut;
-    tree->tilt = (float)stroke->angle;
+    tree->tilt = (float)how->angle;
     // The higher the cut, the farther the butt is thrown.
     double right = trn_sin(way), down = -trn_cos(way), start = 2 * radius + 0.3 * cut, end = start + log->height;
     trn_stand(site, east + start * right, south + start * down, log);
     double rise = trn_footing_at(site, east + end * right, south + end * down).height + log->lift - log->z;
     log->tilt = (float)(90 - trn_atan2(trn_or(rise, 0), log->height));
     log->z = trn_or(log->z, tree->z);
+    east = (east + start * right) / site->header.place.cell_x;
+    south = (south + start * down) / site->header.place.cell_y;
+    return east >= 0 && south >= 0 && east < (double)site->header.width && south < (double)site->header.height;
 }
 
 trn_status trn_cut_trees(trn_job *job, trn_site *site, const trn_strokes *strokes) {
@@ -55,11 +57,8 @@ trn_status trn_cut_trees(trn_job *job, trn_site *site, const trn_strokes *stroke
                 tree->id = 0;
                 continue;
             }
-            double column, row;
-            fell(site, stroke, east, south, tree, &logs.items[logs.count]);
-            trn_place_to_cells(place, logs.items[logs.count].x, logs.items[logs.count].y, &column, &row);
-            logs.count +=
-                column >= 0 && row >= 0 && column < (double)site->header.width && row < (double)site->header.height;
+            logs.count += trn_fell(site, &(trn_cut){stroke->toward, stroke->height, stroke->angle, TRN_FELLED}, tree,
+                                   &logs.items[logs.count]);
         }
     }
     trn_add_cover(job, site, trn_find_layer(&site->header, trn_cover_name(TRN_TREE)), &lost, 0, -1);

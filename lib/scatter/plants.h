@@ -37,6 +37,16 @@ trn_status trn_plant(trn_job *job, trn_site *site, const trn_planting *planting)
 // For the files of this model. Places plants of one kind, from north to south, at `share` of their usual density.
 trn_status trn_sow(trn_job *job, const trn_site *site, const trn_planting *planting, trn_kind kind, double share,
                    trn_things *sown);
+// A height and a direction may be NaN.
+typedef struct {
+    double toward, height, angle;
+    uint8_t state;
+} trn_cut;
+
+// The tree becomes the stump, whose tilt is that of its cut. It falls the way that is asked for, else downhill, else by
+// chance. Returns whether the log lies on the map.
+bool trn_fell(const trn_site *site, const trn_cut *how, trn_thing *tree, trn_thing *log);
+
 // Removes and fells the site's trees under the strokes.
 trn_status trn_cut_trees(trn_job *job, trn_site *site, const trn_strokes *strokes);
 double trn_widest_crown(const trn_planting *planting, trn_kind kind);

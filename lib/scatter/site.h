@@ -12,7 +12,7 @@ typedef struct {
     trn_raster cells;     // the window and its margin
     const trn_mask *mask; // or NULL
     uint64_t seed;
-    int water, streets; // layers, or -1
+    int water, streets, burn; // layers, or -1
 } trn_site;
 
 typedef struct {

@@ -130,6 +130,9 @@ static float try_point(const sower *self, double world_east, double world_south,
           added = added_share(self, &at), suits;
     float cover =
         vigour * (self->cover >= 0 ? 1 : 1 + (float)params->clumping * (clumped - 1)) * fitness(self, &self->rule, &at);
+    // A cover layer has been thinned by the fire already.
+    if (self->cover < 0 && site->burn >= 0)
+        cover *= 1 - trn_minf(1.5f * trn_site_value(site, site->burn, at.east, at.south), 1);
     if (trn_maxf(cover, added) * allowed == 0)
         return INFINITY;
     uint64_t chance = trn_hash_real(trn_hash_real(self->key, world_east), world_south);

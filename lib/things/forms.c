@@ -141,6 +141,10 @@ void trn_build_form(int which, trn_form *form) {
         TURNED(5, 0, BARK, {0.07f, -0.05f}, {0.045f, 0.88f});
         add_leaves(form, 10, 0.15f, 0.87f, 1, 0.88f, OWN);
         break;
+    case TRN_BARE_TREE:
+        TURNED(4, 0, OWN, {0.09f, -0.05f}, {0, 1});
+        add_leaves(form, 5, 0.025f, 0.3f, 0.55f, 0.75f, OWN);
+        break;
     case TRN_SHRUB:
         TURNED(6, 0.25f, OWN, {0.6f, -0.1f}, {1, 0.35f}, {0.7f, 0.8f}, {0, 1});
         break;

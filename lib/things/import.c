@@ -5,9 +5,28 @@
 
 #include <inttypes.h>
 
-enum { X, Y, YAW, HEIGHT, RADIUS, LENGTH, TILT, LIFT, KIND, SPECIES, STATE, FORM, COLOUR, COLUMN_COUNT };
-static const char *const NAMES[] = {"x|easting", "y|northing", "yaw",     "height", "radius", "length",      "tilt",
-                                    "lift",      "kind",       "species", "state",  "form",   "colour|color"};
+enum {
+    X,
+    Y,
+    YAW,
+    HEIGHT,
+    RADIUS,
+    LENGTH,
+    TILT,
+    LIFT,
+    CAUGHT,
+    BURNED,
+    KIND,
+    SPECIES,
+    STATE,
+    FORM,
+    COLOUR,
+    MATERIAL,
+    COLUMN_COUNT
+};
+static const char *const NAMES[] = {"x|easting", "y|northing", "yaw",          "height",  "radius", "length",
+                                    "tilt",      "lift",       "caught",       "burned",  "kind",   "species",
+                                    "state",     "form",       "colour|color", "material"};
 
 static trn_status read_choice(trn_job *job, const trn_csv *csv, const int *columns, int which, const char *choices,
                               uint8_t *value) {
@@ -39,6 +58,7 @@ static trn_status read_type(trn_job *job, const trn_csv *csv, const int *columns
     thing->species = packed ? packed : thing->species;
     TRN_TRY(read_choice(job, csv, columns, STATE, TRN_STATE_NAMES, &thing->state));
     TRN_TRY(read_choice(job, csv, columns, FORM, TRN_FORM_NAMES, &thing->form));
+    TRN_TRY(read_choice(job, csv, columns, MATERIAL, TRN_MATERIAL_NAMES, &thing->material));
     const char *colour = trn_csv_field(csv, columns[COLOUR]);
     return !*colour || trn_parse_colour(colour, &thing->colour)
                ? TRN_OK
@@ -54,7 +74,10 @@ static trn_status read_row(trn_job *job, const trn_csv *csv, const int *columns,
                                i <= Y                       ? -1e15
                                : i >= HEIGHT && i <= LENGTH ? 1e-3
                                                             : -1e4,
-                               i <= Y ? 1e15 : 1e4, &values[i]));
+                               i <= Y        ? 1e15
+                               : i >= CAUGHT ? 1e7
+                                             : 1e4,
+                               &values[i]));
     if (isnan(values[X] + values[Y]))
         return trn_bad_row(job, csv, "it has no %s", isnan(values[X]) ? "x" : "y");
     thing->x = values[X];
@@ -66,6 +89,8 @@ static trn_status read_row(trn_job *job, const trn_csv *csv, const int *columns,
     thing->height = (float)values[HEIGHT];
     thing->tilt = (float)values[TILT];
     thing->lift = (float)values[LIFT];
+    thing->caught = (float)values[CAUGHT];
+    thing->burned = (float)values[BURNED];
     return TRN_OK;
 }
 

@@ -30,6 +30,7 @@ static const char *const BUILT_IN[] = {
 static const trn_param KEYS[] = {
     {"kind", TRN_CHOICE, AT(kind), "tree", NULL, "what it is", .choices = TRN_KIND_NAMES},
     {"form", TRN_CHOICE, AT(form), "auto", NULL, "how it is drawn", .choices = "auto|" TRN_FORM_NAMES},
+    {"material", TRN_CHOICE, AT(material), "auto", NULL, "how it burns", .choices = TRN_MATERIAL_NAMES},
     {"height", TRN_REAL, AT(height), "15", "m", "on a good site", 0.01, 150},
     {"radius", TRN_REAL, AT(radius), "4", "m", "of its crown", 0.01, 50},
     {"share", TRN_REAL, AT(share), "1", NULL, "how common it is beside the others", 0, 1000},
@@ -51,6 +52,7 @@ trn_thing trn_thing_of_species(const trn_species *species) {
                        .length = (float)species->radius,
                        .tilt = species->kind == TRN_LOG ? 90 : 0,
                        .kind = (uint8_t)species->kind,
+                       .material = (uint8_t)species->material,
                        .form = (uint8_t)(species->form ? species->form - 1 : species->kind)};
     trn_parse_colour(species->colour, &thing.colour);
     return thing;
@@ -92,8 +94,9 @@ static trn_status parse_species(trn_job *job, const char *line, const trn_biome 
         }
         const char *key = strsep(&word, "=");
         if (!trn_find_param(KEYS, key))
-            return trn_misuse(job, "a species has no key '%.30s'; it has kind, form, height, radius, share and colour",
-                              key);
+            return trn_misuse(
+                job, "a species has no key '%.30s'; it has kind, form, material, height, radius, share and colour",
+                key);
         TRN_TRY(trn_set(job, (trn_group){KEYS, species}, key, word));
     }
     species->rule = rule.count ? rule : species->rule;

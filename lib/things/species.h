@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     uint64_t name;
     int kind, form; // the form counts from 1, or is 0 for the kind's own
+    int material;
     double height, radius, share;
     const char *colour;
     bool built_in;

@@ -42,16 +42,19 @@ float trn_linear_channel(uint32_t colour, int channel) {
 
 static void print_row(trn_text *out, const void *context, const trn_thing *thing) {
     (void)context;
-    trn_text_add(out, "%" PRIu64 ",%s,%s,%.17g,%.17g,%.3f,%.2f,%.3f,%.3f,%s,%.3f,%.2f,%.3f,%s,#%06" PRIx32 "\n",
-                 thing->id, trn_choice_name(TRN_KIND_NAMES, thing->kind).text, trn_unpack_name(thing->species).text,
-                 thing->x, thing->y, thing->z, (double)thing->yaw, (double)thing->height, (double)thing->radius,
-                 trn_choice_name(TRN_STATE_NAMES, thing->state).text, (double)thing->length, (double)thing->tilt,
-                 (double)thing->lift, trn_choice_name(TRN_FORM_NAMES, thing->form).text, thing->colour & 0xffffff);
+    trn_text_add(
+        out, "%" PRIu64 ",%s,%s,%.17g,%.17g,%.3f,%.2f,%.3f,%.3f,%s,%.3f,%.2f,%.3f,%s,#%06" PRIx32 ",%s,%.3f,%.3f\n",
+        thing->id, trn_choice_name(TRN_KIND_NAMES, thing->kind).text, trn_unpack_name(thing->species).text, thing->x,
+        thing->y, thing->z, (double)thing->yaw, (double)thing->height, (double)thing->radius,
+        trn_choice_name(TRN_STATE_NAMES, thing->state).text, (double)thing->length, (double)thing->tilt,
+        (double)thing->lift, trn_choice_name(TRN_FORM_NAMES, thing->form).text, thing->colour & 0xffffff,
+        trn_choice_name(TRN_MATERIAL_NAMES, trn_material_of(thing)).text, (double)thing->caught, (double)thing->burned);
 }
 
 static trn_status write_csv(trn_job *job, const trn_header *header, const trn_things *list, trn_output *output) {
     trn_text text = {.job = job};
-    trn_text_add(&text, "id,kind,species,x,y,z,yaw,height,radius,state,length,tilt,lift,form,colour\n");
+    trn_text_add(&text,
+                 "id,kind,species,x,y,z,yaw,height,radius,state,length,tilt,lift,form,colour,material,caught,burned\n");
     return trn_print_things(job, output, &text, list, print_row, header);
 }
 
@@ -101,6 +104,8 @@ static trn_status write_things(trn_job *job, const trn_header *header, int forma
     TRN_TRY(trn_things_of(job, header->instances, &list));
     if (list.count == 0)
         trn_note(job, TRN_WARNING, "%s: the terrain has no instances; tscatter places some", output->name);
+    for (int64_t i = 0; i < list.count && writers[format] != write_csv; i++)
+        trn_show_burns(&list.items[i]);
     TRN_TRY(writers[format](job, header, &list, output));
     trn_free(job, list.items);
     return TRN_OK;

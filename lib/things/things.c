@@ -14,7 +14,8 @@ static const struct {
 } COLUMNS[] = {COLUMN(id, TRN_U64),     COLUMN(x, TRN_F64),       COLUMN(y, TRN_F64),      COLUMN(z, TRN_F64),
                COLUMN(kind, TRN_U8),    COLUMN(species, TRN_U64), COLUMN(yaw, TRN_F32),    COLUMN(height, TRN_F32),
                COLUMN(radius, TRN_F32), COLUMN(state, TRN_U8),    COLUMN(length, TRN_F32), COLUMN(tilt, TRN_F32),
-               COLUMN(lift, TRN_F32),   COLUMN(form, TRN_U8),     COLUMN(colour, TRN_U32)};
+               COLUMN(lift, TRN_F32),   COLUMN(form, TRN_U8),     COLUMN(colour, TRN_U32), COLUMN(material, TRN_U8),
+               COLUMN(caught, TRN_F32), COLUMN(burned, TRN_F32)};
 
 static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyz0123456789_";
 enum { BASE = sizeof LETTERS, LONGEST_NAME = 12, AT_ONCE = 2048 };
@@ -44,6 +45,22 @@ bool trn_parse_colour(const char *text, uint32_t *colour) {
         return false;
     *colour = (uint32_t)strtol(text + 1, NULL, 16);
     return true;
+}
+
+int trn_material_of(const trn_thing *thing) {
+    if (thing->material || thing->kind <= TRN_FLOWER)
+        return thing->material ? thing->material : TRN_PLANT;
+    if (thing->kind != TRN_BUILDING)
+        return thing->kind == TRN_ROCK ? TRN_STONE : TRN_WOOD;
+    bool is_house = thing->form == TRN_HOUSE || thing->form == TRN_L_HOUSE || thing->form == TRN_SILO;
+    return is_house ? TRN_WOOD : thing->form == TRN_TOWER || thing->form == TRN_CYLINDER ? TRN_CONCRETE : TRN_BRICK;
+}
+
+void trn_show_burns(trn_thing *thing) {
+    static const uint32_t colours[TRN_STATE_COUNT] = {
+        [TRN_SCORCHED] = 0x7a5526, [TRN_BURNING] = 0x4a2c14, [TRN_SNAG] = 0x1e1b19, [TRN_BURNT] = 0x24211f};
+    thing->colour = colours[thing->state] ? colours[thing->state] : thing->colour;
+    thing->form = thing->kind <= TRN_FLOWER && thing->state >= TRN_SNAG ? TRN_BARE_TREE : thing->form;
 }
 
 trn_status trn_things_grow(trn_job *job, trn_things *list, int64_t more) {
@@ -106,6 +123,9 @@ trn_status trn_things_of(trn_job *job, const trn_instances *set, trn_things *lis
         thing->kind = thing->kind < TRN_KIND_COUNT ? thing->kind : TRN_ROCK;
         thing->form = thing->form < TRN_FORM_COUNT ? thing->form : thing->kind;
         thing->state = thing->state < TRN_STATE_COUNT ? thing->state : TRN_INTACT;
+        thing->material = thing->material < TRN_MATERIAL_COUNT ? thing->material : 0;
+        thing->caught = (float)trn_clampd(thing->caught, 0, 1e7);
+        thing->burned = (float)trn_clampd(thing->burned, 0, 1e7);
     }
     return TRN_OK;
 }

@@ -4,9 +4,10 @@
 #define TRN_THINGS_THINGS_H
 
 #include "core/params.h"
+#include "core/samples.h"
 #include "core/terrain.h"
 
-// The values of these three are stored in files.
+// The values of these four are stored in files.
 #define TRN_KIND_NAMES "tree|shrub|grass|flower|rock|building|stump|log"
 typedef enum {
     TRN_TREE,
@@ -20,7 +21,7 @@ typedef enum {
     TRN_KIND_COUNT
 } trn_kind;
 #define TRN_FORM_NAMES \
-    "broadleaf|bush|tuft|blossom|boulder|box|stump|log|conifer|palm|house|l_block|l_house|cylinder|silo|tower"
+    "broadleaf|bush|tuft|blossom|boulder|box|stump|log|conifer|palm|house|l_block|l_house|cylinder|silo|tower|snag"
 // A kind's usual form has the kind's own number.
 enum {
     TRN_CONIFER = TRN_KIND_COUNT,
@@ -31,10 +32,13 @@ enum {
     TRN_CYLINDER,
     TRN_SILO,
     TRN_TOWER,
+    TRN_BARE_TREE,
     TRN_FORM_COUNT
 };
-#define TRN_STATE_NAMES "intact|felled|broken"
-enum { TRN_INTACT, TRN_FELLED, TRN_BROKEN, TRN_STATE_COUNT };
+#define TRN_STATE_NAMES "intact|felled|broken|scorched|burning|snag|burnt"
+enum { TRN_INTACT, TRN_FELLED, TRN_BROKEN, TRN_SCORCHED, TRN_BURNING, TRN_SNAG, TRN_BURNT, TRN_STATE_COUNT };
+#define TRN_MATERIAL_NAMES "auto|plant|wood|brick|concrete|stone|metal|explosive"
+enum { TRN_PLANT = 1, TRN_WOOD, TRN_BRICK, TRN_CONCRETE, TRN_STONE, TRN_METAL, TRN_EXPLOSIVE, TRN_MATERIAL_COUNT };
 
 typedef struct {
     uint64_t id;
@@ -43,9 +47,16 @@ typedef struct {
     float yaw, tilt;              // the compass direction of its length, and degrees that it leans that way
     float height, radius, length; // the last two are half its size across and along that direction
     float lift;                   // of its foot above the ground
+    float caught, burned;         // the minute at which fire took it, and for how many it burned
     uint32_t colour;              // 0xRRGGBB
-    uint8_t kind, form, state;
+    uint8_t kind, form, state, material;
 } trn_thing;
+
+// Gives it the form and colour that a fire has left it with.
+void trn_show_burns(trn_thing *thing);
+
+// Its own material, or else the usual one of its form.
+int trn_material_of(const trn_thing *thing);
 
 typedef struct {
     trn_thing *items;
@@ -72,15 +83,5 @@ void trn_thing_position(const trn_place *place, const trn_thing *thing, double *
 trn_status trn_settle_things(trn_job *job, trn_source **source);
 // The height between the centres of cells, in a raster that holds those around it or ends there. NaN beside a void.
 float trn_ground_at(const trn_header *header, const trn_raster *cells, double column, double row);
-
-static inline float trn_value_at(const trn_header *header, const trn_raster *cells, int layer, int64_t x, int64_t y) {
-    const void *sample = trn_raster_at(cells, layer, x, y);
-    if (header->depth == 32)
-        return *(const float *)sample;
-    uint16_t code = *(const uint16_t *)sample;
-    return header->voids && code == TRN_VOID_CODE
-               ? NAN
-               : (float)(header->layers[layer].offset + header->layers[layer].scale * code);
-}
 
 #endif

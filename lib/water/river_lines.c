@@ -1,5 +1,6 @@
 // Rivers as GeoJSON: a line from each source or junction to the next, with the water's level as its third coordinate.
 #include "core/crs.h"
+#include "io/json.h"
 #include "water/water.h"
 
 static void print_point(const trn_waters *waters, const trn_river_node *node, trn_text *out) {
@@ -25,11 +26,7 @@ static const trn_river_node *end_of_line(const trn_waters *waters, const trn_riv
 }
 
 void trn_print_rivers(const trn_waters *waters, trn_rect window, trn_text *out) {
-    int code = trn_crs_code(&waters->header->place.crs);
-    trn_text_add(out, "{\"type\":\"FeatureCollection\",");
-    if (code && code != 4326)
-        trn_text_add(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":\"urn:ogc:def:crs:EPSG::%d\"}},", code);
-    trn_text_add(out, "\"features\":[");
+    trn_begin_features(out, &waters->header->place.crs);
     const char *comma = "";
     uint8_t *inside_line = waters->drainage.donors;
     for (int32_t i = 0; i < waters->node_count; i++)

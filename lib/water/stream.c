@@ -84,7 +84,7 @@ static void prepare_row(const trn_job *job, const landscape *land, int32_t first
         ->power(land->power + first, end - first, (float)land->params->m,
                 (float)(land->params->k * land->step_years) * land->yield);
     for (int32_t at = first; land->hardness && at < end; at++)
-        land->power[at] *= 1 - trn_minf(trn_maxf(land->hardness[at], 0), 1);
+        land->power[at] *= 1 - trn_minf(trn_maxf(land->hardness[at], -1), 1);
     TRN_PICK(job, trn_drainage_kernels)
         ->add_debris_flows(land->power + first, land->uplift ? land->uplift + first : NULL, end - first,
                            land->rise * land->per_steep);

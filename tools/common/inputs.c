@@ -29,14 +29,23 @@ trn_status open_input(invocation *call, trn_source **source) {
     return amend_input(call, source);
 }
 
-trn_status open_aligned(invocation *call, const char *path, const trn_header *terrain, trn_source **source) {
-    trn_read_params params = {.nodata = NAN, .sea = NAN, .as_mask = true};
+static trn_status open_over(invocation *call, const char *path, const trn_header *terrain, bool classes,
+                            trn_source **source) {
+    trn_read_params params = {.nodata = NAN, .sea = NAN, .as_mask = true, .as_classes = classes};
     TRN_TRY(trn_open(call->job, path, &params, source));
     TRN_TRY(trn_make_seekable(call->job, source));
-    if (trn_align(call->job, terrain, source) == TRN_OK)
+    if (trn_align(call->job, terrain, classes ? TRN_RESAMPLE_NEAREST : TRN_RESAMPLE_SOFT, source) == TRN_OK)
         return TRN_OK;
     trn_blame(call->job, "%s", path);
     return TRN_FAILED;
+}
+
+trn_status open_aligned(invocation *call, const char *path, const trn_header *terrain, trn_source **source) {
+    return open_over(call, path, terrain, false, source);
+}
+
+trn_status open_classes(invocation *call, const char *path, const trn_header *terrain, trn_source **source) {
+    return open_over(call, path, terrain, true, source);
 }
 
 trn_status open_layer(invocation *call, const char *name, trn_source **terrain, trn_source **source) {

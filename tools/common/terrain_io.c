@@ -77,6 +77,14 @@ static int wanted_names(const invocation *call, char *names[TRN_MAX_LAYERS]) {
     return copy ? (int)trn_min(trn_split_list(copy, names, TRN_MAX_LAYERS), TRN_MAX_LAYERS) : -1;
 }
 
+bool is_asked_for(const invocation *call, const char *name) {
+    char *names[TRN_MAX_LAYERS];
+    for (int i = wanted_names(call, names); i-- > 0;)
+        if (strcmp(names[i], name) == 0)
+            return true;
+    return false;
+}
+
 int64_t derived_margin(const invocation *call, const trn_header *header) {
     char *names[TRN_MAX_LAYERS];
     int count = wanted_names(call, names);

@@ -92,8 +92,8 @@ struct tool {
     trn_status (*describe)(invocation *call, stage_traits *traits);
 };
 
-extern const tool tgen_tool, terode_tool, tclip_tool, tscatter_tool, tcalc_tool, tconv_tool, trender_tool, tinfo_tool,
-    tfarm_tool;
+extern const tool tgen_tool, terode_tool, tclip_tool, tscatter_tool, tburn_tool, tcalc_tool, tconv_tool, trender_tool,
+    tinfo_tool, tfarm_tool;
 
 int tool_main(const tool *self, int argc, char **argv);
 
@@ -104,6 +104,9 @@ trn_status amend_input(invocation *call, trn_source **source);
 void apply_biome_keys(const invocation *call, trn_header *header);
 // A file with the terrain's cells, whose codes without a unit span 0 to 1.
 trn_status open_aligned(invocation *call, const char *path, const trn_header *terrain, trn_source **source);
+// The same for a file of classes, whose numbers stay as they are and are never blended.
+trn_status open_classes(invocation *call, const char *path, const trn_header *terrain, trn_source **source);
+
 // A stored or derived layer, or a file, as a source of one layer.
 trn_status open_layer(invocation *call, const char *name, trn_source **terrain, trn_source **source);
 // A key that is a number from `low` to `high`, a layer or a file.
@@ -114,6 +117,9 @@ trn_status read_strokes(trn_job *job, const trn_list *paths, const trn_list *lin
                         trn_strokes *strokes);
 // Sets up -m for `rect` of the terrain. `*mask` is NULL if there is none.
 trn_status open_mask(invocation *call, trn_source **terrain, trn_rect rect, const trn_mask **mask);
+// Whether -l or out.channels names the layer.
+bool is_asked_for(const invocation *call, const char *name);
+
 // Whether the output will hold nothing but the height.
 bool writes_height_only(const invocation *call);
 // Adds this run to the history, with the keys that apply to its type.

@@ -1,0 +1,13 @@
+// Burnt ground has lost its roots and sheds the rain.
+#ifndef TRN_ERODE_BURNT_H
+#define TRN_ERODE_BURNT_H
+
+#include "grid/mask.h"
+
+// Ground whose `burn` is 1 yields so many times as fast.
+enum { TRN_BURNT_YIELD = 2 };
+
+// Lowers the hardness, to below 0 if need be, wherever the terrain has a layer `burn`.
+trn_status trn_soften_burnt_ground(trn_job *job, trn_source **terrain, trn_varying *hardness);
+
+#endif

@@ -1,0 +1,120 @@
+// What a fire does at one cell: how it grows, what it throws and what it leaves.
+#include "core/random.h"
+#include "fire/fire.h"
+
+// What each level of dampness adds to the moisture of dead fuel.
+static const double DAMP_STEP = 0.025;
+// Shapes are tabulated over the bits of a float, from this push up.
+static const float LEAST_PUSH = 0x1p-14f;
+enum { SHAPE_SHIFT = 18, LEAST_PUSH_BITS = (127 - 14) << 23 };
+
+void trn_tabulate_shapes(trn_fire *fire) {
+    for (int pace = 0; pace < TRN_COUNT(fire->paces); pace++)
+        fire->paces[pace] = (float)trn_exp2((pace - TRN_USUAL_PACE) / 16.0);
+    for (int model = 1; model < TRN_FUEL_MODELS; model++) {
+        trn_fuel_bed bed = trn_make_fuel_bed(model, &(trn_moisture){0});
+        for (int step = 0; step <= TRN_SHAPE_STEPS; step++) {
+            double push = LEAST_PUSH * (ldexp(1 + step % 32 / 32.0, step / 32) - 1),
+                   length = step ? trn_length_over_breadth(trn_effective_wind(&bed, push)) : 1;
+            fire->roundness[model][step] = (float)(1 - sqrt(1 - 1 / (length * length)));
+        }
+    }
+}
+
+static trn_bed_now bed_in_wind(const trn_fuel_bed *bed, double midflame, const float downwind[2]) {
+    float push = (float)trn_wind_push(bed, midflame);
+    // A fire that creeps less than a millimetre a minute is out.
+    return (trn_bed_now){bed->calm_rate < 1e-3 ? 0 : (float)bed->calm_rate,
+                         (float)trn_fireline_intensity(bed, 1),
+                         {push * downwind[0], push * downwind[1]},
+                         (float)bed->slope_factor};
+}
+
+void trn_set_conditions(const trn_spell *spell, trn_conditions *now) {
+    // Rothermel (1991): a crown fire runs 3.34 times as fast as model 10 does in 0.4 of the wind at 20 feet.
+    const double crown_shelter = 0.4 / 1.15, crown_haste = 3.34;
+    double wind = isnan(spell->midflame) ? spell->wind : trn_or(spell->wind, spell->midflame / crown_shelter);
+    *now = (trn_conditions){.start = (float)spell->start,
+                            .wind = (float)wind,
+                            .downwind = {(float)-trn_sin(spell->wind_from), (float)trn_cos(spell->wind_from)}};
+    for (int damp = 0; damp < TRN_DAMP_LEVELS; damp++) {
+        trn_moisture moisture = spell->moisture;
+        for (int k = 0; k < 3; k++)
+            moisture.dead[k] += DAMP_STEP * damp;
+        for (int model = 1; model < TRN_FUEL_MODELS; model++) {
+            trn_fuel_bed bed = trn_make_fuel_bed(model, &moisture);
+            now->beds[damp][model] = bed_in_wind(&bed, trn_or(spell->midflame, wind * bed.shelter), now->downwind);
+            if (model == TRN_CROWN_MODEL) {
+                bed.calm_rate *= crown_haste;
+                now->crowns[damp] = bed_in_wind(&bed, wind * crown_shelter, now->downwind);
+            }
+        }
+    }
+}
+
+// Beside a void or the map's edge, from one side.
+static float rise_along(const trn_fire *fire, int32_t x, int32_t y, int right, int down, double cell) {
+    const trn_site *site = fire->site;
+    float before = x >= right && y >= down ? trn_value_at(&site->header, &site->cells, 0, x - right, y - down) : NAN;
+    float after = x + right < fire->width && y + down < fire->height
+                      ? trn_value_at(&site->header, &site->cells, 0, x + right, y + down)
+                      : NAN;
+    float rise = (after - before) / 2;
+    if (isnan(rise)) {
+        float here = trn_value_at(&site->header, &site->cells, 0, x, y);
+        rise = (float)trn_or(after - here, trn_or(here - before, 0));
+    }
+    // The model was never meant for walls.
+    return trn_minf(trn_maxf(rise / (float)cell, -3), 3);
+}
+
+static trn_ellipse ellipse_of(const trn_fire *fire, const trn_bed_now *bed, int model, int32_t index) {
+    const trn_place *place = &fire->site->header.place;
+    int32_t x = index % fire->stride - 1, y = index / fire->stride - 1, bits;
+    float east = rise_along(fire, x, y, 1, 0, place->cell_x), south = rise_along(fire, x, y, 0, 1, place->cell_y);
+    float uphill = bed->slope_factor * sqrtf(east * east + south * south), push_east = bed->push[0] + uphill * east,
+          push_south = bed->push[1] + uphill * south;
+    float push = sqrtf(push_east * push_east + push_south * push_south), per_push = 1 / (push + 1e-20f),
+          shifted = trn_minf(push + LEAST_PUSH, 4000);
+    memcpy(&bits, &shifted, sizeof bits);
+    const float *shape = &fire->roundness[model][(bits - LEAST_PUSH_BITS) >> SHAPE_SHIFT];
+    return (trn_ellipse){bed->calm_rate * (1 + push) * fire->paces[fire->cells[index].pace],
+                         bed->heat,
+                         shape[0] + (shape[1] - shape[0]) * (float)(bits & ((1 << SHAPE_SHIFT) - 1)) *
+                                        (1.0f / (1 << SHAPE_SHIFT)),
+                         {push_east * per_push, push_south * per_push},
+                         {east, south}};
+}
+
+trn_ellipse trn_surface_ellipse(const trn_fire *fire, const trn_conditions *now, int32_t index) {
+    trn_fire_cell cell = fire->cells[index];
+    return ellipse_of(fire, &now->beds[cell.damp][cell.model], cell.model, index);
+}
+
+trn_ellipse trn_crown_ellipse(const trn_fire *fire, const trn_conditions *now, int32_t index) {
+    return ellipse_of(fire, &now->crowns[fire->cells[index].damp], TRN_CROWN_MODEL, index);
+}
+
+void trn_throw_ember(trn_fire *fire, uint64_t chance, double east, double south, double flame, double area,
+                     float time) {
+    // At spotting=1, so many square metres of tall flames send one ember that is still alight when it lands.
+    const double area_for_one = 1500, taking_hold = 3;
+    if (trn_uniform(chance) * area_for_one >= fire->rules.spotting * area)
+        return;
+    const trn_conditions *now = &fire->now;
+    double distance = -2 * now->wind * sqrt(flame) * trn_log2(1 - trn_uniform(trn_hash(chance, 1)));
+    double aside = 0.3 * (trn_uniform(trn_hash(chance, 2)) - trn_uniform(trn_hash(chance, 3)));
+    fire->embers++;
+    trn_spark(fire,
+              trn_fire_cell_at(fire, east + distance * (now->downwind[0] - aside * now->downwind[1]),
+                               south + distance * (now->downwind[1] + aside * now->downwind[0])),
+              time + (float)(taking_hold + distance / (60 * now->wind + 1)));
+}
+
+float trn_fire_severity(const trn_fire *fire, int32_t index) {
+    if (!fire->cells[index].reached)
+        return 0;
+    // The root of the intensity goes nearly as the flames' length does, and is 17 where they are a metre long.
+    float root = sqrtf(trn_fire_intensity(fire, index)), severity = 0.2f + 0.8f * root / (root + 24);
+    return fire->cells[index].crowned ? 0.6f + 0.4f * severity : severity;
+}

@@ -1,0 +1,53 @@
+// A fire on a terrain, from its keys to its layers.
+#ifndef TRN_FIRE_BURN_H
+#define TRN_FIRE_BURN_H
+
+#include "fire/fire.h"
+#include "grid/surface.h"
+#include "io/files.h"
+
+typedef struct {
+    double wind, midflame, wind_from, live_moisture, drying;
+    trn_reals moisture;
+    const char *weather, *fuel, *damp, *ignition_mask, *perimeters;
+    double duration, time, patchiness, patch_size, interval, blast_radius, explosion_radius;
+    trn_list ignitions, lines, flammability;
+    trn_point blast;
+    int64_t lightning;
+    bool extras;
+    trn_fire_rules rules;
+} trn_burn_params;
+
+extern const trn_param trn_burn_param_table[];
+
+// The spells of the keys and of the weather file.
+trn_status trn_burn_weather(trn_job *job, const trn_burn_params *params, trn_weather *weather);
+
+// Minutes for which the fire spreads.
+double trn_burn_until(const trn_burn_params *params);
+
+// What burns where. A number that is NaN is worked out from the terrain, which must be seekable.
+typedef struct {
+    trn_source *terrain;
+    trn_varying fuel, damp;
+    const trn_surface_params *surface;
+    double patchiness, patch_size;
+} trn_fuel_sources;
+
+trn_status trn_lay_fuel(trn_job *job, const trn_fuel_sources *sources, trn_fire *fire);
+
+// The fuel model of a cell with these shares of cover, or 0.
+int trn_fuel_of_cover(float trees, float shrubs, float grass);
+
+// Places every ignition, or else a good one. `mask` may be NULL.
+trn_status trn_ignite(trn_job *job, const trn_burn_params *params, const trn_weather *weather, trn_source *mask,
+                      trn_fire *fire);
+
+// Adds burn and arrival to the terrain, and char, ash and flame if `extras`, and thins its cover.
+trn_status trn_scar(trn_job *job, const trn_burn_params *params, const trn_fire *fire, bool extras,
+                    trn_source **terrain);
+
+// The burnt area at every `interval` minutes and at the end, as GeoJSON.
+trn_status trn_write_perimeters(trn_job *job, const trn_fire *fire, double interval, trn_output *output);
+
+#endif

@@ -1,0 +1,113 @@
+// A fire on a grid of fuel. Times are minutes, and positions metres east and south of the map's corner.
+//
+// One queue orders the front's arrival at cells, the landing of sparks and the catching of things. It runs on one
+// thread.
+#ifndef TRN_FIRE_FIRE_H
+#define TRN_FIRE_FIRE_H
+
+#include "fire/queue.h"
+#include "fire/weather.h"
+#include "scatter/site.h"
+
+#include <string.h>
+
+enum {
+    TRN_FIRE_REVISION = 1,
+    TRN_DAMP_LEVELS = 16,
+    TRN_USUAL_PACE = 64,
+    TRN_FULL_CANOPY = 15,
+    TRN_SHAPE_STEPS = 26 * 32
+};
+
+typedef struct {
+    float time; // of the fire's arrival; infinite until one is foreseen
+    unsigned model : 4, damp : 4;
+    unsigned pace : 7;   // 16 more than TRN_USUAL_PACE is twice as fast
+    unsigned canopy : 4; // cover of trees that are not instances
+    unsigned from : 3;   // the step by which the fire comes
+    unsigned reached : 1, crowned : 1, holds_things : 1;
+} trn_fire_cell;
+
+typedef struct {
+    double spotting, crown_base, crown_density, foliar_moisture;
+} trn_fire_rules;
+
+// A fuel bed in one spell of weather.
+typedef struct {
+    float calm_rate, heat, push[2], slope_factor;
+} trn_bed_now;
+
+typedef struct {
+    trn_bed_now beds[TRN_DAMP_LEVELS][TRN_FUEL_MODELS], crowns[TRN_DAMP_LEVELS];
+    float start, wind, downwind[2]; // m/s at 10 m; east and south
+} trn_conditions;
+
+// How a fire would grow from a point.
+typedef struct {
+    float rate, heat;          // of its head in m/min along the ground, and the intensity at a rate of 1
+    float roundness;           // 1 - eccentricity
+    float heading[2], rise[2]; // east and south
+} trn_ellipse;
+
+typedef struct trn_fire_stand trn_fire_stand;
+
+typedef struct {
+    const trn_site *site; // of which only the heights are read
+    trn_fire_rules rules;
+    int32_t width, height, stride;
+    trn_fire_cell *cells;  // with a border that has no fuel
+    uint16_t *intensities; // the high bits of floats
+    trn_fire_stand *stand; // or NULL
+    trn_queue queue;
+    trn_conditions now;
+    uint64_t key;
+    int64_t burnt_cells, embers;
+    float last_time;
+    float paces[2 * TRN_USUAL_PACE], roundness[TRN_FUEL_MODELS][TRN_SHAPE_STEPS + 1];
+} trn_fire;
+
+static inline int32_t trn_fire_index(const trn_fire *fire, int64_t x, int64_t y) {
+    return (int32_t)((y + 1) * fire->stride + x + 1);
+}
+
+static inline float trn_fire_intensity(const trn_fire *fire, int32_t index) {
+    uint32_t bits = (uint32_t)fire->intensities[index] << 15;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline bool trn_cell_burns(const trn_conditions *now, trn_fire_cell cell) {
+    return now->beds[cell.damp][cell.model].calm_rate > 0;
+}
+
+enum { TRN_FIRE_CELL_BYTES = sizeof(trn_fire_cell) + sizeof(uint16_t) };
+
+// A fire with no fuel yet. The caller fills the cells, with infinite times.
+trn_status trn_fire_new(trn_job *job, const trn_site *site, const trn_fire_rules *rules, trn_fire **fire);
+
+// The cell under a place, or -1.
+int32_t trn_fire_cell_at(const trn_fire *fire, double east, double south);
+void trn_spark(trn_fire *fire, int32_t index, float time);
+
+// Lets the sparks burn until a time. Whatever is foreseen after that is forgotten.
+trn_status trn_run_fire(trn_job *job, trn_fire *fire, const trn_weather *weather, double until, const char *task);
+
+// From 0 for a cell that the fire has not reached, to 1.
+float trn_fire_severity(const trn_fire *fire, int32_t index);
+
+// For the files of this model.
+void trn_tabulate_shapes(trn_fire *fire);
+void trn_set_conditions(const trn_spell *spell, trn_conditions *now);
+trn_ellipse trn_surface_ellipse(const trn_fire *fire, const trn_conditions *now, int32_t index);
+trn_ellipse trn_crown_ellipse(const trn_fire *fire, const trn_conditions *now, int32_t index);
+
+// Van Wagner's least rate, in m/min, at which fire runs through crowns of that bulk density.
+static inline double trn_crowning_rate(double density) {
+    return 3 / density;
+}
+
+// Flames of that length over so many square metres may send a spark downwind. `chance` is a hash of their source.
+void trn_throw_ember(trn_fire *fire, uint64_t chance, double east, double south, double flame, double area, float time);
+
+#endif

@@ -1,0 +1,146 @@
+// The fuel of each cell, from the user, the cover layers or the materials that trender paints.
+#include "core/random.h"
+#include "fire/burn.h"
+
+#include <inttypes.h>
+
+enum { TREES, SHRUBS, GRASS, WATER, STREETS, BURN, FLOW, MOISTURE, LAYER_COUNT };
+static const char *const LAYER_NAMES[] = {"trees", "shrubs", "grass", "water", "streets", "burn", "flow", "moisture"};
+
+enum { SHORT_GRASS = 1, TIMBER_GRASS, TALL_GRASS, CHAPARRAL, BRUSH, DORMANT_BRUSH, LONG_LITTER = 9, UNDERSTORY };
+
+typedef struct {
+    const trn_fuel_sources *sources;
+    trn_fire *fire;
+    trn_surface surface;
+    trn_fractal patches;
+    int layers[LAYER_COUNT];
+    bool has_tree_instances;
+    trn_raster cells;
+    trn_field heights, fuel, damp;
+    trn_scratch scratch;
+    int64_t odd; // cells whose fuel is no model
+} fuel_mapper;
+
+int trn_fuel_of_cover(float trees, float shrubs, float grass) {
+    if (shrubs > 0.4f)
+        return trees > 0.4f ? UNDERSTORY : shrubs > 0.85f ? CHAPARRAL : DORMANT_BRUSH;
+    if (trees > 0.3f)
+        return trees < 0.8f ? TIMBER_GRASS : shrubs > 0.1f ? UNDERSTORY : LONG_LITTER;
+    return grass > 0.85f ? TALL_GRASS : grass + shrubs + trees < 0.15f ? 0 : shrubs > grass ? BRUSH : SHORT_GRASS;
+}
+
+static int fuel_of_biome(const fuel_mapper *self, const trn_surface_patch *patch, int at, float bare) {
+    float height = patch->traits[TRN_HEIGHT][at] + 100 * patch->traits[TRN_NOISE][at];
+    if (bare > 0.5f)
+        return 0;
+    if (height > self->surface.header.biome.treeline)
+        return SHORT_GRASS;
+    return patch->traits[TRN_SLOPE][at] > 14 && patch->traits[TRN_AO][at] < 0.9f ? DORMANT_BRUSH : TIMBER_GRASS;
+}
+
+static trn_fire_cell fuel_at(fuel_mapper *self, const trn_surface_patch *patch, int at, float bare, float noise,
+                             int64_t x, int64_t y) {
+    const trn_header *header = &self->surface.header;
+    const trn_fuel_sources *sources = self->sources;
+    trn_fire_cell cell = {INFINITY, .pace = TRN_USUAL_PACE};
+    float values[LAYER_COUNT];
+    if (!(trn_value_at(header, &self->cells, 0, x, y) >= self->surface.sea))
+        return cell;
+    for (int i = 0; i < LAYER_COUNT; i++)
+        values[i] = self->layers[i] < 0 ? 0 : trn_value_at(header, &self->cells, self->layers[i], x, y);
+    double model = self->fuel.values ? *trn_field_at(&self->fuel, x, y) : sources->fuel.number,
+           damp = self->damp.values ? trn_or(*trn_field_at(&self->damp, x, y), 0) : sources->damp.number;
+    if (isnan(model) && !self->fuel.values) {
+        model = values[STREETS] > 0.5f ? 0 : trn_fuel_of_cover(values[TREES], values[SHRUBS], values[GRASS]);
+        // Without a layer of grass, the biome says what grows between trees and shrubs.
+        if (self->layers[GRASS] < 0 && values[TREES] <= 0.3f && values[SHRUBS] <= 0.4f)
+            model = fuel_of_biome(self, patch, at, bare);
+    }
+    model = floor(trn_or(model, 0) + 0.5);
+    // Fuel maps commonly have 91 to 99 for towns, water and bare ground.
+    if (model < 0 || (model >= TRN_FUEL_MODELS && (model < 91 || model > 99))) {
+#pragma omp atomic
+        self->odd++;
+    }
+    damp = trn_or(damp, fmax(trn_smoothstep(0.48, 0.68, values[FLOW]), trn_smoothstep(0.55, 1, values[MOISTURE])));
+    // The fuel of a patch is thicker or thinner, and the thinnest is green.
+    damp += trn_smoothstep(0.5, 0.9, -noise * (0.5 + sources->patchiness)) * (sources->patchiness > 0);
+    cell.pace =
+        (unsigned)trn_clampd(TRN_USUAL_PACE + 0.5 + 60 * sources->patchiness * noise, 0, 2 * TRN_USUAL_PACE - 1) & 127;
+    cell.damp = (unsigned)trn_clampd(damp * (TRN_DAMP_LEVELS - 1) + 0.5, 0, TRN_DAMP_LEVELS - 1) & 15;
+    cell.canopy =
+        self->has_tree_instances ? 0 : (unsigned)trn_clampd(values[TREES] * TRN_FULL_CANOPY, 0, TRN_FULL_CANOPY) & 15;
+    bool spared = values[WATER] > 0 || values[BURN] > 0 ||
+                  trn_site_mask(self->fire->site, ((double)x + 0.5) * header->place.cell_x,
+                                ((double)y + 0.5) * header->place.cell_y) < 0.5f;
+    cell.model = spared || model < 0 || model >= TRN_FUEL_MODELS ? 0 : (unsigned)model & 15;
+    return cell;
+}
+
+static void lay_patch(const trn_job *job, fuel_mapper *self, trn_rect band, int64_t index) {
+    const trn_materials *materials = &self->surface.materials;
+    trn_surface_patch *patch = (void *)trn_scratch_mine(&self->scratch);
+    _Alignas(64) float noise[TRN_PATCH] = {0}, bare[TRN_PATCH] = {0};
+    trn_surface_work(job, &self->surface, &self->cells, &self->heights, band, index, true, patch);
+    trn_rect rect = patch->rect;
+    if (self->sources->patchiness > 0) {
+        trn_place_patch(&patch->positions, self->surface.world_x + rect.x - patch->first % TRN_PATCH_W,
+                        self->surface.world_y + rect.y - patch->first / TRN_PATCH_W, self->surface.header.place.cell_x,
+                        self->surface.header.place.cell_y);
+        TRN_PICK(job, trn_noise_kernels)->sum(&self->patches, &patch->positions, noise);
+    }
+    for (int i = 0; i < materials->material_count; i++) {
+        if (trn_choice_index("rock|sand|snow|dirt|scree|gravel|ice|road|mud", materials->names[i]) < 0)
+            continue;
+        for (int at = 0; at < TRN_PATCH; at++)
+            bare[at] += patch->weights[i][at];
+    }
+    for (int y = 0; y < rect.h; y++)
+        for (int x = 0, at = patch->first + y * TRN_PATCH_W; x < rect.w; x++, at++)
+            self->fire->cells[trn_fire_index(self->fire, rect.x + x, rect.y + y)] =
+                fuel_at(self, patch, at, bare[at], noise[at], rect.x + x, rect.y + y);
+}
+
+static trn_status load_band(trn_job *job, trn_source *source, trn_rect band, trn_field *field) {
+    trn_field_free(job, field);
+    return source ? trn_field_load(job, source, band, 0, field) : TRN_OK;
+}
+
+trn_status trn_lay_fuel(trn_job *job, const trn_fuel_sources *sources, trn_fire *fire) {
+    const trn_header *header = &sources->terrain->header;
+    fuel_mapper *self;
+    TRN_NEW(job, self, 1);
+    *self = (fuel_mapper){.sources = sources, .fire = fire};
+    bool by_biome = !sources->fuel.source && isnan(sources->fuel.number) && trn_find_layer(header, "grass") < 0;
+    TRN_TRY(trn_surface_begin(job, header, sources->surface, by_biome ? TRN_SURFACE_MATERIALS : TRN_SURFACE_SHAPE,
+                              &self->surface));
+    TRN_TRY(trn_scratch_reserve(job, &self->scratch, sizeof(trn_surface_patch) / sizeof(float)));
+    double cell = fmax(header->place.cell_x, header->place.cell_y);
+    self->patches = trn_make_fractal(&(trn_fractal_params){TRN_SIMPLEX, fmax(sources->patch_size, 4 * cell), 2.2, 0.78,
+                                                           0, fmax(cell, sources->patch_size / 100),
+                                                           .key = trn_key(fire->site->seed, "fuel")});
+    trn_layer_set layers = trn_surface_layers(&self->surface);
+    for (int i = 0; i < LAYER_COUNT; i++)
+        layers |= trn_only(self->layers[i] = trn_find_layer(header, LAYER_NAMES[i]));
+    const uint8_t *kinds = header->instances ? trn_instances_column(header->instances, "kind", TRN_U8) : NULL;
+    self->has_tree_instances = kinds && memchr(kinds, TRN_TREE, (size_t)header->instances->count);
+    for (int64_t y = 0, rows = 2 * trn_band_rows(header); y < header->height; y += rows) {
+        trn_rect band = {0, y, header->width, trn_min(rows, header->height - y)};
+        TRN_TRY(trn_raster_reuse(job, header, band, layers, &self->cells));
+        TRN_TRY(trn_read(job, sources->terrain, &self->cells));
+        TRN_TRY(trn_surface_heights(job, &self->surface, &fire->site->cells, band, &self->heights));
+        TRN_TRY(load_band(job, sources->fuel.source, band, &self->fuel));
+        TRN_TRY(load_band(job, sources->damp.source, band, &self->damp));
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic, 16)
+        for (int64_t i = 0; i < trn_rect_cells(trn_surface_patches(&self->surface, band)); i++)
+            lay_patch(job, self, band, i);
+        trn_progress(job, "laying fuel", (double)(band.y + band.h) / (double)header->height);
+    }
+    trn_raster_free(job, &self->cells);
+    trn_field_free(job, &self->heights);
+    if (self->odd)
+        trn_note(job, TRN_WARNING, "fuel: %" PRId64 " cells hold no fuel model from 0 to 13, and do not burn",
+                 self->odd);
+    return TRN_OK;
+}

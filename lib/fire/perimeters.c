@@ -1,0 +1,150 @@
+// The burnt area as polygons. A ring walks along the sides of cells with the burnt ones on its left, and has a point
+// wherever it passes between a burnt cell and one that is not.
+#include "core/crs.h"
+#include "fire/burn.h"
+#include "io/json.h"
+
+enum { MOST_PERIMETERS = 10000 };
+
+typedef struct {
+    int32_t cell, side;  // where it starts
+    int32_t outer, next; // the ring that it is a hole of, or its own number; the next hole
+} ring;
+
+typedef struct {
+    const trn_fire *fire;
+    float time;
+    int32_t *passed; // for the west side of each cell, the last ring along it
+    ring *rings;
+    int32_t base, count, capacity; // rings are numbered on from one time to the next
+} tracer;
+
+static bool is_burnt(const tracer *self, int32_t cell) {
+    return self->fire->cells[cell].reached && self->fire->cells[cell].time <= self->time;
+}
+
+static void print_point(const tracer *self, int32_t cell, int32_t beyond, trn_text *out) {
+    const trn_fire *fire = self->fire;
+    const trn_place *place = &fire->site->header.place;
+    double inner = fire->cells[cell].time,
+           share = fire->cells[beyond].reached
+                       ? trn_clampd((self->time - inner) / (fire->cells[beyond].time - inner), 0.05, 0.95)
+                       : 0.5,
+           x, y;
+    int32_t column = cell % fire->stride, row = cell / fire->stride, right = beyond % fire->stride - column,
+            down = beyond / fire->stride - row;
+    trn_place_to_map(place, column - 0.5 + share * right, row - 0.5 + share * down, &x, &y);
+    int digits = trn_crs_in_degrees(&place->crs) ? 8 : place->cell_x < 1 ? 5 : 2;
+    trn_text_add(out, "[%.*f,%.*f]", digits, x, digits, y);
+}
+
+// Prints the ring, or else marks the sides along it. Sides count from the west, against the clock.
+static void walk(const tracer *self, int32_t number, trn_text *out) {
+    const int32_t steps[] = {-1, self->fire->stride, 1, -self->fire->stride};
+    const ring *own = &self->rings[number];
+    int32_t cell = own->cell, side = own->side;
+    do {
+        if (out) {
+            print_point(self, cell, cell + steps[side], out);
+            trn_text_add(out, ",");
+        } else if (side % 2 == 0) {
+            self->passed[cell + side / 2] = self->base + number + 1;
+        }
+        int32_t ahead = cell + steps[(side + 1) % 4];
+        if (is_burnt(self, ahead + steps[side])) {
+            cell = ahead + steps[side];
+            side = (side + 3) % 4;
+        } else if (is_burnt(self, ahead)) {
+            cell = ahead;
+        } else {
+            side = (side + 1) % 4;
+        }
+    } while (cell != own->cell || side != own->side);
+    if (out)
+        print_point(self, cell, cell + steps[side], out);
+}
+
+static trn_status add_ring(trn_job *job, tracer *self, int32_t cell, int32_t side, int32_t outer) {
+    if (self->count == self->capacity) {
+        ring *rings;
+        self->capacity = 2 * self->capacity + 256;
+        TRN_NEW(job, rings, self->capacity);
+        if (self->rings)
+            memcpy(rings, self->rings, (size_t)self->count * sizeof *rings);
+        trn_free(job, self->rings);
+        self->rings = rings;
+    }
+    int32_t number = self->count++;
+    self->rings[number] = (ring){cell, side, outer < 0 ? number : outer, outer < 0 ? -1 : self->rings[outer].next};
+    if (outer >= 0)
+        self->rings[outer].next = number;
+    walk(self, number, NULL);
+    return TRN_OK;
+}
+
+// Going east, a new ring where the burnt area ends is a hole in the polygon that was last entered.
+static trn_status find_rings(trn_job *job, tracer *self, int64_t *cells) {
+    int32_t end = trn_fire_index(self->fire, 0, self->fire->height), within = -1;
+    self->base += self->count;
+    self->count = 0;
+    for (int32_t cell = 1; cell < end; cell++) {
+        bool burnt = is_burnt(self, cell);
+        *cells += burnt;
+        if (burnt == is_burnt(self, cell - 1))
+            continue;
+        if (self->passed[cell] <= self->base)
+            TRN_TRY(burnt ? add_ring(job, self, cell, 0, -1) : add_ring(job, self, cell - 1, 2, within));
+        within = self->rings[self->passed[cell] - self->base - 1].outer;
+    }
+    return TRN_OK;
+}
+
+static trn_status write_perimeter(trn_job *job, tracer *self, trn_text *text, trn_output *output) {
+    const trn_place *place = &self->fire->site->header.place;
+    int64_t cells = 0;
+    TRN_TRY(find_rings(job, self, &cells));
+    trn_text_add(text,
+                 "\n{\"type\":\"Feature\",\"properties\":{\"time\":%.7g,\"area\":%.0f},\"geometry\":{\"type\":"
+                 "\"MultiPolygon\",\"coordinates\":[",
+                 (double)self->time, (double)cells * place->cell_x * place->cell_y);
+    for (int32_t outer = 0; outer < self->count; outer++) {
+        for (int32_t number = outer; self->rings[outer].outer == outer && number >= 0;
+             number = self->rings[number].next) {
+            trn_text_add(text, "%s", number != outer ? ",[" : outer ? ",[[" : "[[");
+            walk(self, number, text);
+            trn_text_add(text, "%s", self->rings[number].next < 0 ? "]]" : "]");
+            if (text->length > 1 << 16)
+                TRN_TRY(trn_output_text(job, output, text));
+        }
+    }
+    trn_text_add(text, "]}}");
+    return TRN_OK;
+}
+
+// A round number of minutes that gives about ten perimeters.
+static double usual_interval(double minutes) {
+    static const double round[] = {1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720};
+    for (int i = 0; i < TRN_COUNT(round); i++)
+        if (minutes <= 14 * round[i])
+            return round[i];
+    return 1440 * ceil(minutes / 14 / 1440);
+}
+
+trn_status trn_write_perimeters(trn_job *job, const trn_fire *fire, double interval, trn_output *output) {
+    tracer self = {.fire = fire};
+    trn_text text = {.job = job};
+    interval = trn_or(interval, usual_interval(fire->last_time));
+    double count = fire->burnt_cells ? fmax(ceil(fire->last_time / interval), 1) : 0;
+    if (count > MOST_PERIMETERS)
+        return trn_fail(job, "interval: that gives more than %d perimeters; make it longer", MOST_PERIMETERS);
+    TRN_NEW(job, self.passed, trn_fire_index(fire, 0, fire->height));
+    trn_begin_features(&text, &fire->site->header.place.crs);
+    for (int i = 1; i <= count; i++) {
+        self.time = i < count ? (float)(i * interval) : trn_maxf((float)(i * interval), fire->last_time);
+        trn_text_add(&text, "%s", i > 1 ? "," : "");
+        TRN_TRY(write_perimeter(job, &self, &text, output));
+    }
+    trn_text_add(&text, "\n]}\n");
+    trn_free(job, self.passed);
+    return trn_output_text(job, output, &text);
+}

@@ -1,0 +1,304 @@
+#include "fire/stand.h"
+
+#include "core/random.h"
+#include "scatter/plants.h"
+
+#include <inttypes.h>
+
+// By material, in the order of TRN_MATERIAL_NAMES.
+static const float FLAMMABILITY[TRN_MATERIAL_COUNT] = {0, 1, 0.8f, 0.25f, 0.05f, 0, 0, 1};
+// The least side of a bin, in metres, and the intensity that lights a thing whose flammability is a half.
+static const double BIN_METRES = 14, KINDLING_INTENSITY = 300;
+
+typedef struct {
+    float east, south, radius, flammability;
+    float due; // when it will catch, or infinity
+    int32_t cell, thing;
+    bool is_tree, burns;
+} member;
+
+struct trn_fire_stand {
+    trn_things list;
+    member *members; // by bin
+    int32_t *starts; // of each bin, and one more for the end
+    int32_t columns, rows, bin_cells;
+    float widest; // radius
+    double explosion_radius;
+};
+
+// Needles are denser and drier than leaves, and reach nearer to the ground.
+static double crown_base(const trn_thing *tree) {
+    return tree->height * (tree->form == TRN_CONIFER ? 0.13 : tree->form == TRN_PALM ? 0.6 : 0.22);
+}
+
+static double foliar_moisture(const trn_fire *fire, const trn_thing *tree) {
+    return fire->rules.foliar_moisture * (tree->form == TRN_CONIFER ? 1 : 1.2);
+}
+
+// Minutes of heat before it catches.
+static float resistance(const member *own) {
+    return 0.02f * own->radius / own->flammability;
+}
+
+// Its fuel goes with its volume and its burning with its surface, both taken as a cylinder's.
+static float burning_time(const trn_thing *thing) {
+    float minutes_a_metre = thing->kind <= TRN_FLOWER ? 2 : 20, radius = (thing->radius + thing->length) / 2;
+    return minutes_a_metre * radius * thing->height / (2 * (radius + thing->height));
+}
+
+static void light(trn_fire *fire, member *own, float time) {
+    if (time < own->due && !own->burns && own->flammability > 0) {
+        own->due = time;
+        trn_queue_add(&fire->queue, TRN_THING_CATCHES, (int32_t)(own - fire->stand->members), time);
+    }
+}
+
+static double chance_of(const trn_fire *fire, const trn_thing *thing, uint64_t purpose) {
+    return trn_uniform(trn_hash(trn_hash(fire->key, thing->id), purpose));
+}
+
+static int32_t bin_of(const trn_fire *fire, int32_t index) {
+    const trn_fire_stand *stand = fire->stand;
+    return (index / fire->stride - 1) / stand->bin_cells * stand->columns +
+           (index % fire->stride - 1) / stand->bin_cells;
+}
+
+void trn_heat_things(trn_fire *fire, int32_t index, float intensity) {
+    const trn_fire_stand *stand = fire->stand;
+    const int32_t *start = &stand->starts[bin_of(fire, index)];
+    float time = fire->cells[index].time;
+    for (member *own = stand->members + start[0]; own < stand->members + start[1]; own++) {
+        if (own->cell != index || own->burns || own->flammability == 0)
+            continue;
+        trn_thing *thing = &stand->list.items[own->thing];
+        double needed = own->is_tree
+                            ? trn_crown_threshold(crown_base(thing), foliar_moisture(fire, thing)) / own->flammability
+                            : KINDLING_INTENSITY * (1 / own->flammability - 1) * 2 * chance_of(fire, thing, 0);
+        if (intensity >= needed)
+            light(fire, own, time + resistance(own));
+        if (own->is_tree && trn_scorch_height(intensity) > crown_base(thing)) {
+            thing->state = TRN_SCORCHED;
+            thing->caught = time;
+        }
+    }
+}
+
+// The cells within a distance of a place, on the map.
+static trn_rect cells_around(const trn_fire *fire, double east, double south, double reach) {
+    const trn_place *place = &fire->site->header.place;
+    return trn_rect_between((int64_t)trn_clampd((east - reach) / place->cell_x, 0, fire->width),
+                            (int64_t)trn_clampd((south - reach) / place->cell_y, 0, fire->height),
+                            (int64_t)trn_clampd((east + reach) / place->cell_x + 1, 0, fire->width),
+                            (int64_t)trn_clampd((south + reach) / place->cell_y + 1, 0, fire->height));
+}
+
+static void light_ground(trn_fire *fire, double east, double south, double radius, float time, bool is_severe) {
+    const trn_place *place = &fire->site->header.place;
+    trn_rect rect = cells_around(fire, east, south, radius);
+    int32_t under = trn_fire_cell_at(fire, east, south);
+    for (int64_t y = rect.y; y < rect.y + rect.h; y++) {
+        for (int64_t x = rect.x; x < rect.x + rect.w; x++) {
+            double right = ((double)x + 0.5) * place->cell_x - east, down = ((double)y + 0.5) * place->cell_y - south;
+            int32_t index = trn_fire_index(fire, x, y);
+            if (right * right + down * down <= radius * radius || index == under) {
+                fire->cells[index].crowned |= is_severe;
+                trn_spark(fire, index, time);
+            }
+        }
+    }
+}
+
+void trn_blast(trn_fire *fire, double east, double south, double radius, float time) {
+    const trn_fire_stand *stand = fire->stand;
+    trn_rect cells = cells_around(fire, east, south, radius);
+    light_ground(fire, east, south, radius, time, true);
+    if (!stand || trn_rect_empty(cells))
+        return;
+    trn_rect bins = trn_rect_blocks(cells, stand->bin_cells, stand->bin_cells);
+    for (int64_t y = bins.y; y < bins.y + bins.h; y++) {
+        const int32_t *start = &stand->starts[y * stand->columns + bins.x];
+        for (member *own = stand->members + start[0]; own < stand->members + start[bins.w]; own++)
+            if ((own->east - east) * (own->east - east) + (own->south - south) * (own->south - south) <=
+                radius * radius)
+                light(fire, own, time);
+    }
+}
+
+// How a burning thing passes fire on.
+typedef struct {
+    const member *source;
+    const trn_thing *thing;
+    trn_ellipse crown;
+    bool runs;  // whether it leads an active crown fire
+    float lean; // metres that its flames reach further downwind
+} torch;
+
+// A running crown fire leaps small gaps at its own rate. Other flames only light what they touch, and not always.
+static void pass_fire(trn_fire *fire, const torch *from, member *to) {
+    float right = to->east - from->source->east, down = to->south - from->source->south,
+          distance = sqrtf(right * right + down * down) + 1e-6f;
+    float downwind = (right * fire->now.downwind[0] + down * fire->now.downwind[1]) / distance;
+    float gap = distance - from->source->radius - to->radius - from->lean * trn_maxf(downwind, 0),
+          time = from->thing->caught + resistance(to);
+    if (gap > (from->runs ? 2 : 0))
+        return;
+    const trn_thing *thing = &fire->stand->list.items[to->thing];
+    if (from->runs && to->is_tree) {
+        const trn_ellipse *crown = &from->crown;
+        float ahead = right * crown->heading[0] + down * crown->heading[1],
+              crossing = (distance - (1 - crown->roundness) * ahead) / (crown->rate * crown->roundness);
+        // The rate is the whole fire's, and so includes the time to catch.
+        if (distance >= crossing * 0.25 * trn_crowning_rate(fire->rules.crown_density)) {
+            light(fire, to, trn_maxf(from->thing->caught + crossing, time));
+            return;
+        }
+    }
+    double odds = to->flammability * (!to->is_tree                                    ? 1
+                                      : 2.5 * from->thing->height < crown_base(thing) ? 0
+                                      : thing->form == TRN_CONIFER                    ? 0.16
+                                                                                      : 0.09);
+    if (resistance(to) < from->thing->burned && chance_of(fire, thing, from->thing->id) < odds)
+        light(fire, to, time + from->thing->burned / 3);
+}
+
+static void light_neighbours(trn_fire *fire, const member *source, const trn_thing *thing) {
+    const trn_fire_stand *stand = fire->stand;
+    torch from = {source, thing, trn_crown_ellipse(fire, &fire->now, source->cell),
+                  .lean =
+                      trn_minf(0.02f * fire->now.wind * thing->height, 8) + (thing->kind == TRN_BUILDING ? 3.0f : 0)};
+    from.runs = source->is_tree && from.crown.rate >= trn_crowning_rate(fire->rules.crown_density *
+                                                                        (thing->form == TRN_CONIFER ? 1 : 0.6));
+    trn_rect bins =
+        trn_rect_blocks(cells_around(fire, source->east, source->south, source->radius + stand->widest + from.lean + 2),
+                        stand->bin_cells, stand->bin_cells);
+    for (int64_t y = bins.y; y < bins.y + bins.h; y++) {
+        const int32_t *start = &stand->starts[y * stand->columns + bins.x];
+        for (member *own = stand->members + start[0]; own < stand->members + start[bins.w]; own++)
+            if (!own->burns && own->flammability > 0)
+                pass_fire(fire, &from, own);
+    }
+}
+
+void trn_burn_thing(trn_fire *fire, int32_t which, float time) {
+    member *own = &fire->stand->members[which];
+    trn_thing *thing = &fire->stand->list.items[own->thing];
+    bool explodes = trn_material_of(thing) == TRN_EXPLOSIVE;
+    if (own->burns || own->due != time)
+        return;
+    if (!explodes && fire->now.crowns[0].calm_rate == 0) {
+        // The rain has soaked it.
+        own->due = INFINITY;
+        return;
+    }
+    own->burns = true;
+    thing->caught = time;
+    thing->burned = burning_time(thing);
+    fire->last_time = trn_maxf(time, fire->last_time);
+    if (explodes)
+        trn_blast(fire, own->east, own->south, own->radius + fire->stand->explosion_radius, time + 0.05f);
+    light_ground(fire, own->east, own->south, own->radius + (thing->kind == TRN_BUILDING ? 2.0 : 0),
+                 time + thing->burned / 4, thing->height > 4);
+    light_neighbours(fire, own, thing);
+    if (thing->height > 4)
+        trn_throw_ember(fire, trn_hash(~fire->key, thing->id), own->east, own->south, 1.5 * thing->height,
+                        3.0 * own->radius * own->radius, time);
+}
+
+static trn_status set_flammability(trn_job *job, const char *line, const trn_fire_stand *stand, float *values) {
+    char *number = trn_format(job, "%s", line), *name = number ? trn_trim(strsep(&number, "= ")) : NULL;
+    double value;
+    if (!name)
+        return TRN_FAILED;
+    if (!number || !trn_parse_number(trn_trim(number + strspn(number, "= ")), &value) || value < 0 || value > 1)
+        return trn_misuse(
+            job, "flammability: '%.60s' is not a material or species with a number from 0 to 1, such as wood=0.5",
+            line);
+    int material = trn_choice_index(TRN_MATERIAL_NAMES, name);
+    uint64_t species = trn_pack_name(name);
+    bool used = material > 0;
+    for (int64_t i = 0; i < stand->list.count; i++) {
+        if (trn_material_of(&stand->list.items[i]) == material || stand->list.items[i].species == species) {
+            values[i] = (float)value;
+            used = true;
+        }
+    }
+    if (!used)
+        trn_note(job, TRN_WARNING, "flammability: '%.30s' is neither a material nor a species on this map", name);
+    return TRN_OK;
+}
+
+trn_status trn_add_stand(trn_job *job, trn_fire *fire, const trn_list *flammability, double explosion_radius) {
+    const trn_header *header = &fire->site->header;
+    trn_fire_stand *stand;
+    float *values;
+    TRN_NEW(job, stand, 1);
+    TRN_TRY(trn_things_of(job, header->instances, &stand->list));
+    int32_t count = (int32_t)trn_min(stand->list.count, INT32_MAX);
+    TRN_NEW(job, values, count);
+    for (int32_t i = 0; i < count; i++)
+        values[i] = FLAMMABILITY[trn_material_of(&stand->list.items[i])];
+    for (int i = 0; i < flammability->count; i++)
+        TRN_TRY(set_flammability(job, flammability->items[i], stand, values));
+    if (count == 0)
+        return TRN_OK;
+    fire->stand = stand;
+    stand->explosion_radius = explosion_radius;
+    stand->bin_cells = (int32_t)ceil(BIN_METRES / fmin(header->place.cell_x, header->place.cell_y));
+    stand->columns = (int32_t)trn_ceil_div(fire->width, stand->bin_cells);
+    stand->rows = (int32_t)trn_ceil_div(fire->height, stand->bin_cells);
+    TRN_NEW(job, stand->starts, stand->columns * stand->rows + 1);
+    TRN_NEW(job, stand->members, count);
+    // The first pass counts to each bin's end, and the second fills it back to its start.
+    for (int pass = 0; pass < 2; pass++) {
+        for (int32_t i = 0; i < count; i++) {
+            const trn_thing *thing = &stand->list.items[i];
+            double east, south;
+            trn_thing_position(&header->place, thing, &east, &south);
+            int32_t cell = trn_fire_cell_at(fire, east, south);
+            if (cell < 0 || thing->burned > 0 || thing->state > TRN_SCORCHED || values[i] == 0 ||
+                trn_site_mask(fire->site, east, south) < 0.5f)
+                continue;
+            int32_t *start = &stand->starts[bin_of(fire, cell)];
+            float radius = (thing->radius + thing->length) / 2;
+            *start += pass ? -1 : 1;
+            if (pass)
+                stand->members[*start] =
+                    (member){(float)east, (float)south, radius, values[i],
+                             INFINITY,    cell,         i,      .is_tree = thing->kind == TRN_TREE};
+            stand->widest = trn_maxf(radius, stand->widest);
+            fire->cells[cell].holds_things = 1;
+        }
+        for (int32_t bin = 1; !pass && bin <= stand->columns * stand->rows; bin++)
+            stand->starts[bin] += stand->starts[bin - 1];
+    }
+    trn_free(job, values);
+    return TRN_OK;
+}
+
+trn_status trn_record_stand(trn_job *job, const trn_fire *fire, double moment, trn_header *header) {
+    trn_fire_stand *stand = fire->stand;
+    trn_things logs = {0};
+    int64_t caught = 0;
+    if (!stand)
+        return TRN_OK;
+    for (const member *own = stand->members;
+         own < stand->members + stand->starts[(int64_t)stand->columns * stand->rows]; own++) {
+        trn_thing *thing = &stand->list.items[own->thing];
+        if (!own->burns)
+            continue;
+        caught++;
+        thing->state = thing->caught + thing->burned > moment ? TRN_BURNING : own->is_tree ? TRN_SNAG : TRN_BURNT;
+        // The longer it burns and the thinner its trunk, the likelier that burns through.
+        if (thing->state != TRN_SNAG || chance_of(fire, thing, 1) * thing->height > thing->burned)
+            continue;
+        TRN_TRY(trn_things_grow(job, &logs, 1));
+        logs.count += trn_fell(
+            fire->site, &(trn_cut){NAN, 0.4 + 2 * chance_of(fire, thing, 2), 35 * chance_of(fire, thing, 3), TRN_BURNT},
+            thing, &logs.items[logs.count]);
+    }
+    trn_note(job, TRN_DETAIL, "%" PRId64 " instances caught fire, and %" PRId64 " trees fell", caught, logs.count);
+    trn_free(job, stand->members);
+    TRN_TRY(trn_update_things(job, &stand->list, header));
+    trn_free(job, stand->list.items);
+    return trn_add_things(job, &logs, header);
+}

@@ -1,0 +1,20 @@
+// Trees, shrubs and buildings in a fire.
+#ifndef TRN_FIRE_STAND_H
+#define TRN_FIRE_STAND_H
+
+#include "fire/fire.h"
+
+// Gives the fire the site's instances. `flammability` has lines NAME=VALUE for materials and species.
+trn_status trn_add_stand(trn_job *job, trn_fire *fire, const trn_list *flammability, double explosion_radius);
+
+// Lights the ground and all that can burn within a circle.
+void trn_blast(trn_fire *fire, double east, double south, double radius, float time);
+
+// Stores in the header what has become of the instances at a moment, which may be infinite.
+trn_status trn_record_stand(trn_job *job, const trn_fire *fire, double moment, trn_header *header);
+
+// For the front: the surface fire has reached a cell, and a thing's time has come.
+void trn_heat_things(trn_fire *fire, int32_t index, float intensity);
+void trn_burn_thing(trn_fire *fire, int32_t which, float time);
+
+#endif
