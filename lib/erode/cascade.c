@@ -141,11 +141,12 @@ trn_status trn_cascade_bytes(trn_job *job, const trn_header *header, const trn_c
     return TRN_OK;
 }
 
-static trn_status load_varying(trn_job *job, const trn_plan *plan, const trn_varying *varying, trn_rect keep,
-                               trn_pyramid **pyramid) {
+static trn_status load_varying(trn_job *job, const trn_plan *plan, const trn_varying *varying, float least,
+                               trn_rect keep, trn_pyramid **pyramid) {
     if (!varying->source)
         return TRN_OK;
     TRN_NEW(job, *pyramid, 1);
+    (*pyramid)->least = least;
     return trn_load_pyramid(job, plan, varying->source, NULL, keep, *pyramid);
 }
 
@@ -163,8 +164,8 @@ static trn_status begin_run(trn_job *job, const trn_erosion *erosion, const trn_
     TRN_TRY(trn_reserve(job, bytes));
     run->pyramid.least = model->sea;
     TRN_TRY(trn_load_pyramid(job, plan, erosion->input, around->world, keep, &run->pyramid));
-    TRN_TRY(load_varying(job, plan, &erosion->hardness, keep, &run->hardness));
-    TRN_TRY(load_varying(job, plan, &erosion->rain, keep, &run->rain));
+    TRN_TRY(load_varying(job, plan, &erosion->hardness, -1, keep, &run->hardness));
+    TRN_TRY(load_varying(job, plan, &erosion->rain, 0, keep, &run->rain));
     if (plan->first_stage > 0)
         TRN_TRY(trn_load_coarse(job, plan, around->coarse, &run->pyramid, &run->ground));
     return run_stages(job, run, last_stage_of(model, level) - (level == 0));

@@ -16,7 +16,7 @@ static const char *const BUILT_IN[] = {
     "rock #827c70/#504d48 slope>rock_slope+12~9",
     "dirt #8b8672/#6f7360 flow>0.56~0.07",
     "sand #d6c69e/#bfad84 height<beach~2.5 slope<30~14",
-    "burnt #6b5230/#54432b burn>0.1~0.2",
+    "burnt #6b5230/#54432b burn>0.1~0.12",
     "burnt #26221f/#171615 burn>0.34~0.2",
     "burnt #77746f/#4a4846 burn>0.7~0.36",
     "rock #6b6a69/#5e5e5f streets>0.5~0.6",

@@ -1,5 +1,5 @@
 // libFuzzer's entry to the parsers. TERRANE_FUZZ names the format to try, or recipe, sidecar, prj, instances, folder,
-// csv, expression or brush.
+// csv, weather, expression or brush.
 #include "calc/calc.h"
 #include "core/history.h"
 #include "grid/statistics.h"
@@ -8,6 +8,7 @@
 #include "io/recipe.h"
 #include "things/tables.h"
 
+#include "fire/weather.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +64,10 @@ static trn_status parse(trn_job *job, const char *target, const uint8_t *data, s
         put("a.csv", data, size);
         return trn_import_things(job, "a.csv",
                                  &(trn_header){.width = 9, .height = 9, .place = trn_place_at(0, 90, 10, 10)});
+    }
+    if (strcmp(target, "weather") == 0) {
+        put("a.csv", data, size);
+        return trn_read_weather(job, "a.csv", &(trn_spell){0}, &(trn_weather){0});
     }
     if (strcmp(target, "sidecar") == 0) {
         put("a.raw", "12345678", 8);

@@ -17,6 +17,7 @@ fingerprints() {
         tscatter -q -t $type -n 200 "$@" start.tif | sum
     done
     tscatter "$@" start.tif | tscatter -t buildings "$@" | trender -n 321x200 -f tif -p out.compress=none "$@" | cksum
+    tscatter "$@" start.tif | tburn -p wind=15 -p lightning=5 -p extras=yes "$@" | sum
     for type in view map shade; do
         trender -t $type -n 321x200 -f tif -p out.compress=none "$@" start.tif | cksum
     done
