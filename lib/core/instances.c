@@ -55,6 +55,12 @@ trn_status trn_instances_new(trn_job *job, int64_t count, trn_instances **made) 
     return trn_instances_add_column(job, *made, "z", TRN_F64);
 }
 
+void trn_instances_free(trn_job *job, trn_instances *set) {
+    for (int i = 0; i < set->column_count; i++)
+        trn_free(job, set->columns[i].values);
+    trn_free(job, set);
+}
+
 void *trn_instances_column(const trn_instances *set, const char *name, trn_column_type type) {
     for (int i = 0; i < set->column_count; i++)
         if (set->columns[i].type == type && strcmp(set->columns[i].name, name) == 0)
@@ -78,6 +84,28 @@ static int compare_keys(const void *first, const void *second) {
     return (a->row > b->row) - (a->row < b->row);
 }
 
+// Most sets are one that is in order and a few more, so only what follows the ordered start is sorted.
+static trn_status sort_keys(trn_job *job, sort_key *keys, int64_t count) {
+    int64_t ordered = 1;
+    while (ordered < count && compare_keys(&keys[ordered - 1], &keys[ordered]) < 0)
+        ordered++;
+    sort_key *rest;
+    int64_t left = count - ordered;
+    TRN_NEW(job, rest, left);
+    memcpy(rest, keys + ordered, (size_t)left * sizeof *rest);
+    qsort(rest, (size_t)left, sizeof *rest, compare_keys);
+    while (left > 0)
+        keys[--count] =
+            ordered > 0 && compare_keys(&keys[ordered - 1], &rest[left - 1]) > 0 ? keys[--ordered] : rest[--left];
+    trn_free(job, rest);
+    return TRN_OK;
+}
+
+static inline void gather(char *to, const char *from, size_t size, const sort_key *keys, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        memcpy(to + (size_t)i * size, from + (size_t)keys[i].row * size, size);
+}
+
 trn_status trn_instances_pick(trn_job *job, const trn_instances *set, const int64_t *rows, int64_t count,
                               trn_instances **picked) {
     *picked = NULL;
@@ -91,11 +119,7 @@ trn_status trn_instances_pick(trn_job *job, const trn_instances *set, const int6
         int64_t row = rows ? rows[i] : i;
         keys[i] = (sort_key){y[row], x[row], id[row], row};
     }
-    bool ordered = true;
-    for (int64_t i = 1; i < count && ordered; i++)
-        ordered = compare_keys(&keys[i - 1], &keys[i]) < 0;
-    if (!ordered)
-        qsort(keys, (size_t)count, sizeof *keys, compare_keys);
+    TRN_TRY(sort_keys(job, keys, count));
     int64_t distinct = 1;
     for (int64_t i = 1; i < count; i++)
         if (keys[i].id != keys[i - 1].id || keys[i].x != keys[i - 1].x || keys[i].y != keys[i - 1].y)
@@ -105,8 +129,13 @@ trn_status trn_instances_pick(trn_job *job, const trn_instances *set, const int6
         TRN_TRY(trn_instances_add_column(job, *picked, from->name, from->type));
         char *to = trn_instances_column(*picked, from->name, from->type);
         size_t size = trn_column_size(from->type);
-        for (int64_t i = 0; i < distinct; i++)
-            memcpy(to + (size_t)i * size, (const char *)from->values + (size_t)keys[i].row * size, size);
+        // With a constant size the copy is one move.
+        if (size == 8)
+            gather(to, from->values, 8, keys, distinct);
+        else if (size == 4)
+            gather(to, from->values, 4, keys, distinct);
+        else
+            gather(to, from->values, size, keys, distinct);
     }
     trn_free(job, keys);
     return TRN_OK;
@@ -165,8 +194,7 @@ trn_status trn_instances_merge(trn_job *job, const trn_instances *a, const trn_i
     TRN_TRY(trn_instances_copy(job, a, both, 0));
     TRN_TRY(trn_instances_copy(job, b, both, a->count));
     TRN_TRY(trn_instances_pick(job, both, NULL, both->count, &sorted));
-    for (int i = 0; i < both->column_count; i++)
-        trn_free(job, both->columns[i].values);
+    trn_instances_free(job, both);
     *merged = sorted;
     return TRN_OK;
 }
@@ -175,17 +203,17 @@ trn_status trn_instances_pack(trn_job *job, const trn_instances *set, uint8_t **
     block_heading heading = {
         .version = BLOCK_VERSION, .column_count = (uint32_t)set->column_count, .count = (uint64_t)set->count};
     memcpy(heading.magic, MAGIC, sizeof MAGIC);
-    trn_text block = {.job = job};
-    trn_text_bytes(&block, &heading, sizeof heading);
+    *size = sizeof heading;
+    for (int i = 0; i < set->column_count; i++)
+        *size += sizeof(column_heading) + (size_t)set->count * trn_column_size(set->columns[i].type);
+    TRN_NEW(job, *bytes, *size);
+    uint8_t *next = mempcpy(*bytes, &heading, sizeof heading);
     for (const trn_column *column = set->columns; column < set->columns + set->column_count; column++) {
         column_heading entry = {.type = column->type, .size = (uint32_t)trn_column_size(column->type)};
         trn_copy_text(entry.name, sizeof entry.name, column->name);
-        trn_text_bytes(&block, &entry, sizeof entry);
-        trn_text_bytes(&block, column->values, (size_t)set->count * entry.size);
+        next = mempcpy(mempcpy(next, &entry, sizeof entry), column->values, (size_t)set->count * entry.size);
     }
-    *bytes = (uint8_t *)block.data;
-    *size = block.length;
-    return trn_text_status(&block);
+    return TRN_OK;
 }
 
 trn_status trn_instances_unpack(trn_job *job, const uint8_t *bytes, size_t size, const trn_instances **set) {

@@ -27,6 +27,8 @@ size_t trn_column_size(trn_column_type type);
 // A set of `count` zeroed instances with the four columns that all have.
 trn_status trn_instances_new(trn_job *job, int64_t count, trn_instances **made);
 trn_status trn_instances_add_column(trn_job *job, trn_instances *set, const char *name, trn_column_type type);
+void trn_instances_free(trn_job *job, trn_instances *set);
+
 // NULL unless there is such a column of that type.
 void *trn_instances_column(const trn_instances *set, const char *name, trn_column_type type);
 // Copies all of one set into the rows of another from `first` on, adding the columns that it lacks.

@@ -298,7 +298,5 @@ trn_status trn_record_stand(trn_job *job, const trn_fire *fire, double moment, t
     }
     trn_note(job, TRN_DETAIL, "%" PRId64 " instances caught fire, and %" PRId64 " trees fell", caught, logs.count);
     trn_free(job, stand->members);
-    TRN_TRY(trn_update_things(job, &stand->list, header));
-    trn_free(job, stand->list.items);
-    return trn_add_things(job, &logs, header);
+    return trn_update_things(job, &stand->list, &logs, header);
 }

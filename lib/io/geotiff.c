@@ -93,6 +93,7 @@ trn_status trn_geotiff_tags(trn_job *job, const trn_header *header, trn_tiff_tag
             return trn_fail(
                 job, "the instances take more than the 2 GB that one file can hold; split the terrain into tiles");
         add_tag(tags, INSTANCES_TAG, TIFF_UNDEFINED, size, block);
+        tags->instances = block;
     }
     return TRN_OK;
 }
@@ -191,5 +192,8 @@ trn_status trn_geotiff_read(trn_job *job, TIFF *tiff, const trn_input *input, tr
         trn_blame(job, "%s", input->name);
         return TRN_FAILED;
     }
+    // libtiff would keep its copy of the block for as long as the file is open.
+    if (block)
+        TIFFUnsetField(tiff, INSTANCES_TAG);
     return TRN_OK;
 }

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     int count;
     trn_tiff_tag tags[24];
+    uint8_t *instances; // the values of their tag, which can be large
 } trn_tiff_tags;
 
 // A file as libtiff sees it. Reading goes through `input`, or `prefix` where only that much of a pipe is at hand.

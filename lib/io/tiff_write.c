@@ -143,6 +143,7 @@ static trn_status write_tiff(trn_job *job, trn_source *source, trn_output *outpu
         ready = trn_tiff_set(writer->handle.tiff, &tags.tags[i]);
     if (!ready)
         return write_failed(job, writer);
+    trn_free(job, tags.instances);
     TRN_TRY(trn_each_band(job, source, trn_bounds(header), TRN_ALL_LAYERS, "writing", write_band, writer));
     return TIFFWriteDirectory(writer->handle.tiff) ? TRN_OK : write_failed(job, writer);
 }

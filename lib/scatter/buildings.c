@@ -117,7 +117,7 @@ static trn_status clear_site(trn_job *job, trn_site *site, const trn_things *bui
     int cover = trn_find_layer(&site->header, trn_cover_name(TRN_TREE));
     if (cover >= 0)
         trn_add_cover(job, site, cover, &lost, 0, -1);
-    return trn_update_things(job, &standing, &site->header);
+    return trn_update_things(job, &standing, NULL, &site->header);
 }
 
 trn_status trn_raise_buildings(trn_job *job, trn_site *site, const trn_town_params *params, const trn_town *towns,

@@ -62,6 +62,5 @@ trn_status trn_cut_trees(trn_job *job, trn_site *site, const trn_strokes *stroke
         }
     }
     trn_add_cover(job, site, trn_find_layer(&site->header, trn_cover_name(TRN_TREE)), &lost, 0, -1);
-    TRN_TRY(trn_update_things(job, &list, &site->header));
-    return trn_add_things(job, &logs, &site->header);
+    return trn_update_things(job, &list, &logs, &site->header);
 }

@@ -129,5 +129,8 @@ trn_status trn_make_pattern(trn_job *job, uint64_t key, trn_pattern *pattern) {
     pack(&work, key, spare);
     rank(&work, ~key, spare);
     qsort(pattern->points, (size_t)pattern->count, sizeof *pattern->points, northern_first);
+    // With no two on one line, a row of squares comes out in the instances' own order.
+    for (trn_pattern_point *point = pattern->points + 1; point < pattern->points + pattern->count; point++)
+        point->y = trn_maxf(point->y, nextafterf(point[-1].y, SIDE));
     return TRN_OK;
 }

@@ -41,8 +41,7 @@ trn_status trn_settle_things(trn_job *job, trn_source **source) {
         }
         thing->z = trn_or((double)trn_ground_at(header, &band, column, row) + thing->lift, thing->z);
     }
-    TRN_TRY(trn_update_things(job, &list, header));
+    TRN_TRY(trn_update_things(job, &list, NULL, header));
     trn_raster_free(job, &band);
-    trn_free(job, list.items);
     return TRN_OK;
 }

@@ -88,20 +88,20 @@ static inline void copy_values(char *to, size_t to_step, const char *from, size_
     }
 }
 
-// Between a set and a list of the same length, a few things at a time so that they stay in the cache.
-static void transfer(const trn_job *job, const trn_instances *set, trn_thing *items, bool to_set) {
+// Between a list and the rows of a set from `start` on, a few things at a time so that they stay in the cache.
+static void transfer(const trn_job *job, const trn_instances *set, int64_t start, const trn_things *list, bool to_set) {
 #pragma omp parallel for num_threads(job->threads)
-    for (int64_t first = 0; first < set->count; first += AT_ONCE) {
+    for (int64_t first = 0; first < list->count; first += AT_ONCE) {
         for (int i = 0; i < TRN_COUNT(COLUMNS); i++) {
             char *column = trn_instances_column(set, COLUMNS[i].name, COLUMNS[i].type),
-                 *field = (char *)(items + first) + COLUMNS[i].offset;
+                 *field = (char *)(list->items + first) + COLUMNS[i].offset;
             size_t size = trn_column_size(COLUMNS[i].type);
             if (column && to_set)
-                copy_values(column + (size_t)first * size, size, field, sizeof *items, size,
-                            trn_min(AT_ONCE, set->count - first));
+                copy_values(column + (size_t)(start + first) * size, size, field, sizeof(trn_thing), size,
+                            trn_min(AT_ONCE, list->count - first));
             else if (column)
-                copy_values(field, sizeof *items, column + (size_t)first * size, size, size,
-                            trn_min(AT_ONCE, set->count - first));
+                copy_values(field, sizeof(trn_thing), column + (size_t)(start + first) * size, size, size,
+                            trn_min(AT_ONCE, list->count - first));
         }
     }
 }
@@ -112,7 +112,7 @@ trn_status trn_things_of(trn_job *job, const trn_instances *set, trn_things *lis
         return TRN_OK;
     TRN_TRY(trn_things_grow(job, list, set->count));
     list->count = set->count;
-    transfer(job, set, list->items, false);
+    transfer(job, set, 0, list, false);
     for (trn_thing *thing = list->items; thing < list->items + list->count; thing++) {
         float *sizes[] = {&thing->height, &thing->radius, &thing->length},
               *others[] = {&thing->yaw, &thing->tilt, &thing->lift};
@@ -130,10 +130,10 @@ trn_status trn_things_of(trn_job *job, const trn_instances *set, trn_things *lis
     return TRN_OK;
 }
 
-static trn_status store(trn_job *job, const trn_things *list, trn_instances *set) {
+static trn_status store(trn_job *job, const trn_things *list, int64_t start, trn_instances *set) {
     for (int i = 0; i < TRN_COUNT(COLUMNS); i++)
         TRN_TRY(trn_instances_add_column(job, set, COLUMNS[i].name, COLUMNS[i].type));
-    transfer(job, set, list->items, true);
+    transfer(job, set, start, list, true);
     return TRN_OK;
 }
 
@@ -142,7 +142,7 @@ trn_status trn_add_things(trn_job *job, const trn_things *list, trn_header *head
         return TRN_OK;
     trn_instances *set;
     TRN_TRY(trn_instances_new(job, list->count, &set));
-    TRN_TRY(store(job, list, set));
+    TRN_TRY(store(job, list, 0, set));
     bool ordered = true;
     for (const trn_thing *thing = list->items + 1; thing < list->items + list->count; thing++)
         ordered &= thing->y < thing[-1].y || (thing->y == thing[-1].y && thing->x > thing[-1].x);
@@ -151,20 +151,25 @@ trn_status trn_add_things(trn_job *job, const trn_things *list, trn_header *head
     return trn_instances_merge(job, header->instances, set, &header->instances);
 }
 
-trn_status trn_update_things(trn_job *job, const trn_things *list, trn_header *header) {
+trn_status trn_update_things(trn_job *job, trn_things *list, const trn_things *added, trn_header *header) {
     if (!header->instances)
         return TRN_OK;
-    trn_instances *set;
-    int64_t *rows, count = 0;
-    TRN_TRY(trn_instances_new(job, list->count, &set));
+    trn_instances *set, *kept;
+    int64_t *rows, count = 0, more = added ? added->count : 0;
+    TRN_TRY(trn_instances_new(job, list->count + more, &set));
     TRN_TRY(trn_instances_copy(job, header->instances, set, 0));
-    TRN_TRY(store(job, list, set));
-    TRN_NEW(job, rows, list->count);
-    for (int64_t i = 0; i < list->count; i++)
-        if (list->items[i].id)
+    TRN_TRY(store(job, list, 0, set));
+    TRN_TRY(more ? store(job, added, list->count, set) : TRN_OK);
+    TRN_NEW(job, rows, set->count);
+    for (int64_t i = 0; i < set->count; i++)
+        if (i >= list->count || list->items[i].id)
             rows[count++] = i;
-    TRN_TRY(trn_instances_pick(job, set, rows, count, &set));
-    header->instances = set;
+    trn_free(job, list->items);
+    *list = (trn_things){0};
+    TRN_TRY(trn_instances_pick(job, set, rows, count, &kept));
+    trn_instances_free(job, set);
+    trn_free(job, rows);
+    header->instances = kept;
     return TRN_OK;
 }
 

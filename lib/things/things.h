@@ -70,7 +70,8 @@ trn_status trn_things_of(trn_job *job, const trn_instances *set, trn_things *lis
 // Adds the things to the header's instances.
 trn_status trn_add_things(trn_job *job, const trn_things *list, trn_header *header);
 // Keeps the instances whose entry in `list`, which trn_things_of gave, has an id other than 0, with its new values.
-trn_status trn_update_things(trn_job *job, const trn_things *list, trn_header *header);
+// Frees the list. `added` may be NULL.
+trn_status trn_update_things(trn_job *job, trn_things *list, const trn_things *added, trn_header *header);
 
 // A species' name is a letter and up to 11 more letters, digits or underscores. Anything else packs to 0.
 uint64_t trn_pack_name(const char *name);
