@@ -5,17 +5,10 @@
 #include "fire/stand.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
 static double fire_bytes(const trn_header *header, double instances) {
     return (double)header->width * (double)header->height * (TRN_FIRE_CELL_BYTES + (double)trn_sample_size(header)) +
            3 * instances * sizeof(trn_thing);
-}
-
-static trn_status open_or_auto(invocation *call, const char *key, const char *text, double high, trn_source **terrain,
-                               trn_varying *varying) {
-    *varying = (trn_varying){NAN, NULL};
-    return text && strcasecmp(text, "auto") == 0 ? TRN_OK : open_varying(call, key, text, 0, high, terrain, varying);
 }
 
 static trn_status lay_fire(invocation *call, trn_source **terrain, trn_site *site, trn_fire **fire) {

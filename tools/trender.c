@@ -21,30 +21,31 @@ static void resolve(void *own) {
     trn_resolve_picture(&((settings *)own)->render.picture);
 }
 
-static trn_status find_shown_layer(invocation *call, trn_source **terrain, int *layer) {
-    const char *name = call->shared.layers;
-    *layer = -1;
+static trn_status find_shown_layers(invocation *call, trn_source **terrain, trn_colouring *shown) {
+    char *list = trn_format(call->job, "%s", call->shared.layers ? call->shared.layers : "colour"), *names[3];
+    TRN_TRY(list ? TRN_OK : TRN_FAILED);
     // The colour layer is what an ordinary picture shows.
-    if (!name || strcmp(name, "colour") == 0)
-        return TRN_OK;
-    if (strchr(name, ','))
-        return trn_misuse(call->job, "a picture shows one layer; give -l a single name");
-    TRN_TRY(trn_derive(call->job, terrain, &name, 1, &call->shared.surface));
-    *layer = trn_find_layer(&(*terrain)->header, name);
-    return *layer < 0 ? trn_no_such_layer(call->job, &(*terrain)->header, name) : TRN_OK;
+    *shown = (trn_colouring){.count = strcmp(list, "colour") == 0 ? 0 : trn_split_list(list, names, TRN_COUNT(names))};
+    if (shown->count > TRN_COUNT(names))
+        return trn_misuse(call->job, "a picture shows one layer, or up to three as red, green and blue; give -l fewer");
+    TRN_TRY(trn_derive(call->job, terrain, (const char *const *)names, shown->count, &call->shared.surface));
+    for (int i = 0; i < shown->count; i++)
+        if ((shown->layers[i] = trn_find_layer(&(*terrain)->header, names[i])) < 0)
+            return trn_no_such_layer(call->job, &(*terrain)->header, names[i]);
+    return TRN_OK;
 }
 
 static trn_status run(invocation *call) {
     const settings *own = call->own;
     trn_source *terrain, *picture;
-    int layer;
+    trn_colouring shown;
     TRN_TRY(check_output(call, "png"));
     if (call->format->channels < 3 || !(call->format->depths & 8))
         return trn_misuse(call->job, "a picture cannot be written as %s; use png or tif", call->format->name);
     TRN_TRY(open_input(call, &terrain));
-    TRN_TRY(find_shown_layer(call, &terrain, &layer));
+    TRN_TRY(find_shown_layers(call, &terrain, &shown));
     trn_rect window = trn_rect_empty(call->shared.window) ? trn_bounds(&terrain->header) : call->shared.window;
-    TRN_TRY(trn_render(call->job, terrain, window, layer, &own->render, &call->shared.surface, &picture));
+    TRN_TRY(trn_render(call->job, terrain, window, shown, &own->render, &call->shared.surface, &picture));
     return trn_save(call->job, picture, call->shared.output, call->format, &own->write);
 }
 

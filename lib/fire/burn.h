@@ -39,6 +39,12 @@ trn_status trn_lay_fuel(trn_job *job, const trn_fuel_sources *sources, trn_fire 
 // The fuel model of a cell with these shares of cover, or 0.
 int trn_fuel_of_cover(float trees, float shrubs, float grass);
 
+// From the layer `moisture`, to the dampness of the key `damp`.
+double trn_dampness_of_soil(double moisture);
+
+// The share of the trees, shrubs or grass of a cell that a fire kills.
+float trn_fire_mortality(int kind, float severity, bool crowned);
+
 // Places every ignition, or else a good one. `mask` may be NULL.
 trn_status trn_ignite(trn_job *job, const trn_burn_params *params, const trn_weather *weather, trn_source *mask,
                       trn_fire *fire);

@@ -26,8 +26,12 @@ int trn_fuel_of_cover(float trees, float shrubs, float grass) {
     if (shrubs > 0.4f)
         return trees > 0.4f ? UNDERSTORY : shrubs > 0.85f ? CHAPARRAL : DORMANT_BRUSH;
     if (trees > 0.3f)
-        return trees < 0.8f ? TIMBER_GRASS : shrubs > 0.1f ? UNDERSTORY : LONG_LITTER;
+        return trees < 0.8f || grass > 0.12f ? TIMBER_GRASS : shrubs > 0.1f ? UNDERSTORY : LONG_LITTER;
     return grass > 0.85f ? TALL_GRASS : grass + shrubs + trees < 0.15f ? 0 : shrubs > grass ? BRUSH : SHORT_GRASS;
+}
+
+double trn_dampness_of_soil(double moisture) {
+    return trn_smoothstep(0.55, 1, moisture);
 }
 
 static int fuel_of_biome(const fuel_mapper *self, const trn_surface_patch *patch, int at, float bare) {
@@ -63,7 +67,7 @@ static trn_fire_cell fuel_at(fuel_mapper *self, const trn_surface_patch *patch, 
 #pragma omp atomic
         self->odd++;
     }
-    damp = trn_or(damp, fmax(trn_smoothstep(0.48, 0.68, values[FLOW]), trn_smoothstep(0.55, 1, values[MOISTURE])));
+    damp = trn_or(damp, fmax(trn_smoothstep(0.48, 0.68, values[FLOW]), trn_dampness_of_soil(values[MOISTURE])));
     // The fuel of a patch is thicker or thinner, and the thinnest is green.
     damp += trn_smoothstep(0.5, 0.9, -noise * (0.5 + sources->patchiness)) * (sources->patchiness > 0);
     cell.pace =

@@ -26,6 +26,12 @@ static float severity_at(const scarred *self, int32_t index) {
            (0.25f + 0.75f * (float)trn_smoothstep(0, BURNING_OUT, self->moment - fire->cells[index].time));
 }
 
+float trn_fire_mortality(int kind, float severity, bool crowned) {
+    if (kind == TRN_TREE)
+        return crowned ? 0.95f : 0.7f * (float)trn_smoothstep(0.4, 0.8, severity);
+    return (float)trn_smoothstep(0, kind == TRN_GRASS ? 0.3 : 0.55, severity);
+}
+
 static float changed(const scarred *self, int role, int32_t index, float severity, float before) {
     trn_fire_cell cell = self->fire->cells[index];
     float ash = (float)trn_smoothstep(0.55, 0.95, severity);
@@ -41,10 +47,8 @@ static float changed(const scarred *self, int role, int32_t index, float severit
     case FLAME:
         return trn_minf((float)trn_flame_length(trn_fire_intensity(self->fire, index)) + (cell.crowned ? 15.0f : 0),
                         100);
-    case TREES:
-        return before * (cell.crowned ? 0.05f : 1 - 0.7f * (float)trn_smoothstep(0.4, 0.8, severity));
     default:
-        return before * (1 - (float)trn_smoothstep(0, role == GRASS ? 0.3 : 0.55, severity));
+        return before * (1 - trn_fire_mortality(role - TREES, severity, cell.crowned));
     }
 }
 

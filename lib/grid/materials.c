@@ -16,10 +16,25 @@ static const char *const BUILT_IN[] = {
     "rock #827c70/#504d48 slope>rock_slope+12~9",
     "dirt #8b8672/#6f7360 flow>0.56~0.07",
     "sand #d6c69e/#bfad84 height<beach~2.5 slope<30~14",
-    "burnt #6b5230/#54432b burn>0.1~0.12",
-    "burnt #26221f/#171615 burn>0.34~0.2",
-    "burnt #77746f/#4a4846 burn>0.7~0.36",
-    "rock #6b6a69/#5e5e5f streets>0.5~0.6",
+};
+
+// Where tgrow has been, the ground is what it left on top.
+static const char *const GROWN[] = {
+    "rock #858179/#55534f",
+    "rock #999287/#7d776e rock>0.15~0.3",
+    "dirt #b09972/#9a8563 sand>0.1~0.2 rock<0.6~0.8",
+    "dirt #6b563c/#574530 humus>0.12~0.14 rock<0.6~0.8",
+    "grass #9a9062/#827f50 grass>0.35~0.55",
+    "grass #6c803f/#567036 grass>0.65~0.5",
+    "grass #5d7038/#49602f shrubs>0.45~0.7",
+    "grass #38552a/#274023 trees>0.45~0.7",
+    "sand #d6c69e/#bfad84 height<beach~2.5 slope<30~14",
+};
+
+// These lie on either.
+static const char *const ON_TOP[] = {
+    "burnt #6b5230/#54432b burn>0.1~0.12", "burnt #26221f/#171615 burn>0.34~0.2",
+    "burnt #77746f/#4a4846 burn>0.7~0.36", "rock #6b6a69/#5e5e5f streets>0.5~0.6",
     "snow #f4f6fa/#e9eef6 snow>0.5~0.35",
 };
 
@@ -126,6 +141,14 @@ static trn_status parse_rule(trn_job *job, const char *text, const trn_header *h
     return TRN_OK;
 }
 
+static trn_status add_built_in(trn_job *job, const char *const *rules, int count, const trn_header *header,
+                               trn_materials *materials) {
+    for (int i = 0; i < count; i++)
+        if (parse_rule(job, rules[i], header, materials) == TRN_FAILED)
+            return TRN_FAILED;
+    return TRN_OK;
+}
+
 trn_status trn_parse_materials(trn_job *job, const trn_list *rules, const trn_header *header,
                                trn_materials *materials) {
     *materials = (trn_materials){0};
@@ -136,8 +159,10 @@ trn_status trn_parse_materials(trn_job *job, const trn_list *rules, const trn_he
             return status;
         }
     }
-    for (int i = 0; rules->count == 0 && i < TRN_COUNT(BUILT_IN); i++)
-        if (parse_rule(job, BUILT_IN[i], header, materials) == TRN_FAILED)
-            return TRN_FAILED;
-    return TRN_OK;
+    if (rules->count > 0)
+        return TRN_OK;
+    bool is_grown = trn_find_layer(header, "humus") >= 0 && trn_find_layer(header, "grass") >= 0;
+    TRN_TRY(add_built_in(job, is_grown ? GROWN : BUILT_IN, is_grown ? TRN_COUNT(GROWN) : TRN_COUNT(BUILT_IN), header,
+                         materials));
+    return add_built_in(job, ON_TOP, TRN_COUNT(ON_TOP), header, materials);
 }

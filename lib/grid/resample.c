@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/params.h"
 #include "grid/grid_kernels.h"
 
 typedef enum { SHARP, SOFT, NEAREST, FILTER_COUNT } filter;
@@ -156,8 +157,8 @@ static trn_status read_resampled(trn_job *job, trn_source *source, const trn_ras
 }
 
 static filter filter_for(trn_resample_kind kind, const char *layer) {
-    // A time between that of a fire and never would be neither.
-    if (kind == TRN_RESAMPLE_NEAREST || strcmp(layer, "arrival") == 0 || strcmp(layer, "fuel") == 0)
+    // A time between that of a fire and never would be neither, and so it is with classes.
+    if (kind == TRN_RESAMPLE_NEAREST || trn_choice_index("arrival|fuel|tree_species|shrub_species", layer) >= 0)
         return NEAREST;
     return kind == TRN_RESAMPLE_BY_LAYER && strcmp(layer, "height") == 0 ? SHARP : SOFT;
 }

@@ -158,7 +158,7 @@ static trn_status look_across(trn_job *job, const trn_header *input, const trn_h
                           (int32_t)size.h * shading->samples, &shading->camera);
 }
 
-static trn_status draw_scene(trn_job *job, const trn_header *input, trn_source *terrain, int layer,
+static trn_status draw_scene(trn_job *job, const trn_header *input, trn_source *terrain, trn_colouring colouring,
                              const trn_render_params *params, const trn_surface_params *surface, trn_source **picture) {
     const trn_reals *range = &params->picture.range;
     trn_size size = picture_size(&params->picture, &terrain->header);
@@ -168,7 +168,8 @@ static trn_status draw_scene(trn_job *job, const trn_header *input, trn_source *
                          .picture = true,
                          .layer_count = 3,
                          .layers = {{"red", "", 0, 1}, {"green", "", 0, 1}, {"blue", "", 0, 1}}};
-    trn_colouring colouring = {layer, range->count ? (float)range->values[0] : NAN, (float)range->values[1]};
+    colouring.low = range->count ? (float)range->values[0] : colouring.count > 1 ? 0 : NAN;
+    colouring.high = range->count ? (float)range->values[1] : 1;
     if (colouring.low == colouring.high)
         return trn_misuse(job, "range: the two values must differ");
     trn_raster pixels;
@@ -179,7 +180,7 @@ static trn_status draw_scene(trn_job *job, const trn_header *input, trn_source *
     trn_header drawn = shrunk_to_fit(terrain->header, params, size);
     TRN_TRY(trn_resample(job, &terrain, drawn.width, drawn.height, TRN_RESAMPLE_SOFT));
     TRN_TRY(trn_build_scene(job, terrain, surface, (float)params->picture.exaggeration, &colouring, scene));
-    if (params->light.shadows && layer < 0)
+    if (params->light.shadows && !colouring.count)
         TRN_TRY(trn_cast_shadows(job, scene, &params->picture));
     trn_props props;
     TRN_TRY(trn_place_props(job, &terrain->header, scene, params, &props));
@@ -192,15 +193,15 @@ static trn_status draw_scene(trn_job *job, const trn_header *input, trn_source *
     else
         TRN_TRY(look_across(job, input, &terrain->header, params, size, &shading));
     TRN_TRY(draw(job, &shading, &props, &pixels));
-    if (layer >= 0 && params->picture.legend)
-        trn_draw_legend(&pixels, &terrain->header.layers[layer], &colouring);
+    if (colouring.count == 1 && params->picture.legend)
+        trn_draw_legend(&pixels, &terrain->header.layers[colouring.layers[0]], &colouring);
     return trn_source_of(job, &header, &pixels, picture);
 }
 
-trn_status trn_render(trn_job *job, trn_source *terrain, trn_rect window, int layer, const trn_render_params *params,
-                      const trn_surface_params *surface, trn_source **picture) {
+trn_status trn_render(trn_job *job, trn_source *terrain, trn_rect window, trn_colouring colouring,
+                      const trn_render_params *params, const trn_surface_params *surface, trn_source **picture) {
     const trn_header *input = &terrain->header;
-    bool plain = params->picture.kind == TRN_SHADE && layer < 0;
+    bool plain = params->picture.kind == TRN_SHADE && !colouring.count;
     *picture = terrain;
     if (plain && !params->picture.size.w) {
         // Shading before cropping lets tiles of the picture meet exactly.
@@ -215,5 +216,5 @@ trn_status trn_render(trn_job *job, trn_source *terrain, trn_rect window, int la
     }
     trn_render_params drawn = *params;
     drawn.picture.kind = params->picture.kind == TRN_VIEW ? TRN_VIEW : TRN_MAP;
-    return draw_scene(job, input, *picture, layer, &drawn, surface, picture);
+    return draw_scene(job, input, *picture, colouring, &drawn, surface, picture);
 }

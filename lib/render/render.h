@@ -36,10 +36,16 @@ extern const trn_param trn_picture_param_table[], trn_light_param_table[], trn_c
 
 // Fills in the sun that suits the kind of picture.
 void trn_resolve_picture(trn_picture_params *params);
-// Draws a window of the terrain, in its materials or, if `layer` is not negative, in false colours of that layer.
+// What false colours show.
+typedef struct {
+    int count, layers[3]; // none, one on a scale of colours, or several as red, green and blue
+    float low, high;
+} trn_colouring;
+
+// Draws a window of the terrain, in its materials or in false colours of the layers of `colouring`.
 // Points in `params` are those of the whole input.
-trn_status trn_render(trn_job *job, trn_source *terrain, trn_rect window, int layer, const trn_render_params *params,
-                      const trn_surface_params *surface, trn_source **picture);
+trn_status trn_render(trn_job *job, trn_source *terrain, trn_rect window, trn_colouring colouring,
+                      const trn_render_params *params, const trn_surface_params *surface, trn_source **picture);
 
 // The memory that trn_render takes for a view or a map.
 double trn_render_bytes(const trn_header *terrain, trn_rect window, const trn_render_params *params);

@@ -53,12 +53,22 @@ static void find_extremes(const trn_job *job, const builder *work, int layer, fl
 static void colour_falsely(const trn_job *job, const builder *work, trn_surface_patch *patch, int at, int64_t y) {
     const trn_colouring *colouring = work->colouring;
     float values[TRN_PATCH_W], colour[3];
-    trn_decode(job, trn_coding_of(&work->surface.header, colouring->layer),
-               trn_raster_at(&work->cells, colouring->layer, patch->rect.x, y), patch->rect.w, values);
-    for (int64_t x = 0; x < patch->rect.w; x++) {
-        trn_false_colour((values[x] - colouring->low) / (colouring->high - colouring->low), colour);
-        for (int i = 0; i < 3; i++)
-            patch->colour[i][at + x] = colour[i] * colour[i];
+    for (int channel = 0; channel < (colouring->count == 1 ? 1 : 3); channel++) {
+        int layer = colouring->layers[channel % colouring->count];
+        trn_decode(job, trn_coding_of(&work->surface.header, layer),
+                   trn_raster_at(&work->cells, layer, patch->rect.x, y), patch->rect.w, values);
+        for (int64_t x = 0; x < patch->rect.w; x++) {
+            float share =
+                channel < colouring->count
+                    ? (float)trn_clampd((values[x] - colouring->low) / (colouring->high - colouring->low), 0, 1)
+                    : 0;
+            patch->colour[channel][at + x] = share * share;
+            if (colouring->count > 1)
+                continue;
+            trn_false_colour(share, colour);
+            for (int i = 0; i < 3; i++)
+                patch->colour[i][at + x] = colour[i] * colour[i];
+        }
     }
 }
 
@@ -132,18 +142,19 @@ trn_status trn_build_scene(trn_job *job, trn_source *terrain, const trn_surface_
     *work = (builder){.scene = scene,
                       .colouring = colouring,
                       .exaggeration = exaggeration,
-                      .water = colouring->layer < 0 ? trn_find_layer(header, "water") : -1};
+                      .water = !colouring->count ? trn_find_layer(header, "water") : -1};
     *scene =
-        (trn_scene){(float)header->place.cell_x, (float)header->place.cell_y, .false_colour = colouring->layer >= 0};
+        (trn_scene){(float)header->place.cell_x, (float)header->place.cell_y, .false_colour = colouring->count > 0};
     TRN_TRY(trn_surface_begin(job, header, surface, scene->false_colour ? TRN_SURFACE_OCCLUSION : TRN_SURFACE_MATERIALS,
                               &work->surface));
     TRN_TRY(
         trn_scratch_reserve(job, &work->patches, trn_max(sizeof(trn_surface_patch) / sizeof(float), header->width)));
     TRN_TRY(trn_load(job, terrain, trn_bounds(header),
-                     trn_surface_layers(&work->surface) | trn_only(colouring->layer) | trn_only(work->water),
+                     trn_surface_layers(&work->surface) | trn_only(colouring->layers[0]) |
+                         trn_only(colouring->layers[1]) | trn_only(colouring->layers[2]) | trn_only(work->water),
                      &work->cells));
     if (scene->false_colour && isnan(colouring->low)) {
-        find_extremes(job, work, colouring->layer, extremes);
+        find_extremes(job, work, colouring->layers[0], extremes);
         colouring->low = extremes[0];
         colouring->high = extremes[1] > extremes[0] ? extremes[1] : extremes[0] + trn_maxf(1, fabsf(extremes[0]));
     }

@@ -6,12 +6,6 @@
 
 enum { TRN_MIP_LEVELS = 8, TRN_CHUNK = 16, TRN_TREE_LEVELS = 18 };
 
-// What false colours show.
-typedef struct {
-    int layer; // or negative for none
-    float low, high;
-} trn_colouring;
-
 typedef struct {
     int32_t width, height, stride, first; // `first` is where the level starts in each plane
 } trn_mip;

@@ -12,11 +12,15 @@ enum { HEIGHT, SLOPE, NOISE, FIRST_LAYER, POINTS_AT_ONCE = 256 };
 // Neighbours' crowns may overlap until they stand this share of their width apart.
 static const float CLOSENESS = 0.7f;
 
+// The most of what tgrow counted that is placed, in a square metre. A thicker stand is of seedlings.
+static const double DENSEST_GROWN = 0.08;
+
 typedef struct {
     trn_thing usual;
     trn_site_rule rule;
     float share, density; // the density is that of a closed stand, in a square metre
-    bool only_added;      // whether it grows under a brush alone
+    float code, life;
+    bool only_added; // whether it grows under a brush alone
 } candidate;
 
 typedef struct {
@@ -26,6 +30,10 @@ typedef struct {
     trn_pattern pattern;
     trn_site_rule usual_rule, rule;
     int count, cover;
+    struct {
+        int count, height, age, species;
+    } grown;           // the layers of tgrow, where `count` is -1 if there are none
+    float grown_share; // of its count that is placed
     candidate species[TRN_MOST_SPECIES];
     trn_obstacles obstacles;
     uint64_t key;
@@ -100,6 +108,24 @@ static void grow(const sower *self, const candidate *species, const spot *at, fl
     trn_stand(self->site, at->east, at->south, thing);
 }
 
+static const candidate *grown_species(const sower *self, const spot *at) {
+    float code = self->grown.count < 0 ? 0 : trn_site_value(self->site, self->grown.species, at->east, at->south);
+    for (int i = 0; i < self->count && code > 0; i++)
+        if (self->species[i].code == code)
+            return &self->species[i];
+    return NULL;
+}
+
+// Heights scatter around the stand's mean, and the more so the older it is.
+static void size_as_grown(const sower *self, const candidate *species, const spot *at, uint64_t chance,
+                          trn_thing *thing) {
+    float old = trn_minf(2 * trn_site_value(self->site, self->grown.age, at->east, at->south) / species->life, 1),
+          own = (float)(chance & 0xffff) / 32768 - 1;
+    thing->height = trn_maxf(
+        trn_site_value(self->site, self->grown.height, at->east, at->south) * (1 + (0.25f + 0.2f * old) * own), 0.2f);
+    thing->radius = thing->length = species->usual.radius * (0.15f + 0.85f * thing->height / species->usual.height);
+}
+
 // Returns the share of the wanted density at which the point becomes a plant: it is one if that is below 1.
 static float try_point(const sower *self, double world_east, double world_south, float rank, trn_thing *thing) {
     const trn_site *site = self->site;
@@ -127,7 +153,7 @@ static float try_point(const sower *self, double world_east, double world_south,
                                               : 1.47f * wood;
     float vigour = self->cover >= 0 ? trn_site_value(site, self->cover, at.east, at.south)
                                     : fitness(self, &self->usual_rule, &at),
-          added = added_share(self, &at), suits;
+          added = added_share(self, &at), suits = 1;
     float cover =
         vigour * (self->cover >= 0 ? 1 : 1 + (float)params->clumping * (clumped - 1)) * fitness(self, &self->rule, &at);
     // A cover layer has been thinned by the fire already.
@@ -136,13 +162,22 @@ static float try_point(const sower *self, double world_east, double world_south,
     if (trn_maxf(cover, added) * allowed == 0)
         return INFINITY;
     uint64_t chance = trn_hash_real(trn_hash_real(self->key, world_east), world_south);
-    const candidate *species = pick_species(self, &at, added > 0, trn_uniform(trn_hash(chance, 0)), &suits);
+    const candidate *grown = grown_species(self, &at),
+                    *species =
+                        grown ? grown : pick_species(self, &at, added > 0, trn_uniform(trn_hash(chance, 0)), &suits);
+    suits = self->grown.count < 0 ? suits : 1;
     cover = species->only_added ? 0 : cover * suits;
     float threshold =
         trn_maxf(cover, added * (suits > 0)) * allowed * (float)(trn_or(self->density, species->density) / self->most);
+    if (self->grown.count >= 0 && isnan(self->density) && added == 0)
+        threshold = trn_minf(cover / vigour * allowed * self->grown_share *
+                                 trn_site_value(site, self->grown.count, at.east, at.south) / (float)(1e4 * self->most),
+                             1);
     if (!(rank < threshold) || (site->streets >= 0 && trn_site_value(site, site->streets, at.east, at.south) > 0.3f))
         return INFINITY;
     grow(self, species, &at, trn_minf(trn_maxf(vigour, added), 1), threshold, chance, thing);
+    if (self->grown.count >= 0 && added == 0)
+        size_as_grown(self, species, &at, chance, thing);
     return isnan(thing->z) || trn_is_blocked(&self->obstacles, at.east, at.south, thing->radius) ? INFINITY
                                                                                                  : rank / threshold;
 }
@@ -214,6 +249,7 @@ static void set_density(sower *self, double density) {
     double most = trn_or(density, 0), packed = self->pattern.count / (double)(TRN_PATTERN_SIDE * TRN_PATTERN_SIDE);
     for (int i = 0; isnan(density) && i < self->count; i++)
         most = fmax(most, self->species[i].density);
+    most = isnan(density) && self->grown.count >= 0 ? DENSEST_GROWN / (1 + 0.5 * params->clumping) : most;
     self->density = density;
     self->unit = fmax(sqrt(packed / (most * (1 + 0.5 * params->clumping))), params->spacing);
     self->most = packed / (self->unit * self->unit);
@@ -286,9 +322,13 @@ static trn_status choose_species(trn_job *job, sower *self, double share) {
             (one_form && usual.form != (mode == TRN_PINE ? TRN_CONIFER : TRN_TREE)))
             continue;
         candidate *own = &self->species[self->count++];
-        *own = (candidate){usual, species->rule, (float)species->share,
+        *own = (candidate){usual,
+                           species->rule,
+                           (float)species->share,
                            (float)share * (self->kind == TRN_TREE ? 0.24f / (usual.radius * usual.radius)
                                                                   : OPEN_DENSITIES[self->kind]),
+                           (float)trn_species_code(species->name),
+                           (float)species->life,
                            species->built_in && mode == TRN_NO_TREES};
         TRN_TRY(bind(job, &self->site->header, species->built_in, &own->rule));
         // With no others to give way to, they grow at any height.
@@ -297,6 +337,17 @@ static trn_status choose_species(trn_job *job, sower *self, double share) {
                 own->rule.tests[i].term = (trn_term){HEIGHT, -1e30f, 1};
     }
     return TRN_OK;
+}
+
+static void find_grown_layers(sower *self, double share) {
+    static const char *const names[][4] = {{"tree_count", "tree_height", "tree_age", "tree_species"},
+                                           {"shrub_count", "shrub_height", "shrub_age", "shrub_species"}};
+    int *layers[] = {&self->grown.count, &self->grown.height, &self->grown.age, &self->grown.species};
+    bool has_all = self->kind <= TRN_SHRUB && self->cover >= 0;
+    for (int i = 0; i < 4 && has_all; i++)
+        has_all = (*layers[i] = trn_find_layer(&self->site->header, names[self->kind][i])) >= 0;
+    self->grown.count = has_all ? self->grown.count : -1;
+    self->grown_share = (float)share;
 }
 
 trn_status trn_sow(trn_job *job, const trn_site *site, const trn_planting *planting, trn_kind kind, double share,
@@ -326,6 +377,7 @@ trn_status trn_sow(trn_job *job, const trn_site *site, const trn_planting *plant
     TRN_TRY(bind(job, header, true, &self->usual_rule));
     TRN_TRY(bind(job, header, false, &self->rule));
     TRN_TRY(choose_species(job, self, share));
+    find_grown_layers(self, share);
     double density = is_asked ? planting->params->density / 1e4 : NAN;
     if (self->count == 0 || density == 0 || (is_asked && planting->count == 0))
         return TRN_OK;

@@ -2,21 +2,31 @@
 
 #include "core/text.h"
 
+#include "core/random.h"
 #include <stddef.h>
 #include <string.h>
 
 // The first of each kind stands for it.
 static const char *const BUILT_IN[] = {
-    "oak height=18 radius=5.5 colour=#3f5f2a height<treeline-130~260 height>beach+8~16",
-    "birch height=15 radius=3.4 colour=#62813a share=0.45 height<treeline-20~260 height>beach+8~16",
-    "willow height=12 radius=4.6 colour=#6f8a4c share=2 flow>0.48~0.08 height<treeline-100~200",
-    "pine form=conifer height=21 radius=3.4 colour=#2f4d2b height>treeline-230~260",
-    "spruce form=conifer height=25 radius=3.1 colour=#24402c share=0.8 height>treeline-120~260",
-    "palm form=palm height=13 radius=3.8 colour=#55802f share=3 height<beach+14~14",
-    "bush kind=shrub height=2.2 radius=1.7 colour=#47662e height<treeline~200",
-    "juniper kind=shrub height=1.4 radius=1.5 colour=#37523a height>treeline-100~200",
-    "meadow kind=grass height=0.6 radius=0.45 colour=#6f8f3c",
-    "reed kind=grass height=1.6 radius=0.5 colour=#8a9450 share=4 flow>0.5~0.08",
+    "oak height=18 radius=5.5 colour=#3f5f2a season=7.5 life=600 temperature=-14,2,24,38 moisture=0.13,0.28,0.7,0.95 "
+    "height<treeline-130~260 height>beach+8~16",
+    "birch height=15 radius=3.4 colour=#62813a share=0.45 season=5 growth=0.45 life=120 temperature=-35,-10,19,28 "
+    "height<treeline-20~260 height>beach+8~16",
+    "willow height=12 radius=4.6 colour=#6f8a4c share=2 season=6 growth=0.45 life=80 moisture=0.55,0.72,0.86,0.95 "
+    "flow>0.48~0.08 height<treeline-100~200",
+    "pine form=conifer height=21 radius=3.4 colour=#2f4d2b season=3.8 life=400 temperature=-40,-20,14,27 "
+    "moisture=0.13,0.25,0.6,0.9 height>treeline-230~260",
+    "spruce form=conifer height=25 radius=3.1 colour=#24402c share=0.8 season=4.2 life=550 temperature=-40,-20,13,21 "
+    "moisture=0.3,0.5,0.8,0.97 sun=0.5,3,24,24 height>treeline-120~260",
+    "palm form=palm height=13 radius=3.8 colour=#55802f share=3 season=11 growth=0.45 life=90 temperature=12,22,36,44 "
+    "moisture=0.2,0.36,0.8,0.97 height<beach+14~14",
+    "bush kind=shrub height=2.2 radius=1.7 colour=#47662e season=4.5 growth=0.2 life=20 temperature=-25,-5,32,44 "
+    "moisture=0.07,0.2,0.75,0.96 height<treeline~200",
+    "juniper kind=shrub height=1.4 radius=1.5 colour=#37523a season=2.6 growth=0.1 life=60 temperature=-40,-20,12,26 "
+    "moisture=0.08,0.2,0.75,0.96 height>treeline-100~200",
+    "meadow kind=grass height=0.6 radius=0.45 colour=#6f8f3c season=1.2 temperature=-50,-30,32,46 "
+    "moisture=0.05,0.26,0.85,1",
+    "reed kind=grass height=1.6 radius=0.5 colour=#8a9450 share=4 season=3 moisture=0.7,0.85,1,1 flow>0.5~0.08",
     "poppy kind=flower height=0.5 radius=0.1 colour=#d3301f height<treeline-100~200",
     "daisy kind=flower height=0.35 radius=0.08 colour=#f3f0dc",
     "gentian kind=flower height=0.25 radius=0.07 colour=#3b4fc4 height>treeline-100~200",
@@ -27,6 +37,7 @@ static const char *const BUILT_IN[] = {
 };
 
 #define AT(field) offsetof(trn_species, field)
+#define LIMITS "LEAST,GOOD,GOOD,MOST"
 static const trn_param KEYS[] = {
     {"kind", TRN_CHOICE, AT(kind), "tree", NULL, "what it is", .choices = TRN_KIND_NAMES},
     {"form", TRN_CHOICE, AT(form), "auto", NULL, "how it is drawn", .choices = "auto|" TRN_FORM_NAMES},
@@ -35,6 +46,13 @@ static const trn_param KEYS[] = {
     {"radius", TRN_REAL, AT(radius), "4", "m", "of its crown", 0.01, 50},
     {"share", TRN_REAL, AT(share), "1", NULL, "how common it is beside the others", 0, 1000},
     {"colour", TRN_WORDS, AT(colour), "#466630", NULL, "of its leaves", .choices = "#RRGGBB"},
+    {"temperature", TRN_REALS, AT(temperature), "-25,-5,26,38", "degrees C", "monthly means that it bears", -100, 100,
+     LIMITS},
+    {"moisture", TRN_REALS, AT(moisture), "0.15,0.32,0.75,0.95", NULL, "soil water that it bears", 0, 1, LIMITS},
+    {"sun", TRN_REALS, AT(sun), "1,5,24,24", "hours", "daily sun that it bears", 0, 24, LIMITS},
+    {"season", TRN_REAL, AT(season), "5", "months", "the shortest season above 5 degrees that it needs", 0, 12},
+    {"growth", TRN_REAL, AT(growth), "0.3", "m", "in a good year", 0, 10},
+    {"life", TRN_REAL, AT(life), "200", "years", "its greatest age", 1, 5000},
     {0},
 };
 
@@ -43,6 +61,10 @@ const trn_species *trn_find_species(const trn_species_table *table, uint64_t nam
         if (table->items[i].name == name)
             return &table->items[i];
     return NULL;
+}
+
+int trn_species_code(uint64_t name) {
+    return (int)(trn_hash(0, name) % 65000) + 1;
 }
 
 trn_thing trn_thing_of_species(const trn_species *species) {
@@ -94,11 +116,14 @@ static trn_status parse_species(trn_job *job, const char *line, const trn_biome 
         }
         const char *key = strsep(&word, "=");
         if (!trn_find_param(KEYS, key))
-            return trn_misuse(
-                job, "a species has no key '%.30s'; it has kind, form, material, height, radius, share and colour",
-                key);
+            return trn_misuse(job, "a species has no key '%.30s'; tscatter(1) and tgrow(1) list those that it has",
+                              key);
         TRN_TRY(trn_set(job, (trn_group){KEYS, species}, key, word));
     }
+    const trn_reals *limits[] = {&species->temperature, &species->moisture, &species->sun};
+    for (int i = 0; i < 9; i++)
+        if (limits[i / 3]->values[i % 3] > limits[i / 3]->values[i % 3 + 1])
+            return trn_misuse(job, "the four limits of temperature, moisture and sun must rise");
     species->rule = rule.count ? rule : species->rule;
     return species->colour && trn_parse_colour(species->colour, &(uint32_t){0})
                ? TRN_OK

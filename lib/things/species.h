@@ -18,6 +18,8 @@ typedef struct {
     int material;
     double height, radius, share;
     const char *colour;
+    trn_reals temperature, moisture, sun; // the least, the best from and to, and the most
+    double season, growth, life;
     bool built_in;
     trn_site_rule rule; // where it grows
 } trn_species;
@@ -30,6 +32,9 @@ typedef struct {
 // The built-in species, then `lines`. A line with a known name changes that species.
 trn_status trn_load_species(trn_job *job, const trn_list *lines, const trn_biome *biome, trn_species_table **table);
 const trn_species *trn_find_species(const trn_species_table *table, uint64_t name);
+// The number from 1 to 65,000 that stands for a species in a layer.
+int trn_species_code(uint64_t name);
+
 // A thing of the species at its usual size, with no place yet.
 trn_thing trn_thing_of_species(const trn_species *species);
 // Adds the tests of a text, which have blanks between them.

@@ -17,7 +17,8 @@ typedef struct {
 } trn_drainage;
 
 trn_status trn_drainage_new(trn_job *job, const trn_header *header, trn_drainage *drainage);
-// Gives each cell its steepest neighbour. `scatter` above 0 lets chance, by `key`, pick one that is nearly as steep.
+// Gives each cell its steepest neighbour. `scatter`, from 0 to 0.85, lets chance, by `key`, pick one that is nearly as
+// steep.
 void trn_find_receivers(const trn_job *job, trn_drainage *drainage, const float *height, float scatter, uint32_t key);
 // After trn_find_receivers: leaves no pit.
 trn_status trn_drain_pits(trn_job *job, trn_drainage *drainage, trn_hollow_cure cure, float *height);

@@ -1,5 +1,5 @@
 // libFuzzer's entry to the parsers. TERRANE_FUZZ names the format to try, or recipe, sidecar, prj, instances, folder,
-// csv, weather, expression or brush.
+// csv, weather, timeline, expression or brush.
 #include "calc/calc.h"
 #include "core/history.h"
 #include "grid/statistics.h"
@@ -9,6 +9,7 @@
 #include "things/tables.h"
 
 #include "fire/weather.h"
+#include "life/climate.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +69,10 @@ static trn_status parse(trn_job *job, const char *target, const uint8_t *data, s
     if (strcmp(target, "weather") == 0) {
         put("a.csv", data, size);
         return trn_read_weather(job, "a.csv", &(trn_spell){0}, &(trn_weather){0});
+    }
+    if (strcmp(target, "timeline") == 0) {
+        put("a.txt", data, size);
+        return trn_read_timeline(job, "a.txt", &(trn_list){0}, &(trn_timeline){0});
     }
     if (strcmp(target, "sidecar") == 0) {
         put("a.raw", "12345678", 8);

@@ -8,7 +8,7 @@ through_every_tool() {
         same "$(fact eroded.tif '[.width, .height]')" "$size"
         same "$(fact eroded.tif '[.layers[].voids] | unique')" "$(fact "$1" '[.layers[0].voids]')"
     done
-    same "$(tscatter -q -p density=0.1 "$1" | tburn -q | tcalc -q -e 'a = blur(trees, 1) + slope' | fact - '[.layers[].voids] | unique')" "$(fact "$1" '[.layers[0].voids]')"
+    same "$(tgrow -q -n 3 "$1" | tscatter -q -p density=0.1 | tburn -q | tcalc -q -e 'a = blur(trees, 1) + slope' | fact - '[.layers[].voids] | unique')" "$(fact "$1" '[.layers[0].voids]')"
     same "$(tclip -q -n 9x5 -M 2x2 -l slope,ao,splat,normal eroded.tif | fact - '[.width, .height]')" '[17,9]'
     for type in view map shade; do
         trender -q -t $type -n 64x48 eroded.tif -o picture.png

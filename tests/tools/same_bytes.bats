@@ -18,6 +18,7 @@ fingerprints() {
     done
     tscatter "$@" start.tif | tscatter -t buildings "$@" | trender -n 321x200 -f tif -p out.compress=none "$@" | cksum
     tscatter "$@" start.tif | tburn -p wind=15 -p lightning=5 -p extras=yes "$@" | sum
+    tgrow -q -n 6 -p at='6 fire=50%,50%' -p weight.fire=100 "$@" start.tif | sum
     for type in view map shade; do
         trender -t $type -n 321x200 -f tif -p out.compress=none "$@" start.tif | cksum
     done

@@ -74,6 +74,13 @@ trn_status open_varying(invocation *call, const char *key, const char *text, dou
     return TRN_OK;
 }
 
+trn_status open_or_auto(invocation *call, const char *key, const char *text, double high, trn_source **terrain,
+                        trn_varying *varying) {
+    *varying = (trn_varying){NAN, NULL};
+    return text && trn_choice_index("auto", text) == 0 ? TRN_OK
+                                                       : open_varying(call, key, text, 0, high, terrain, varying);
+}
+
 trn_status open_mask(invocation *call, trn_source **terrain, trn_rect rect, const trn_mask **made) {
     const char *name = call->shared.mask;
     *made = NULL;

@@ -5,8 +5,8 @@
 #include "common/settings.h"
 #include "core/machine.h"
 
-const tool *const TOOLS[] = {&tgen_tool,  &terode_tool,  &tclip_tool, &tscatter_tool, &tburn_tool, &tcalc_tool,
-                             &tconv_tool, &trender_tool, &tinfo_tool, &tfarm_tool,    NULL};
+const tool *const TOOLS[] = {&tgen_tool,  &terode_tool, &tclip_tool,   &tgrow_tool, &tscatter_tool, &tburn_tool,
+                             &tcalc_tool, &tconv_tool,  &trender_tool, &tinfo_tool, &tfarm_tool,    NULL};
 
 #define AT(field) offsetof(shared_settings, field)
 

@@ -92,8 +92,8 @@ struct tool {
     trn_status (*describe)(invocation *call, stage_traits *traits);
 };
 
-extern const tool tgen_tool, terode_tool, tclip_tool, tscatter_tool, tburn_tool, tcalc_tool, tconv_tool, trender_tool,
-    tinfo_tool, tfarm_tool;
+extern const tool tgen_tool, terode_tool, tclip_tool, tgrow_tool, tscatter_tool, tburn_tool, tcalc_tool, tconv_tool,
+    trender_tool, tinfo_tool, tfarm_tool;
 
 int tool_main(const tool *self, int argc, char **argv);
 
@@ -112,6 +112,10 @@ trn_status open_layer(invocation *call, const char *name, trn_source **terrain, 
 // A key that is a number from `low` to `high`, a layer or a file.
 trn_status open_varying(invocation *call, const char *key, const char *text, double low, double high,
                         trn_source **terrain, trn_varying *varying);
+// The same from 0 up, where auto gives the number NaN.
+trn_status open_or_auto(invocation *call, const char *key, const char *text, double high, trn_source **terrain,
+                        trn_varying *varying);
+
 // Strokes from files, and then from lines.
 trn_status read_strokes(trn_job *job, const trn_list *paths, const trn_list *lines, const trn_header *header,
                         trn_strokes *strokes);

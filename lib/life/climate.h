@@ -1,0 +1,55 @@
+// What may change from year to year, and the timeline that changes it.
+#ifndef TRN_LIFE_CLIMATE_H
+#define TRN_LIFE_CLIMATE_H
+
+#include "core/params.h"
+
+enum { TRN_RUNOFF, TRN_SLIDES, TRN_FROST, TRN_LIGHTNING, TRN_FIRE, TRN_GROWTH, TRN_DEATH, TRN_DECAY, TRN_EVENT_KINDS };
+
+typedef struct {
+    int preset;
+    double latitude, temperature, rain, seasons, rain_seasons, swing, wind, wind_from;
+    double weights[TRN_EVENT_KINDS];
+} trn_climate;
+
+extern const trn_param trn_climate_param_table[];
+
+// Fills in what is left to the preset.
+void trn_resolve_climate(trn_climate *climate);
+
+// Of a month from 0, at sea level: °C, and metres of rain.
+double trn_month_temperature(const trn_climate *climate, int month);
+double trn_month_rain(const trn_climate *climate, int month);
+
+// Degrees for each metre of height.
+#define TRN_LAPSE_RATE 0.0065
+
+// The share of a month at that temperature in which plants grow.
+double trn_growing_share(double temperature);
+
+// The height above the sea at which the growing season is so many months long.
+double trn_height_of_season(const trn_climate *climate, double months);
+
+typedef enum { TRN_SETS, TRN_LIGHTS, TRN_CLEARS } trn_change_kind;
+
+typedef struct {
+    trn_change_kind kind;
+    int64_t first, last; // years; a value ramps between them, and an event repeats
+    const trn_param *param;
+    double value;
+    trn_point point;
+    const char *mask, *place; // `place` is the file and line, for messages
+} trn_change;
+
+typedef struct {
+    trn_change *changes;
+    int count;
+} trn_timeline;
+
+// The lines of a file, which may be NULL, and then `lines`.
+trn_status trn_read_timeline(trn_job *job, const char *path, const trn_list *lines, trn_timeline *timeline);
+
+// It depends on the year alone, so a run may start in any.
+trn_climate trn_climate_in(const trn_climate *base, const trn_timeline *timeline, int64_t year);
+
+#endif

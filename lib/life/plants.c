@@ -1,0 +1,73 @@
+#include "life/plants.h"
+
+#include "core/random.h"
+
+static trn_tolerance tolerance_of(const trn_reals *limits) {
+    const double *v = limits->values;
+    return (trn_tolerance){
+        (float)v[1], (float)v[2], {(float)(1 / fmax(v[1] - v[0], 1e-3)), (float)(1 / fmax(v[3] - v[2], 1e-3))}};
+}
+
+void trn_grow_plants(const trn_job *job, trn_ecosystem *land) {
+    const trn_climate *climate = &land->climate;
+    const trn_biome *biome = &land->site.header.biome;
+    trn_growing_year year = {.base = (float)trn_or(biome->sea, 0),
+                             .beach = isnan(biome->sea) ? -INFINITY : (float)biome->beach,
+                             .growth = (float)climate->weights[TRN_GROWTH],
+                             .death = (float)climate->weights[TRN_DEATH],
+                             .decay = (float)fmin(0.3 * climate->weights[TRN_DECAY], 1),
+                             .key = (uint32_t)(land->key >> 32),
+                             .lasting_key = (uint32_t)trn_key(land->site.seed, "soil")};
+    for (const trn_species *own = land->table->items; own < land->table->items + land->table->count; own++)
+        if (own->kind <= TRN_GRASS && own->share > 0)
+            year.niches[own->kind][year.counts[own->kind]++] = (trn_niche){tolerance_of(&own->temperature),
+                                                                           tolerance_of(&own->moisture),
+                                                                           tolerance_of(&own->sun),
+                                                                           (float)own->season,
+                                                                           (float)own->growth,
+                                                                           (float)own->life,
+                                                                           (float)own->height,
+                                                                           (float)own->radius,
+                                                                           (float)sqrt(sqrt(sqrt(own->share))),
+                                                                           (float)trn_species_code(own->name)};
+    for (int month = 0; month < 12; month++) {
+        // A parabola through the three days on which the sun was followed.
+        float t = (float)(trn_declination(15 + 30.4 * month) / 20.3), equinox = 1 - t * t;
+        memcpy(year.sun_weights[month], (float[]){3 * equinox, t * (t + 1) / 2 - equinox, t * (t - 1) / 2 - equinox},
+               sizeof year.sun_weights[month]);
+        year.temperature[month] = (float)trn_month_temperature(climate, month);
+        year.rain[month] = (float)trn_month_rain(climate, month);
+    }
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
+    for (int64_t first = 0; first < land->drainage.cells; first += 4096)
+        TRN_PICK(job, trn_plant_kernels)->grow(land, &year, first, trn_min(4096, land->drainage.cells - first));
+}
+
+static const trn_species *species_of(const trn_species_table *table, int kind, float code) {
+    const trn_species *first = NULL;
+    for (const trn_species *own = table->items + table->count; own-- > table->items;) {
+        if (own->kind == kind && (float)trn_species_code(own->name) == code)
+            return own;
+        first = own->kind == kind ? own : first;
+    }
+    return first;
+}
+
+void trn_match_cover(const trn_job *job, const trn_ecosystem *land, int kind) {
+    const trn_woods *woods = &land->woods[kind];
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic, 8192)
+    for (int32_t at = 0; at < land->drainage.cells; at++) {
+        const trn_species *own =
+            land->ground[at] == TRN_FIXED ? NULL : species_of(land->table, kind, woods->species[at]);
+        if (!own)
+            continue;
+        if (woods->count[at] == 0 && woods->cover[at] > 0.01f) {
+            woods->height[at] = (float)(0.8 * own->height);
+            woods->age[at] = (float)(0.2 * own->life);
+        }
+        double radius = own->radius * (0.15 + 0.85 * fmin(woods->height[at] / own->height, 1)),
+               crown = TRN_PI * radius * radius / 1e4;
+        if (fabs(woods->count[at] * crown - woods->cover[at]) > 0.01)
+            woods->count[at] = (float)fmin(woods->cover[at] / crown, TRN_DENSEST_WOODS);
+    }
+}

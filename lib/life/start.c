@@ -1,0 +1,137 @@
+// From a terrain to an ecosystem: its layers, and what they hold where the terrain has none.
+#include "core/views.h"
+#include "life/ecosystem.h"
+#include "life/plants.h"
+
+enum { MOISTURE = TRN_SOILS };
+
+#define AT(field) offsetof(trn_ecosystem, field)
+
+static const struct {
+    const char *name, *unit;
+    double top;
+    size_t offset;
+} LAYERS[TRN_LIFE_LAYERS] = {{"rock", "m", TRN_DEEPEST_SOIL + 5, AT(soil[TRN_RUBBLE])},
+                             {"sand", "m", TRN_DEEPEST_SOIL + 5, AT(soil[TRN_SAND])},
+                             {"humus", "m", TRN_DEEPEST_SOIL + 5, AT(soil[TRN_HUMUS])},
+                             {"moisture", "", 1, AT(moisture)},
+                             {"trees", "", 1, AT(woods[0].cover)},
+                             {"shrubs", "", 1, AT(woods[1].cover)},
+                             {"grass", "", 1, AT(grass)},
+                             {"dead", "m", 1, AT(dead)},
+                             {"sun", "hours", 24, AT(sun)},
+                             {"burn", "", 1, AT(burn)},
+                             {"tree_count", "1/ha", TRN_DENSEST_WOODS, AT(woods[0].count)},
+                             {"tree_height", "m", 150, AT(woods[0].height)},
+                             {"tree_age", "years", 5000, AT(woods[0].age)},
+                             {"tree_species", "", TRN_VOID_CODE - 1, AT(woods[0].species)},
+                             {"shrub_count", "1/ha", TRN_DENSEST_WOODS, AT(woods[1].count)},
+                             {"shrub_height", "m", 150, AT(woods[1].height)},
+                             {"shrub_age", "years", 5000, AT(woods[1].age)},
+                             {"shrub_species", "", TRN_VOID_CODE - 1, AT(woods[1].species)},
+                             {"height", "m", 1, AT(height)}};
+
+static float *plane_of(const trn_ecosystem *land, const char *name) {
+    int layer = trn_find_layer(&land->site.header, name);
+    return layer < 0 ? NULL : land->site.cells.planes[layer];
+}
+
+// Soil thins as the ground steepens: humus halves at 30 degrees, and cliffs have none.
+static float by_slope(int which, float squared_slope, float deposit) {
+    float gentle = 1 - (float)trn_smoothstep(0.8, 2, squared_slope);
+    switch (which) {
+    case TRN_RUBBLE:
+        return 0.1f * gentle;
+    case TRN_SAND:
+        return gentle * (0.25f + trn_minf(deposit, 1) * (float)trn_smoothstep(0.1, 0, squared_slope));
+    case TRN_HUMUS:
+        return gentle * 0.16f / (1 + 3 * squared_slope);
+    default:
+        return 0.4f;
+    }
+}
+
+static trn_status fill_layer(trn_job *job, trn_ecosystem *land, int which, const trn_varying *initial, bool is_stored) {
+    const trn_header *header = &land->site.header;
+    float *values = plane_of(land, LAYERS[which].name), *given = NULL;
+    const float *deposit = plane_of(land, "deposit");
+    TRN_TRY(initial ? trn_load_varying(job, initial, 0, &given) : TRN_OK);
+#pragma omp parallel for num_threads(job->threads)
+    for (int64_t y = 0; y < header->height; y++) {
+        for (int64_t x = 0, at = y * header->width; x < header->width; x++, at++) {
+            double value = given ? given[at] : initial && !isnan(initial->number) ? initial->number : values[at];
+            if (initial && !given && isnan(initial->number) && !is_stored) {
+                trn_lie lie = trn_lie_of(land, x, y);
+                value = by_slope(which, lie.east * lie.east + lie.south * lie.south, deposit ? deposit[at] : 0);
+                value = which == TRN_HUMUS && land->ground[at] != TRN_LIVING ? 0 : value;
+            }
+            values[at] = isnan(land->height[at])
+                             ? NAN
+                             : (float)trn_clampd(value, 0, which < TRN_SOILS ? TRN_DEEPEST_SOIL : LAYERS[which].top);
+        }
+    }
+    trn_free(job, given);
+    return TRN_OK;
+}
+
+static void sort_ground(const trn_job *job, const trn_ecosystem *land) {
+    const trn_header *header = &land->site.header;
+    const float *water = plane_of(land, "water"), *streets = plane_of(land, "streets");
+    float sea = trn_sea_level(header);
+#pragma omp parallel for num_threads(job->threads)
+    for (int64_t y = 0; y < header->height; y++) {
+        for (int64_t x = 0, at = y * header->width; x < header->width; x++, at++) {
+            bool is_free = land->height[at] > sea &&
+                           trn_site_mask(&land->site, ((double)x + 0.5) * header->place.cell_x,
+                                         ((double)y + 0.5) * header->place.cell_y) >= 0.5f &&
+                           !(streets && streets[at] > 0.5f);
+            land->ground[at] = !is_free ? TRN_FIXED : water && water[at] > 0 ? TRN_BARREN : TRN_LIVING;
+        }
+    }
+}
+
+static trn_status make_room(trn_job *job, trn_ecosystem *land) {
+    const trn_header *header = &land->site.header;
+    TRN_TRY(trn_drainage_new(job, header, &land->drainage));
+    TRN_TRY(trn_sundial_new(job, header, &land->sundial));
+    float **planes[] = {&land->solstice_sun[0], &land->solstice_sun[1], &land->seepage, &land->groundwater,
+                        &land->new_humus,       &land->exposure,        &land->seeds};
+    for (int i = 0; i < TRN_COUNT(planes); i++)
+        TRN_NEW(job, *planes[i], land->drainage.cells);
+    TRN_NEW(job, land->ground, land->drainage.cells);
+    TRN_NEW(job, land->row_sums, TRN_ROW_SUMS * header->height);
+    return TRN_OK;
+}
+
+trn_status trn_begin_ecosystem(trn_job *job, trn_source *terrain, const trn_life_start *start, trn_ecosystem **made) {
+    trn_ecosystem *land;
+    TRN_NEW(job, land, 1);
+    TRN_TRY(trn_as_float(job, &terrain));
+    trn_header *header = &land->site.header;
+    land->site = (trn_site){.header = terrain->header, .mask = start->mask, .seed = start->seed};
+    land->year = start->year;
+    int layers[TRN_LIFE_LAYERS];
+    for (int i = 0; i < TRN_LIFE_LAYERS; i++)
+        TRN_TRY(
+            trn_add_layer(job, header, trn_layer_over(LAYERS[i].name, LAYERS[i].unit, 0, LAYERS[i].top), &layers[i]));
+    TRN_TRY(trn_reserve(job, (double)header->width * (double)header->height *
+                                 (TRN_LIFE_CELL_BYTES + 4 * header->layer_count)));
+    TRN_TRY(trn_load_species(job, start->species, &header->biome, &land->table));
+    TRN_TRY(trn_load(job, terrain, trn_bounds(header), TRN_ALL_LAYERS, &land->site.cells));
+    TRN_TRY(trn_raster_add_layers(job, header, &land->site.cells));
+    for (int i = 0; i < TRN_LIFE_LAYERS; i++)
+        *(float **)((char *)land + LAYERS[i].offset) = land->site.cells.planes[layers[i]];
+    TRN_TRY(make_room(job, land));
+    // A mask that is one of the terrain's layers has gone to floats with it.
+    trn_mask own = trn_mask_of_layer(header, start->mask ? start->mask->layer : 0);
+    land->site.mask = start->mask && !start->mask->cells.planes[0] ? &own : start->mask;
+    sort_ground(job, land);
+    land->site.mask = NULL;
+    for (int i = 0; i < TRN_LIFE_LAYERS - 1; i++)
+        TRN_TRY(fill_layer(job, land, i, i <= MOISTURE ? &start->initial[i] : NULL,
+                           layers[i] < terrain->header.layer_count));
+    for (int kind = TRN_TREE; kind <= TRN_SHRUB; kind++)
+        trn_match_cover(job, land, kind);
+    *made = land;
+    return TRN_OK;
+}
