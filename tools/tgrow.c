@@ -60,18 +60,10 @@ static void resolve(void *own) {
 }
 
 static trn_status find_stored_year(trn_job *job, const trn_header *header, int64_t *year) {
-    *year = 0;
-    for (int i = trn_stage_count(header->history); i-- > 0 && trn_find_layer(header, "humus") >= 0;) {
-        trn_stage stage;
-        double first, passed;
-        TRN_TRY(trn_read_stage(job, header->history, i, &stage));
-        const char *first_text = trn_stage_value(&stage, "year"), *passed_text = trn_stage_value(&stage, "years");
-        if (strcmp(stage.tool, "tgrow") == 0 && first_text && passed_text && trn_parse_number(first_text, &first) &&
-            trn_parse_number(passed_text, &passed)) {
-            *year = (int64_t)trn_clampd(first + passed, 0, 1e9);
-            break;
-        }
-    }
+    double first, passed;
+    TRN_TRY(trn_recorded_number(job, header->history, "tgrow", "year", &first));
+    TRN_TRY(trn_recorded_number(job, header->history, "tgrow", "years", &passed));
+    *year = trn_find_layer(header, "humus") < 0 ? 0 : (int64_t)trn_clampd(first + passed, 0, 1e9);
     return TRN_OK;
 }
 

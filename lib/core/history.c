@@ -75,3 +75,17 @@ const char *trn_stage_value(const trn_stage *stage, const char *key) {
             return stage->values[i];
     return NULL;
 }
+
+trn_status trn_recorded_number(trn_job *job, const char *history, const char *tool, const char *key, double *number) {
+    *number = NAN;
+    for (int i = trn_stage_count(history); i-- > 0;) {
+        trn_stage stage;
+        TRN_TRY(trn_read_stage(job, history, i, &stage));
+        const char *text = trn_stage_value(&stage, key);
+        if (strcmp(stage.tool, tool) != 0)
+            continue;
+        *number = text && trn_parse_number(text, number) ? *number : NAN;
+        break;
+    }
+    return TRN_OK;
+}

@@ -24,4 +24,7 @@ trn_status trn_read_stage(trn_job *job, const char *history, int index, trn_stag
 // The value of a key, or NULL.
 const char *trn_stage_value(const trn_stage *stage, const char *key);
 
+// A number that the last run of a tool recorded, or NaN.
+trn_status trn_recorded_number(trn_job *job, const char *history, const char *tool, const char *key, double *number);
+
 #endif

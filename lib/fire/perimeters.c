@@ -69,8 +69,7 @@ static trn_status add_ring(trn_job *job, tracer *self, int32_t cell, int32_t sid
         ring *rings;
         self->capacity = 2 * self->capacity + 256;
         TRN_NEW(job, rings, self->capacity);
-        if (self->rings)
-            memcpy(rings, self->rings, (size_t)self->count * sizeof *rings);
+        memcpy(rings, self->rings, (size_t)self->count * sizeof *rings);
         trn_free(job, self->rings);
         self->rings = rings;
     }
@@ -131,12 +130,13 @@ static double usual_interval(double minutes) {
 }
 
 trn_status trn_write_perimeters(trn_job *job, const trn_fire *fire, double interval, trn_output *output) {
-    tracer self = {.fire = fire};
+    tracer self = {.fire = fire, .capacity = 256};
     trn_text text = {.job = job};
     interval = trn_or(interval, usual_interval(fire->last_time));
     double count = fire->burnt_cells ? fmax(ceil(fire->last_time / interval), 1) : 0;
     if (count > MOST_PERIMETERS)
         return trn_fail(job, "interval: that gives more than %d perimeters; make it longer", MOST_PERIMETERS);
+    TRN_NEW(job, self.rings, self.capacity);
     TRN_NEW(job, self.passed, trn_fire_index(fire, 0, fire->height));
     trn_begin_features(&text, &fire->site->header.place.crs);
     for (int i = 1; i <= count; i++) {

@@ -31,10 +31,14 @@ static const char *const GROWN[] = {
     "sand #d6c69e/#bfad84 height<beach~2.5 slope<30~14",
 };
 
-// These lie on either.
+// These two lie on either.
+static const char *const SCARS[] = {
+    "burnt #6b5230/#54432b burn>0.1~0.12",
+    "burnt #26221f/#171615 burn>0.34~0.2",
+    "burnt #77746f/#4a4846 burn>0.7~0.36",
+};
 static const char *const ON_TOP[] = {
-    "burnt #6b5230/#54432b burn>0.1~0.12", "burnt #26221f/#171615 burn>0.34~0.2",
-    "burnt #77746f/#4a4846 burn>0.7~0.36", "rock #6b6a69/#5e5e5f streets>0.5~0.6",
+    "rock #6b6a69/#5e5e5f streets>0.5~0.6",
     "snow #f4f6fa/#e9eef6 snow>0.5~0.35",
 };
 
@@ -149,7 +153,7 @@ static trn_status add_built_in(trn_job *job, const char *const *rules, int count
     return TRN_OK;
 }
 
-trn_status trn_parse_materials(trn_job *job, const trn_list *rules, const trn_header *header,
+trn_status trn_parse_materials(trn_job *job, const trn_list *rules, bool without_scars, const trn_header *header,
                                trn_materials *materials) {
     *materials = (trn_materials){0};
     for (int i = 0; i < rules->count; i++) {
@@ -164,5 +168,6 @@ trn_status trn_parse_materials(trn_job *job, const trn_list *rules, const trn_he
     bool is_grown = trn_find_layer(header, "humus") >= 0 && trn_find_layer(header, "grass") >= 0;
     TRN_TRY(add_built_in(job, is_grown ? GROWN : BUILT_IN, is_grown ? TRN_COUNT(GROWN) : TRN_COUNT(BUILT_IN), header,
                          materials));
+    TRN_TRY(add_built_in(job, SCARS, without_scars ? 0 : TRN_COUNT(SCARS), header, materials));
     return add_built_in(job, ON_TOP, TRN_COUNT(ON_TOP), header, materials);
 }

@@ -38,7 +38,8 @@ typedef struct {
 
 trn_status trn_parse_test(trn_job *job, char *text, const trn_biome *biome, trn_test *test);
 // Parses rules for a terrain. An empty list gives the built-in ones.
-trn_status trn_parse_materials(trn_job *job, const trn_list *rules, const trn_header *header, trn_materials *materials);
+trn_status trn_parse_materials(trn_job *job, const trn_list *rules, bool without_scars, const trn_header *header,
+                               trn_materials *materials);
 double trn_linear_from_srgb(double value);
 
 #endif

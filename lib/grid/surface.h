@@ -13,6 +13,7 @@ typedef struct {
     double ao_reach, sun_from, wind_from, normal_strength;
     int green;
     bool invert;
+    bool without_scars; // whether the built-in rules leave burnt ground out
     trn_list rules;
 } trn_surface_params;
 

@@ -120,7 +120,7 @@ trn_status trn_begin_ecosystem(trn_job *job, trn_source *terrain, const trn_life
     TRN_TRY(trn_load(job, terrain, trn_bounds(header), TRN_ALL_LAYERS, &land->site.cells));
     TRN_TRY(trn_raster_add_layers(job, header, &land->site.cells));
     for (int i = 0; i < TRN_LIFE_LAYERS; i++)
-        *(float **)((char *)land + LAYERS[i].offset) = land->site.cells.planes[layers[i]];
+        *(float **)(void *)((char *)land + LAYERS[i].offset) = land->site.cells.planes[layers[i]];
     TRN_TRY(make_room(job, land));
     // A mask that is one of the terrain's layers has gone to floats with it.
     trn_mask own = trn_mask_of_layer(header, start->mask ? start->mask->layer : 0);

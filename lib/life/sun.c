@@ -28,16 +28,6 @@ void trn_sundial_set_ground(const trn_job *job, const trn_sundial *dial, const f
                         trn_maxf(sea, height[y * dial->sides[0] + x]);
 }
 
-double trn_declination(double day) {
-    double turn = 360 * day / 365.25, sine = 0.3978 * trn_sin(turn - 80.2 + 1.92 * trn_sin(turn - 2.8));
-    return trn_atan2(sine, sqrt(1 - sine * sine));
-}
-
-double trn_day_length(double latitude, double declination) {
-    double cosine = trn_clampd(-trn_tan(trn_clampd(latitude, -89.99, 89.99)) * trn_tan(declination), -1, 1);
-    return trn_atan2(sqrt(1 - cosine * cosine), cosine) / 7.5;
-}
-
 // `to_sun` is east, south and up.
 static void shine(const trn_job *job, const trn_sundial *dial, const double to_sun[3]) {
     double cells[] = {to_sun[0] / dial->cells[0], to_sun[1] / dial->cells[1]};
@@ -60,14 +50,12 @@ static void shine(const trn_job *job, const trn_sundial *dial, const double to_s
 
 void trn_sun_hours(const trn_job *job, const trn_sundial *dial, double latitude, double declination, int positions,
                    float *hours) {
-    double length = trn_day_length(latitude, declination), north = trn_sin(declination), round = trn_cos(declination);
+    double length = trn_day_length(latitude, declination), to_sun[3];
     for (int k = 0; k < 2; k++)
         memset(dial->counts[k], 0, (size_t)(dial->strides[k] * dial->sides[1 - k]));
     for (int i = 0; i < positions && length > 0; i++) {
-        double angle = 15 * length * ((i + 0.5) / positions - 0.5), noon = round * trn_cos(angle);
-        shine(job, dial,
-              (double[]){-round * trn_sin(angle), noon * trn_sin(latitude) - north * trn_cos(latitude),
-                         noon * trn_cos(latitude) + north * trn_sin(latitude)});
+        trn_sun_at(latitude, declination, length * ((i + 0.5) / positions - 0.5), to_sun);
+        shine(job, dial, to_sun);
     }
     float each = (float)(length / positions);
 #pragma omp parallel for num_threads(job->threads)

@@ -3,6 +3,7 @@
 #define TRN_LIFE_SUN_H
 
 #include "core/header.h"
+#include "core/solar.h"
 #include "simd/dispatch.h"
 
 // The ground twice: as it lies, and with rows for columns, so that every sweep runs along memory.
@@ -17,10 +18,6 @@ enum { TRN_SUN_STRIP = 256, TRN_SUN_BORDER = 32, TRN_SUNDIAL_CELL_BYTES = 10 };
 
 trn_status trn_sundial_new(trn_job *job, const trn_header *header, trn_sundial *dial);
 void trn_sundial_set_ground(const trn_job *job, const trn_sundial *dial, const float *height, float sea);
-
-// In degrees, on a day of the year from 1.
-double trn_declination(double day);
-double trn_day_length(double latitude, double declination);
 
 // Follows the sun through at most 255 positions.
 void trn_sun_hours(const trn_job *job, const trn_sundial *dial, double latitude, double declination, int positions,

@@ -66,15 +66,21 @@ static void survey(const trn_scene *scene, bool land_only, landmarks *marks) {
 }
 
 // Backs away, and slides sideways and up, until the landmarks sit in the picture with sky above them.
-static void frame_land(const landmarks *marks, const trn_camera_params *params, bool has_sea, bool keeps_target,
+static void frame_land(const landmarks *marks, const trn_view_params *params, bool has_sea, bool keeps_target,
                        trn_aim *aim, int32_t width, int32_t height) {
-    // Over the sea the camera looks just low enough to keep the horizon, with the land well below it.
-    bool horizon = has_sea && !keeps_target && isnan(params->view_height);
+    // The camera looks just low enough to keep the horizon, with the land well below it.
+    bool horizon = !keeps_target && isnan(params->view_height);
     double half_down = trn_atan2(trn_tan(params->fov / 2) * height, width),
-           look = trn_or(params->view_height, horizon ? fmax(0.86 * half_down, 12) : 33);
+           look = trn_or(params->view_height, horizon ? fmax((has_sea ? 0.8 : 0.72) * half_down, 12) : 33);
     double away[2] = {trn_sin(params->view_from), -trn_cos(params->view_from)},
            distance = 3 * marks->radius / trn_tan(params->fov / 2);
-    double centre[3], wanted_y = horizon ? 0.24 : 0, fill_down = horizon ? 0.66 : 0.9;
+    double centre[3],
+        wanted_y = !horizon  ? 0
+                   : has_sea ? 0.24
+                             : 0.4,
+        fill_down = !horizon  ? 0.9
+                    : has_sea ? 0.66
+                              : 0.95;
     memcpy(centre, aim->target, sizeof centre);
     for (int round = 0; round < 40; round++) {
         for (int k = 0; k < 3; k++) {
@@ -96,13 +102,20 @@ static void frame_land(const landmarks *marks, const trn_camera_params *params, 
             centre[k] += 0.4 * distance / camera.focal *
                          (camera.right[k] * camera.centre_x * (low[0] + high[0]) / 2 +
                           camera.down[k] * camera.centre_y * ((low[1] + high[1]) / 2 - wanted_y));
-        double excess = fmax((high[0] - low[0]) / (2 * FILL_ACROSS), (high[1] - low[1]) / (2 * fill_down));
+        double excess =
+            fmax((high[0] - low[0]) / (2 * FILL_ACROSS * (has_sea ? 1 : 1.55)), (high[1] - low[1]) / (2 * fill_down));
         distance = fmax(distance * (0.6 + 0.4 * fmin(excess, 3)), 0.8 * marks->radius);
     }
 }
 
-trn_status trn_aim_camera(trn_job *job, const trn_scene *scene, const trn_camera_params *params, trn_aim aim,
-                          int32_t width, int32_t height, trn_camera *camera) {
+static void turn_about(const double pivot[2], double degrees, double point[2]) {
+    double east = point[0] - pivot[0], south = point[1] - pivot[1];
+    point[0] = pivot[0] + east * trn_cos(degrees) - south * trn_sin(degrees);
+    point[1] = pivot[1] + east * trn_sin(degrees) + south * trn_cos(degrees);
+}
+
+trn_status trn_aim_camera(trn_job *job, const trn_scene *scene, const trn_view_params *params, bool turns, trn_aim aim,
+                          trn_size samples, trn_camera *camera, bool *raised) {
     landmarks marks = {0};
     TRN_NEW(job, marks.points, SURVEY_SIDE * SURVEY_SIDE);
     survey(scene, true, &marks);
@@ -112,17 +125,18 @@ trn_status trn_aim_camera(trn_job *job, const trn_scene *scene, const trn_camera
     if (!has_target)
         memcpy(aim.target, marks.centre, sizeof aim.target);
     aim.target[2] = trn_or(aim.target[2], trn_scene_ground(scene, aim.target[0], aim.target[1]));
+    const double pivot[] = {aim.target[0], aim.target[1]};
+    // Land that turns must fit from every side.
+    for (int i = 0; turns && i < marks.count; i++)
+        turn_about(pivot, 45.0 * (i % 8), marks.points[i]);
     if (isnan(aim.position[0]))
-        frame_land(&marks, params, !isinf(scene->sea), has_target, &aim, width, height);
-    double x = aim.position[0], y = aim.position[1], ground = trn_scene_ground(scene, x, y);
-    aim.position[2] = trn_or(aim.position[2], ground + 2);
-    bool over_map = x >= 0 && y >= 0 && x <= (double)scene->mips[0].width * scene->cell_x &&
-                    y <= (double)scene->mips[0].height * scene->cell_y;
-    if (aim.position[2] < (over_map ? ground : scene->sea)) {
-        aim.position[2] = (over_map ? ground : scene->sea) + 2;
-        trn_note(job, TRN_WARNING, "the camera lay under the ground or the sea, and was raised to 2 m above it");
-    }
-    *camera = trn_camera_at(aim.position, aim.target, params->fov, width, height);
+        frame_land(&marks, params, !isinf(scene->sea), has_target, &aim, (int32_t)samples.w, (int32_t)samples.h);
+    turn_about(pivot, params->turn, aim.position);
+    turn_about(pivot, params->turn, aim.target);
+    double ground = trn_scene_ground(scene, aim.position[0], aim.position[1]);
+    *raised |= aim.position[2] < ground + 0.05 && params->position.given;
+    aim.position[2] = aim.position[2] >= ground + 0.05 ? aim.position[2] : ground + 2;
+    *camera = trn_camera_at(aim.position, aim.target, params->fov, (int32_t)samples.w, (int32_t)samples.h);
     trn_free(job, marks.points);
     return TRN_OK;
 }

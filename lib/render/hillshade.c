@@ -1,4 +1,6 @@
-#include "render/shading.h"
+#include "render/hillshade.h"
+#include "core/views.h"
+#include "grid/resample.h"
 
 enum { STRIPE = 32 };
 
@@ -26,7 +28,7 @@ static void shade_stripe(const trn_job *job, const shader *self, const trn_raste
                            cells->rect.w, row + inset);
         }
         if (slot >= 2)
-            TRN_PICK(job, trn_shading_kernels)
+            TRN_PICK(job, trn_hillshade_kernels)
                 ->hillshade(rows + ((slot - 2) % 3 + 1) * stride + 1, stride, stripe.w, self->per_cell, self->to_sun,
                             trn_raster_at(into, 0, stripe.x, y - 1));
     }
@@ -44,7 +46,7 @@ static trn_status read_shaded(trn_job *job, trn_source *source, const trn_raster
     return TRN_OK;
 }
 
-trn_status trn_hillshade(trn_job *job, trn_source **source, const trn_picture_params *params) {
+static trn_status shade(trn_job *job, trn_source **source, const trn_picture_params *params) {
     const trn_header *from = &(*source)->header;
     shader *self;
     TRN_NEW(job, self, 1);
@@ -63,4 +65,16 @@ trn_status trn_hillshade(trn_job *job, trn_source **source, const trn_picture_pa
     trn_sun_direction(params, self->to_sun);
     *source = &self->base;
     return TRN_OK;
+}
+
+trn_status trn_hillshade(trn_job *job, trn_source **source, trn_rect window, const trn_picture_params *params) {
+    if (!params->size.w) {
+        // Shading before cropping lets tiles of the picture meet exactly.
+        TRN_TRY(shade(job, source, params));
+        return trn_crop(job, source, window);
+    }
+    TRN_TRY(trn_crop(job, source, window));
+    trn_size size = trn_picture_size(params, &(*source)->header);
+    TRN_TRY(trn_resample(job, source, size.w, size.h, TRN_RESAMPLE_BY_LAYER));
+    return shade(job, source, params);
 }

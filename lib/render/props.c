@@ -1,239 +1,193 @@
 #include "render/props.h"
 
-#include "grid/materials.h"
+#include "things/species.h"
 
-// A prop smaller than this many samples is a mere dab.
-static const float SMALLEST_MESH = 5;
+#include <stdlib.h>
+#include <string.h>
 
-// Dims the sun's share of the ground along a prop's shadow.
-static void cast_shadow(const trn_scene *scene, const trn_thing *thing, const float to_sun[3]) {
-    const trn_mip *mip = &scene->mips[0];
-    float cell = trn_minf(scene->cell_x, scene->cell_y), radius = (thing->radius + thing->length) / 2,
-          length = trn_minf(thing->height / to_sun[2], 400);
-    float from = thing->kind == TRN_TREE ? 0.25f * length : 0, step = trn_maxf(radius, cell);
-    int dabs = 1 + (int)((length - from) / step);
-    for (int dab = 0; dab < dabs; dab++) {
-        float along = from + (length - from) * ((float)dab + 0.5f) / (float)dabs,
-              own = radius * (thing->form == TRN_CONIFER ? 1.15f - along / length : 1),
-              reach = trn_maxf(own, 0.71f * cell);
-        double east = thing->x - to_sun[0] * along, south = thing->y - to_sun[1] * along;
-        trn_rect rect = trn_rect_overlap(trn_rect_between((int64_t)ceil((east - reach) / scene->cell_x),
-                                                          (int64_t)ceil((south - reach) / scene->cell_y),
-                                                          (int64_t)floor((east + reach) / scene->cell_x) + 1,
-                                                          (int64_t)floor((south + reach) / scene->cell_y) + 1),
-                                         (trn_rect){0, 0, mip->width, mip->height});
-        uint32_t left =
-            256 - (uint32_t)(235 * trn_minf(own / reach, 1) * trn_minf((length - from + 2 * own) / step, 1));
-        for (int64_t y = rect.y; y < rect.y + rect.h; y++) {
-            for (int64_t x = rect.x; x < rect.x + rect.w; x++) {
-                double right = (double)x * scene->cell_x - east, down = (double)y * scene->cell_y - south;
-                uint32_t *texel = &scene->normals[y * mip->stride + x];
-                if (right * right + down * down <= reach * reach)
-                    *texel = (*texel & 0xffffff) | ((*texel >> 24) * left >> 8) << 24;
-            }
-        }
+enum { IN_A_CLUMP = 24, FULLEST_CLUMP = 96 };
+
+trn_status trn_dress_form(trn_job *job, trn_wardrobe *wardrobe, int form) {
+    if (wardrobe->forms[form].count)
+        return TRN_OK;
+    trn_build_form(form, &wardrobe->forms[form]);
+    if (!trn_has_model(form))
+        return TRN_OK;
+    for (int variant = 0; variant < TRN_VARIANTS; variant++)
+        TRN_NEW(job, wardrobe->models[form][variant], 1);
+#pragma omp parallel for num_threads(job->threads)
+    for (int variant = 0; variant < TRN_VARIANTS; variant++)
+        trn_build_model(form, variant, wardrobe->models[form][variant]);
+    return TRN_OK;
+}
+
+// It is roomy enough for sway and for leaves that drift. A log may stand as a tree.
+static void widen(trn_box *box, const trn_prop *prop) {
+    bool leans = prop->tilt != 0 && prop->form != TRN_STUMP;
+    float reach = 1.42f * trn_maxf(prop->radius, prop->length) + prop->height * (leans              ? 1.3f
+                                                                                 : prop->burned > 0 ? 0.6f
+                                                                                                    : 0.15f);
+    for (int k = 0; k < 3; k++) {
+        box->low[k] = trn_minf((float)box->low[k], prop->at[k] - (k < 2 || leans ? reach : 0.2f * prop->height + 1));
+        box->high[k] =
+            trn_maxf((float)box->high[k], prop->at[k] + (k < 2 || leans ? reach : 1.1f * prop->height + prop->radius));
     }
 }
 
-trn_status trn_place_props(trn_job *job, const trn_header *header, const trn_scene *scene,
-                           const trn_render_params *params, trn_props *props) {
-    const trn_mip *mip = &scene->mips[0];
-    float to_sun[3];
-    *props = (trn_props){.exaggeration = (float)params->picture.exaggeration};
-    TRN_TRY(
-        trn_things_of(job, scene->false_colour || !params->light.instances ? NULL : header->instances, &props->list));
-    TRN_NEW(job, props->forms, TRN_FORM_COUNT);
-    for (int form = 0; form < TRN_FORM_COUNT; form++)
-        trn_build_form(form, &props->forms[form]);
+trn_status trn_clump_props(trn_job *job, trn_prop *items, int64_t count, trn_props *props) {
+    float low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
+    *props = (trn_props){.count = count};
+    if (count == 0)
+        return TRN_OK;
+    if (count >= 1 << 27)
+        return trn_fail(job, "there are too many instances to draw; draw a window with -w");
+    for (int64_t i = 0; i < 2 * count; i++) {
+        low[i % 2] = trn_minf(items[i / 2].at[i % 2], low[i % 2]);
+        high[i % 2] = trn_maxf(items[i / 2].at[i % 2], high[i % 2]);
+    }
+    double across = high[0] - low[0] + 1.0, down = high[1] - low[1] + 1.0,
+           side = fmax(sqrt(across * down * IN_A_CLUMP / (double)count), fmax(across, down) / 2000);
+    int64_t columns = (int64_t)(across / side) + 1, cells = columns * ((int64_t)(down / side) + 1);
+    int32_t *starts, *homes;
+    TRN_NEW(job, starts, cells + 1);
+    TRN_NEW(job, homes, count);
+    TRN_NEW(job, props->items, count);
+    for (int64_t i = 0; i < count; i++)
+        starts[homes[i] = (int32_t)((int64_t)((items[i].at[1] - low[1]) / side) * columns +
+                                    (int64_t)((items[i].at[0] - low[0]) / side))]++;
+    for (int64_t cell = 0; cell < cells; cell++)
+        props->clump_count += trn_ceil_div(starts[cell], FULLEST_CLUMP);
+    for (int64_t cell = 1; cell <= cells; cell++)
+        starts[cell] += starts[cell - 1];
+    for (int64_t i = count; i-- > 0;)
+        props->items[--starts[homes[i]]] = items[i];
+    TRN_NEW(job, props->clumps, props->clump_count);
+    trn_clump *clump = props->clumps;
+    for (int64_t cell = 0; cell < cells; cell++)
+        for (int32_t first = starts[cell]; first < starts[cell + 1]; first += FULLEST_CLUMP)
+            *clump++ = (trn_clump){{{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
+                                   first,
+                                   (int32_t)trn_min(starts[cell + 1] - first, FULLEST_CLUMP)};
+#pragma omp parallel for num_threads(job->threads)
+    for (int64_t i = 0; i < props->clump_count; i++)
+        for (int32_t k = 0; k < props->clumps[i].count; k++)
+            widen(&props->clumps[i].box, &props->items[props->clumps[i].first + k]);
+    trn_free(job, starts);
+    trn_free(job, homes);
+    trn_free(job, items);
+    return TRN_OK;
+}
+
+// Things that a file gives no times for burnt long ago, or with the scar that was painted under them.
+static void time_burning(const trn_scene *scene, trn_prop *prop) {
+    int64_t cell = trn_scene_cell(scene, prop->at[0], prop->at[1]);
+    if (prop->burned == 0 && prop->state >= TRN_SNAG) {
+        prop->caught = TRN_LONG_AGO;
+        prop->burned = 1;
+    }
+    if (!scene->scars || !scene->has_painted_scar || prop->state != TRN_INTACT || prop->kind == TRN_ROCK ||
+        scene->scars[cell] < 0.2f)
+        return;
+    prop->caught = scene->arrivals[cell];
+    prop->state = scene->scars[cell] < 0.5f && prop->kind == TRN_TREE ? TRN_SCORCHED : TRN_SNAG;
+    prop->burned = prop->state == TRN_SNAG ? 4 : 0;
+}
+
+trn_status trn_make_props(trn_job *job, const trn_scene *scene, const trn_header *header, float exaggeration,
+                          const trn_things *list, trn_wardrobe *wardrobe, trn_props *props) {
+    trn_prop *items;
+    trn_species_table *table;
+    uint32_t roots[256], forms = 0;
+    TRN_NEW(job, items, list->count);
+    TRN_TRY(trn_load_species(job, &(trn_list){0}, &header->biome, &table));
     for (int code = 0; code < 256; code++)
-        props->linear[code] = (float)trn_linear_from_srgb(code / 255.0);
-    trn_sun_direction(&params->picture, to_sun);
-    for (trn_thing *thing = props->list.items; thing < props->list.items + props->list.count; thing++) {
-        trn_show_burns(thing);
+        roots[code] = (uint32_t)(255 * sqrt(trn_linear_from_srgb(code / 255.0)) + 0.5);
+#pragma omp parallel for num_threads(job->threads) reduction(| : forms)
+    for (int64_t i = 0; i < list->count; i++) {
+        const trn_thing *thing = &list->items[i];
+        const trn_species *species = thing->form == TRN_LOG ? trn_find_species(table, thing->species) : NULL;
         double east, south;
         trn_thing_position(&header->place, thing, &east, &south);
-        thing->x = east - scene->cell_x / 2;
-        thing->y = south - scene->cell_y / 2;
-        thing->z *= props->exaggeration;
-        thing->lift =
-            (float)(scene->normals[(int64_t)trn_clampd(south / scene->cell_y, 0, mip->height - 1) * mip->stride +
-                                   (int64_t)trn_clampd(east / scene->cell_x, 0, mip->width - 1)] >>
-                    24) /
-            255;
+        items[i] = (trn_prop){{(float)trn_clampd(east - scene->cell_x / 2, -1e9, 1e9),
+                               (float)trn_clampd(south - scene->cell_y / 2, -1e9, 1e9),
+                               (float)trn_clampd((thing->z - thing->lift) * exaggeration + thing->lift, -1e9, 1e9)},
+                              thing->height,
+                              thing->radius,
+                              thing->length,
+                              (float)trn_sin(thing->yaw),
+                              (float)trn_cos(thing->yaw),
+                              thing->tilt,
+                              thing->caught,
+                              thing->burned,
+                              roots[thing->colour >> 16 & 255] | roots[thing->colour >> 8 & 255] << 8 |
+                                  roots[thing->colour & 255] << 16 | (uint32_t)trn_material_of(thing) << 24,
+                              thing->kind,
+                              thing->form,
+                              thing->state,
+                              species && species->kind == TRN_TREE ? trn_thing_of_species(species).form : TRN_TREE};
+        time_burning(scene, &items[i]);
+        forms |= 1U << thing->form | (thing->form == TRN_LOG) << items[i].tree_form;
     }
-    for (const trn_thing *thing = props->list.items;
-         params->light.shadows && thing < props->list.items + props->list.count; thing++)
-        if (thing->kind != TRN_LOG && thing->form != TRN_BARE_TREE && thing->height > 1)
-            cast_shadow(scene, thing, to_sun);
-    return TRN_OK;
+    for (int form = 0; form < TRN_FORM_COUNT; form++)
+        TRN_TRY(forms >> form & 1 ? trn_dress_form(job, wardrobe, form) : TRN_OK);
+    trn_free(job, table);
+    return trn_clump_props(job, items, list->count, props);
 }
 
-// Samples right and down, and the nearness, which is not above 0 behind the eye.
-static void project(const trn_shading *shading, const double point[3], float seen[3]) {
-    const trn_camera *camera = &shading->camera;
-    double view[3];
-    if (shading->overhead) {
-        for (int k = 0; k < 2; k++)
-            seen[k] = (float)((point[k] - shading->corner[k]) / shading->step[k]);
-        seen[2] = (float)(point[2] - shading->scene->base) + 1000;
-        return;
+static int nearest_first(const void *first, const void *second) {
+    const trn_sighting *a = first, *b = second;
+    if (a->nearness != b->nearness)
+        return a->nearness > b->nearness ? -1 : 1;
+    return a->props->count != b->props->count
+               ? (a->props->count > b->props->count) - (a->props->count < b->props->count)
+           : a->clump != b->clump ? a->clump - b->clump
+                                  : memcmp(a->mirror, b->mirror, sizeof a->mirror);
+}
+
+static trn_sighting sight(const trn_prop_view *view, const trn_props *props, int32_t clump, int copy) {
+    const trn_scene *scene = view->scene;
+    const trn_camera *camera = &view->camera;
+    trn_sighting own = {
+        .props = props, .clump = clump, .mirror = {(int8_t)((copy + 1) % 3 - 1), (int8_t)((copy / 3 + 1) % 3 - 1)}};
+    trn_box box = props->clumps[clump].box;
+    double nearest[3], seen[3];
+    for (int k = 0; k < 2; k++) {
+        double low = box.low[k], twice = own.mirror[k] > 0 ? 2.0 * trn_scene_span(scene, k) : 0;
+        box.low[k] = own.mirror[k] ? twice - box.high[k] : low;
+        box.high[k] = own.mirror[k] ? twice - low : box.high[k];
     }
-    trn_camera_see(camera, point, view);
-    seen[2] = view[2] > 0.05 ? (float)(1 / view[2]) : -1;
-    seen[0] = camera->centre_x + camera->focal * (float)view[0] * seen[2];
-    seen[1] = camera->centre_y + camera->focal * (float)view[1] * seen[2];
-}
-
-// The samples that a prop may touch. `scale` gets the samples to a metre, and `seen` its middle.
-static trn_rect outline(const trn_shading *shading, const trn_thing *thing, float seen[3], float *scale) {
-    bool upright = thing->tilt == 0 || thing->form == TRN_STUMP;
-    float across = thing->radius + thing->length, tall = upright ? 0.7f * thing->height : thing->height,
-          reach = shading->overhead && upright ? across : sqrtf(across * across + tall * tall);
-    project(shading, (double[]){thing->x, thing->y, thing->z + (upright ? thing->height / 2 : 0)}, seen);
-    if (seen[2] <= 0 || thing->z + thing->height < shading->scene->sea)
-        return (trn_rect){0};
-    // Its near side is larger than its middle.
-    *scale = shading->overhead ? 1 / shading->step[0] : shading->camera.focal * seen[2];
-    double half = reach * *scale * (shading->overhead ? 1 : 1.15 / fmax(1 - reach * seen[2], 0.02)) + 1;
-    return trn_rect_between((int64_t)trn_clampd(seen[0] - half, -1, 1e6), (int64_t)trn_clampd(seen[1] - half, -1, 1e6),
-                            (int64_t)trn_clampd(seen[0] + half + 1, -1, 1e6),
-                            (int64_t)trn_clampd(seen[1] + half + 1, -1, 1e6));
-}
-
-trn_status trn_bin_props(trn_job *job, const trn_shading *shading, trn_rect samples, trn_props *props) {
-    trn_rect bins = trn_rect_blocks(samples, TRN_BIN_W, TRN_BIN_H);
-    int64_t count = trn_rect_cells(bins);
-    TRN_NEW(job, props->starts, count + 1);
-    // The first pass counts to each list's end, and the second fills it back to its start.
-    for (int pass = 0; pass < 2; pass++) {
-        for (int64_t i = 0; i < trn_min(props->list.count, INT32_MAX); i++) {
-            float seen[3], scale;
-            trn_rect rect = trn_rect_overlap(outline(shading, &props->list.items[i], seen, &scale), samples),
-                     own = trn_rect_blocks(rect, TRN_BIN_W, TRN_BIN_H);
-            for (int64_t y = own.y; !trn_rect_empty(rect) && y < own.y + own.h; y++) {
-                for (int64_t *start = props->starts + y * bins.w + own.x;
-                     start < props->starts + y * bins.w + own.x + own.w; start++) {
-                    if (pass)
-                        props->lists[--*start] = (int32_t)i;
-                    else
-                        ++*start;
-                }
-            }
-        }
-        for (int64_t bin = 1; !pass && bin <= count; bin++)
-            props->starts[bin] += props->starts[bin - 1];
-        if (!pass)
-            TRN_NEW(job, props->lists, props->starts[count]);
+    if (copy) {
+        float fade = trn_scene_fade(scene, box.low[0], box.low[1]);
+        if (fade < 0.2f)
+            return own;
+        box.low[2] -= fmin(1.1 - fade, 1) * (box.high[2] - scene->base);
     }
-    return TRN_OK;
-}
-
-typedef struct {
-    const trn_props *props;
-    const trn_shading *shading;
-    trn_rect tile;
-    float *nearness, *colours, light[3];
-} canvas;
-
-static void mix_light(canvas *to, uint32_t colour, float direct, float open) {
     for (int k = 0; k < 3; k++)
-        to->light[k] = to->props->linear[colour >> (16 - 8 * k) & 255] *
-                           (to->shading->sunlight[k] * (direct + 0.04f) + TRN_SKYLIGHT[k] * open) +
-                       1e-6f;
+        nearest[k] = camera->forward[k] > 0 ? box.low[k] : box.high[k];
+    trn_camera_see(camera, nearest, seen);
+    own.nearness = (float)(camera->parallel ? camera->near - seen[2] : 1 / fmax(seen[2], camera->near));
+    own.outline = trn_outline_of(camera, &box);
+    return own;
 }
 
-static void plot(const canvas *to, int64_t x, int64_t y, float near) {
-    int64_t row = y - to->tile.y, column = x - to->tile.x;
-    if (!(near > to->nearness[row * TRN_BIN_W + column]))
-        return;
-    to->nearness[row * TRN_BIN_W + column] = near;
-    for (int k = 0; k < 3; k++)
-        to->colours[(3 * row + k) * TRN_BIN_W + column] = to->light[k];
-}
-
-// The samples of the tile whose centres lie in a box.
-static trn_rect samples_in(const canvas *to, float left, float top, float right, float bottom) {
-    return trn_rect_overlap(
-        trn_rect_between((int64_t)trn_clampd(left + 0.5f, 0, 1e6), (int64_t)trn_clampd(top + 0.5f, 0, 1e6),
-                         (int64_t)trn_clampd(right + 0.5f, 0, 1e6), (int64_t)trn_clampd(bottom + 0.5f, 0, 1e6)),
-        to->tile);
-}
-
-static void fill_triangle(const canvas *to, const float *a, const float *b, const float *c, trn_rect box) {
-    for (int64_t y = box.y; y < box.y + box.h; y++) {
-        for (int64_t x = box.x; x < box.x + box.w; x++) {
-            float px = (float)x + 0.5f, py = (float)y + 0.5f;
-            float to_a = (c[0] - px) * (b[1] - py) - (b[0] - px) * (c[1] - py),
-                  to_b = (a[0] - px) * (c[1] - py) - (c[0] - px) * (a[1] - py),
-                  to_c = (b[0] - px) * (a[1] - py) - (a[0] - px) * (b[1] - py);
-            if (to_a >= 0 && to_b >= 0 && to_c >= 0)
-                plot(to, x, y, (to_a * a[2] + to_b * b[2] + to_c * c[2]) / (to_a + to_b + to_c));
+trn_status trn_bin_props(trn_job *job, const trn_props *const *sets, int set_count, trn_prop_view *view) {
+    // Mirror images of the first set stand on the land around the map.
+    int copies = view->scene->rim > 0 && !view->camera.parallel ? 9 : 1;
+    int64_t most = 0, count = 0;
+    for (int set = 0; set < set_count; set++)
+        most += sets[set]->clump_count * (set ? 1 : copies);
+    TRN_NEW(job, view->sightings, most);
+    for (int set = 0; set < set_count; set++) {
+        for (int copy = 0; copy < (set ? 1 : copies); copy++) {
+            trn_sighting *found = view->sightings + count;
+#pragma omp parallel for num_threads(job->threads) if (sets[set]->clump_count > 1000)
+            for (int32_t clump = 0; clump < sets[set]->clump_count; clump++)
+                found[clump] = sight(view, sets[set], clump, copy);
+            for (int32_t clump = 0; clump < sets[set]->clump_count; clump++)
+                if (!trn_rect_empty(found[clump].outline))
+                    view->sightings[count++] = found[clump];
         }
     }
-}
-
-static void draw_mesh(canvas *to, const trn_thing *thing) {
-    const trn_form *form = &to->props->forms[thing->form];
-    const float *to_sun = to->shading->to_sun;
-    bool is_cut = thing->form == TRN_STUMP, is_plant = thing->kind <= TRN_FLOWER;
-    float sine = (float)trn_sin(thing->yaw), cosine = (float)trn_cos(thing->yaw),
-          lean = is_cut ? 0 : (float)trn_sin(thing->tilt), upright = is_cut ? 1 : (float)trn_cos(thing->tilt),
-          cut = is_cut ? (float)trn_tan(thing->tilt) : 0;
-    for (const trn_facet *facet = form->facets; facet < form->facets + form->count; facet++) {
-        trn_facet placed; // east, north and up from the foot
-        float seen[3][3], normal[3];
-        for (int k = 0; k < 3; k++) {
-            const float *corner = facet->corners[k];
-            float right = corner[0] * thing->radius, along = corner[1] * thing->length,
-                  up = corner[2] * (thing->height - cut * along), ahead = along * upright + up * lean;
-            placed.corners[k][0] = right * cosine + ahead * sine;
-            placed.corners[k][1] = ahead * cosine - right * sine;
-            placed.corners[k][2] = up * upright - along * lean;
-            project(to->shading,
-                    (double[]){thing->x + placed.corners[k][0], thing->y - placed.corners[k][1],
-                               thing->z + placed.corners[k][2]},
-                    seen[k]);
-        }
-        const float *a = seen[0], *b = seen[1], *c = seen[2];
-        trn_rect box = samples_in(to, trn_minf(a[0], trn_minf(b[0], c[0])), trn_minf(a[1], trn_minf(b[1], c[1])),
-                                  trn_maxf(a[0], trn_maxf(b[0], c[0])), trn_maxf(a[1], trn_maxf(b[1], c[1])));
-        if (trn_minf(a[2], trn_minf(b[2], c[2])) <= 0 ||
-            (b[0] - a[0]) * (c[1] - a[1]) >= (c[0] - a[0]) * (b[1] - a[1]) || trn_rect_empty(box))
-            continue;
-        trn_facet_normal(&placed, normal);
-        float facing = normal[0] * to_sun[0] - normal[1] * to_sun[1] + normal[2] * to_sun[2],
-              high = (facet->corners[0][2] + facet->corners[1][2] + facet->corners[2][2]) / 3;
-        // Light passes through leaves, and the lower ones stand in their neighbours' shade.
-        float direct = is_plant ? trn_maxf(0.22f + 0.6f * facing, 0.03f) * (0.35f + 0.75f * high) : trn_maxf(facing, 0);
-        mix_light(to, facet->colour ? facet->colour : thing->colour, direct * thing->lift,
-                  (0.62f + 0.3f * normal[2]) * (is_plant ? 0.5f + 0.6f * high : 1));
-        fill_triangle(to, a, b, c, box);
-    }
-}
-
-// A box of about the form's area, which one smaller than a sample hits by chance.
-static void draw_dab(canvas *to, const trn_thing *thing, const float seen[3], float scale) {
-    float across = (thing->form == TRN_BARE_TREE ? 0.15f : 0.8f) * thing->radius * scale,
-          down = to->shading->overhead ? across : trn_maxf(0.36f * thing->height * scale, 0.7f * across),
-          sun = to->shading->to_sun[2];
-    trn_rect box = samples_in(to, seen[0] - across, seen[1] - down, seen[0] + across, seen[1] + down);
-    mix_light(to, thing->colour, thing->lift * (thing->kind <= TRN_FLOWER ? 0.1f + 0.42f * sun : 0.75f * sun), 0.7f);
-    for (int64_t y = box.y; y < box.y + box.h; y++)
-        for (int64_t x = box.x; x < box.x + box.w; x++)
-            plot(to, x, y, seen[2]);
-}
-
-void trn_draw_props(const trn_props *props, const trn_shading *shading, int64_t bin, trn_rect tile, float *nearness,
-                    float *colours) {
-    canvas to = {props, shading, tile, nearness, colours, {0}};
-    for (int64_t i = props->starts[bin]; i < props->starts[bin + 1]; i++) {
-        const trn_thing *thing = &props->list.items[props->lists[i]];
-        float seen[3], scale = 0;
-        outline(shading, thing, seen, &scale);
-        if (scale * trn_maxf(2 * thing->radius, shading->overhead && thing->kind != TRN_LOG ? 0 : thing->height) >=
-            SMALLEST_MESH / (thing->kind == TRN_BUILDING ? 3 : 1))
-            draw_mesh(&to, thing);
-        else if (thing->kind != TRN_LOG)
-            draw_dab(&to, thing, seen, scale);
-    }
+    qsort(view->sightings, (size_t)count, sizeof *view->sightings, nearest_first);
+    return trn_fill_bins(job, &view->camera, view->sightings, sizeof *view->sightings, count, &view->bins);
 }

@@ -3,11 +3,10 @@
 // Nothing can fall between two triangles. An edge function here is exactly the negative of its neighbour's, a sample on
 // the edge belongs to both, and where a chunk meets a coarser one its vertices collapse onto that one's.
 #include "render/raster.h"
+#include "render/texels.h"
 #include "simd/simd.h"
 
-// A ring of vertices around the chunk makes the map's cut side. Elsewhere it doubles the chunk's edge, and draws
-// nothing.
-enum { SIDE = TRN_CHUNK + 3, VERTICES = (SIDE * SIDE + 2 * TRN_MAX_LANES) / TRN_MAX_LANES * TRN_MAX_LANES + SIDE };
+enum { SIDE = TRN_CHUNK + 1, VERTICES = (SIDE * SIDE + 2 * TRN_MAX_LANES) / TRN_MAX_LANES * TRN_MAX_LANES + SIDE };
 
 typedef struct {
     float x, y, nearness;
@@ -24,22 +23,24 @@ V_INLINE vi snapped(vi along, vi across, int32_t first, int32_t last) {
 
 static void project(const trn_scene *scene, const trn_camera *camera, const trn_chunk *chunk, vertices *v) {
     const trn_mip *mip = &scene->mips[0];
+    int32_t side = TRN_CHUNK << chunk->level;
+    bool on_map = chunk->x >= 0 && chunk->y >= 0 && chunk->x + side < mip->width && chunk->y + side < mip->height;
     for (int at = 0; at + LANES <= VERTICES; at += LANES) {
-        vi index = vi_ramp() + at, ring_j = (index * (65536 / SIDE + 1) >> 16) - 1,
-           ring_i = index - (ring_j + 1) * SIDE - 1;
-        vi i = vi_min(vi_max(ring_i, vi_all(0)), vi_all(TRN_CHUNK)),
-           j = vi_min(vi_max(ring_j, vi_all(0)), vi_all(TRN_CHUNK));
-        vi column = vi_min(chunk->x + (snapped(i, j, chunk->coarser[2], chunk->coarser[3]) << chunk->level),
-                           vi_all(mip->width - 1));
-        vi row = vi_min(chunk->y + (snapped(j, i, chunk->coarser[0], chunk->coarser[1]) << chunk->level),
-                        vi_all(mip->height - 1));
-        vi side = ((ring_i < 0) & (column == 0)) | ((ring_i > TRN_CHUNK) & (column == mip->width - 1)) |
-                  ((ring_j < 0) & (row == 0)) | ((ring_j > TRN_CHUNK) & (row == mip->height - 1));
-        vf east = v_to_float(column) * scene->cell_x - camera->eye[0],
-           south = v_to_float(row) * scene->cell_y - camera->eye[1];
-        vf up = v_select(side, v_all(scene->base), v_gather(scene->heights, row * mip->stride + column)) -
-                camera->eye[2],
-           seen[3];
+        vi index = vi_ramp() + at, row = index * (65536 / SIDE + 1) >> 16, i = index - row * SIDE,
+           j = vi_min(row, vi_all(TRN_CHUNK));
+        vi column = chunk->x + (snapped(i, j, chunk->coarser[2], chunk->coarser[3]) << chunk->level);
+        row = chunk->y + (snapped(j, i, chunk->coarser[0], chunk->coarser[1]) << chunk->level);
+        vf east = v_to_float(column) * scene->cell_x, south = v_to_float(row) * scene->cell_y, seen[3], flipped;
+        if (!on_map) {
+            column = v_to_int(fold(v_to_float(column), mip->width, &flipped));
+            row = v_to_int(fold(v_to_float(row), mip->height, &flipped));
+        }
+        vf up = v_gather(scene->heights, row * mip->stride + column);
+        if (!on_map)
+            up -= (1 - fade_at(scene, east, south)) * (up - scene->base);
+        east -= camera->eye[0];
+        south -= camera->eye[1];
+        up -= camera->eye[2];
         const float *axes[] = {camera->right, camera->down, camera->forward};
         V_UNROLL
         for (int k = 0; k < 3; k++) {

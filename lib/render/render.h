@@ -1,57 +1,100 @@
-// Pictures of a terrain.
+// Pictures of a terrain, still and moving.
 #ifndef TRN_RENDER_RENDER_H
 #define TRN_RENDER_RENDER_H
 
+#include "core/terrain.h"
 #include "grid/surface.h"
 
-#define TRN_PICTURE_NAMES "view|map|shade"
-typedef enum { TRN_VIEW, TRN_MAP, TRN_SHADE } trn_picture_kind;
+#define TRN_PICTURE_NAMES "view|map|shade|sheet"
+typedef enum { TRN_VIEW, TRN_MAP, TRN_SHADE, TRN_SHEET } trn_picture_kind;
+enum { TRN_DRAFT, TRN_GOOD, TRN_BEST };
+enum { TRN_PASS_PICTURE, TRN_PASS_DEPTH, TRN_PASS_NORMAL };
+enum { TRN_EDGE_FADES, TRN_EDGE_MIRRORS };
+enum { TRN_MOTION_AUTO, TRN_STILL, TRN_TURNTABLE, TRN_DAY, TRN_BLAZE };
 
 typedef struct {
     int kind;
     trn_size size;
-    double sun_from, sun_height, exaggeration;
+    double sun_from, sun_height, hour, latitude, exaggeration;
+    int64_t day;
     trn_reals range;
     bool legend;
 } trn_picture_params;
 
 typedef struct {
+    int quality, pass;
     bool shadows, instances;
     double occlusion, exposure;
-    int64_t samples;
-} trn_light_params;
+    trn_list textures;
+    double time, wind, wind_from, felling;
+    const char *paths;
+    double fire_time, turbulence, hardness, glow, smoke;
+} trn_look_params;
+
+typedef struct {
+    double contours;
+    bool scale_bar;
+} trn_map_params;
 
 typedef struct {
     trn_point position, target;
-    double fov, view_from, view_height, haze;
-} trn_camera_params;
+    double fov, view_from, view_height, turn, haze, fog, fog_height, clouds;
+    int edge;
+    bool grass;
+} trn_view_params;
+
+typedef struct {
+    int64_t frames;
+    trn_reals span;
+    double fps, speed;
+    int motion;
+    trn_list keys;
+    const char *timeline;
+} trn_motion_params;
 
 typedef struct {
     trn_picture_params picture;
-    trn_light_params light;
-    trn_camera_params camera;
+    trn_look_params look;
+    trn_map_params map;
+    trn_view_params view;
+    trn_motion_params motion;
 } trn_render_params;
 
-extern const trn_param trn_picture_param_table[], trn_light_param_table[], trn_camera_param_table[];
+extern const trn_param trn_picture_param_table[], trn_look_param_table[], trn_map_param_table[], trn_view_param_table[],
+    trn_motion_param_table[];
 
-// Fills in the sun that suits the kind of picture.
-void trn_resolve_picture(trn_picture_params *params);
+// The way to the sun: east, south and up.
+void trn_sun_direction(const trn_picture_params *params, float to_sun[3]);
+
 // What false colours show.
 typedef struct {
     int count, layers[3]; // none, one on a scale of colours, or several as red, green and blue
     float low, high;
 } trn_colouring;
 
-// Draws a window of the terrain, in its materials or in false colours of the layers of `colouring`.
-// Points in `params` are those of the whole input.
-trn_status trn_render(trn_job *job, trn_source *terrain, trn_rect window, trn_colouring colouring,
-                      const trn_render_params *params, const trn_surface_params *surface, trn_source **picture);
+// A terrain that is ready to be drawn any number of times.
+typedef struct trn_studio trn_studio;
 
-// The memory that trn_render takes for a view or a map.
+// For a window of the terrain, in its materials or in false colours. Points in `params` are those of the whole input.
+trn_status trn_open_studio(trn_job *job, trn_source *terrain, trn_rect window, trn_colouring colouring,
+                           const trn_render_params *params, const trn_surface_params *surface, trn_studio **studio);
+
+// A frame depends on its number alone. The picture lasts until the next is drawn.
+trn_status trn_draw_frame(trn_job *job, trn_studio *studio, int64_t frame, trn_source **picture);
+
+// The memory that a view or a map takes.
 double trn_render_bytes(const trn_header *terrain, trn_rect window, const trn_render_params *params);
-// The way to the sun: east, south and up.
-void trn_sun_direction(const trn_picture_params *params, float to_sun[3]);
+
+// The size in pixels, where `params` leaves it open.
+trn_size trn_picture_size(const trn_picture_params *params, const trn_header *terrain);
+
 // One gray channel, from 1 in shadow to 255 facing the sun, and 0 at voids. It streams.
-trn_status trn_hillshade(trn_job *job, trn_source **source, const trn_picture_params *params);
+trn_status trn_hillshade(trn_job *job, trn_source **source, trn_rect window, const trn_picture_params *params);
+
+// Every layer in false colours, side by side.
+trn_status trn_contact_sheet(trn_job *job, trn_source **source, trn_rect window, const trn_picture_params *params);
+
+// Red, green and blue bytes.
+trn_header trn_picture_header(trn_size size);
 
 #endif

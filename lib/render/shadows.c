@@ -31,10 +31,12 @@ static void copy_strip(const trn_job *job, const sweep *s, int64_t first, int64_
     }
 }
 
-trn_status trn_cast_shadows(trn_job *job, const trn_scene *scene, const trn_picture_params *sun) {
+trn_status trn_cast_shadows(trn_job *job, const trn_scene *scene, const float to_light[3]) {
     const trn_mip *mip = &scene->mips[0];
-    double east = trn_sin(sun->sun_from) / scene->cell_x,
-           south = -trn_cos(sun->sun_from) / scene->cell_y; // cells to a metre
+    double level = sqrtf(to_light[0] * to_light[0] + to_light[1] * to_light[1]) + 1e-9,
+           height = trn_atan2(to_light[2], level);
+    double east = to_light[0] / level / scene->cell_x,
+           south = (to_light[1] + 1e-9) / level / scene->cell_y; // cells to a metre
     bool by_rows = fabs(south) >= fabs(east);
     double ahead = by_rows ? south : east, metres = 1 / fabs(ahead);
     sweep s = {scene, by_rows ? mip->width : mip->height, by_rows ? mip->height : mip->width,
@@ -46,10 +48,10 @@ trn_status trn_cast_shadows(trn_job *job, const trn_scene *scene, const trn_pict
     s.pitch = trn_round_up(s.length, PAD) + 2 * (int64_t)PAD + 16;
     TRN_NEW(job, s.strip, (STRIP + 4) * s.pitch);
     float *tops = s.strip + STRIP * s.pitch + PAD, slant = (float)((by_rows ? east : south) * metres);
-    const float drops[2] = {(float)(metres * trn_tan(fmin(sun->sun_height + SUN_RADIUS, 89.9))),
-                            (float)(metres * trn_tan(trn_clampd(sun->sun_height - SUN_RADIUS, 0.1, 89)))};
+    const float drops[2] = {(float)(metres * trn_tan(fmin(height + SUN_RADIUS, 89.9))),
+                            (float)(metres * trn_tan(trn_clampd(height - SUN_RADIUS, 0.1, 89)))};
     for (int64_t i = -PAD; i < 4 * s.pitch - PAD; i++)
-        tops[i] = scene->base;
+        tops[i] = scene->lowest - 1;
     for (int64_t first = 0; first < s.lines; first += STRIP) {
         int64_t count = trn_min(STRIP, s.lines - first);
         copy_strip(job, &s, first, count, false);

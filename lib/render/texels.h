@@ -1,4 +1,4 @@
-// Reading the scene's planes at any position and level of detail, for shading.simd.c.
+// Reading the scene's planes at any position and level of detail, for *.simd.c.
 #ifndef TRN_RENDER_TEXELS_H
 #define TRN_RENDER_TEXELS_H
 
@@ -15,9 +15,9 @@ typedef struct {
     vf across, down;
 } texel_spot;
 
-V_INLINE void fill_mip_tables(const trn_scene *scene, mip_tables *tables) {
+V_INLINE void fill_mip_tables(const trn_mip *mips, mip_tables *tables) {
     for (int i = 0; i < 16; i++) {
-        const trn_mip *mip = &scene->mips[i % TRN_MIP_LEVELS];
+        const trn_mip *mip = &mips[i % TRN_MIP_LEVELS];
         tables->scale[i] = 1.0f / (float)(1 << i % TRN_MIP_LEVELS);
         tables->last_x[i] = (float)(mip->width - 1);
         tables->last_y[i] = (float)(mip->height - 1);
@@ -56,6 +56,22 @@ V_INLINE vf blend_field(const texel_spot *spot, const vf texels[4], int shift, i
     for (int k = 0; k < 4; k++)
         fields[k] = v_to_float((vi)((vu)texels[k] >> shift & ((1U << bits) - 1)));
     return blend_texels(spot, fields) * (1.0f / (float)((1 << bits) - 1));
+}
+
+// Mirrors columns or rows onto a map that has `count` of them. `sign` is -1 where the copy runs backward.
+V_INLINE vf fold(vf index, int32_t count, vf *sign) {
+    float last = (float)trn_max(count - 1, 1);
+    index = v_clamp(index, -1e9f, 1e9f);
+    vf place = index - 2 * last * v_floor(index / (2 * last) + 0.5f);
+    *sign = v_select(place < 0, v_all(-1), v_all(1));
+    return v_min(v_abs(place), v_all((float)(count - 1)));
+}
+
+// As trn_scene_fade.
+V_INLINE vf fade_at(const trn_scene *scene, vf east, vf south) {
+    east -= v_clamp(east, 0, trn_scene_span(scene, 0));
+    south -= v_clamp(south, 0, trn_scene_span(scene, 1));
+    return 1 - v_smoothstep(0, scene->rim + 1e-3f, v_sqrt(east * east + south * south));
 }
 
 #endif

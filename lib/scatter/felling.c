@@ -2,9 +2,6 @@
 #include "core/random.h"
 #include "scatter/plants.h"
 
-// A trunk's radius as a share of the tree's height.
-static const float SLENDERNESS = 0.018f;
-
 bool trn_fell(const trn_site *site, const trn_cut *how, trn_thing *tree, trn_thing *log) {
     double east, south;
     trn_thing_position(&site->header.place, tree, &east, &south);
@@ -13,14 +10,14 @@ bool trn_fell(const trn_site *site, const trn_cut *how, trn_thing *tree, trn_thi
                fabsf(ground.east) + fabsf(ground.south) > 0.02f ? trn_atan2(-ground.east, ground.south) : tree->yaw,
            way = fmod(trn_or(how->toward, downhill) + 360, 360);
     float cut = (float)trn_clampd(trn_or(how->height, 0.5), 0.01, 0.95 * tree->height),
-          radius = SLENDERNESS * tree->height;
+          radius = TRN_SLENDERNESS * tree->height;
     tree->state = how->state;
     tree->yaw = (float)way;
     tree->radius = tree->length = radius;
     *log = *tree;
     log->kind = log->form = TRN_LOG;
     log->height -= cut;
-    log->lift = log->radius = log->length = radius * (1 - 0.6f * cut / tree->height);
+    log->lift = log->radius = log->length = radius * (1 - TRN_TAPER * cut / tree->height);
     tree->kind = tree->form = TRN_STUMP;
     tree->height = cut;
     tree->tilt = (float)how->angle;

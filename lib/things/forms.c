@@ -6,11 +6,11 @@
 
 enum {
     OWN = 0,
-    BARK = 0x54432f,
-    CUT_WOOD = 0xd2b07a,
-    STEM = 0x4c7030,
-    TILES = 0x8f4a35,
-    ROOFING = 0x66686b,
+    BARK = TRN_BARK,
+    CUT_WOOD = TRN_CUT_WOOD,
+    STEM = TRN_STEM,
+    TILES = TRN_TILES,
+    ROOFING = TRN_ROOFING,
     PLANT = 0xa3a6a8
 };
 
@@ -156,7 +156,8 @@ void trn_build_form(int which, trn_form *form) {
         add_leaves(form, 5, 0.35f, 0.85f, 0.95f, 1, OWN);
         break;
     case TRN_ROCK:
-        TURNED(6, 0.18f, OWN, {0, -0.05f}, {0.7f, 0.05f}, {1, 0.4f}, {0.8f, 0.8f}, {0, 1});
+        TURNED(9, 0.16f, OWN, {0, -0.05f}, {0.6f, 0.02f}, {0.92f, 0.22f}, {1, 0.48f}, {0.86f, 0.74f}, {0.5f, 0.93f},
+               {0, 1});
         break;
     case TRN_STUMP:
     case TRN_LOG:

@@ -6,6 +6,15 @@
 
 enum { TRN_FORM_TRIANGLES = 200 };
 
+// Colours of parts.
+enum {
+    TRN_BARK = 0x54432f,
+    TRN_CUT_WOOD = 0xd2b07a,
+    TRN_STEM = 0x4c7030,
+    TRN_TILES = 0x8f4a35,
+    TRN_ROOFING = 0x66686b
+};
+
 // The form is 1 high, and reaches about 1 to each side: x to its right, y ahead and z up. Corners run counterclockwise
 // seen from outside.
 typedef struct {

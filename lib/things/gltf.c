@@ -48,7 +48,7 @@ static void add_instances(trn_text *data, const trn_place *place, const trn_thin
 
 static void add_extremes(trn_text *json, const trn_form *form) {
     for (int end = 0; end < 2; end++) {
-        float found[3];
+        float found[3] = {0};
         for (int i = 0; i < 3 * form->count; i++) {
             const float *corner = form->facets[i / 3].corners[i % 3],
                         y_up[] = {corner[0], corner[2], -corner[1] + 0.0f};

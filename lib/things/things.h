@@ -55,6 +55,10 @@ typedef struct {
 // Gives it the form and colour that a fire has left it with.
 void trn_show_burns(trn_thing *thing);
 
+// A trunk's radius as a share of the tree's height, and the share of that which it has lost at the top.
+#define TRN_SLENDERNESS 0.018f
+#define TRN_TAPER 0.6f
+
 // Its own material, or else the usual one of its form.
 int trn_material_of(const trn_thing *thing);
 

@@ -1,9 +1,9 @@
-// False colours, and the legend that explains them.
+// False colours, and what is drawn over a picture to explain it.
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "render/scene.h"
+#include "render/overlay.h"
 
 // Five columns of seven rows for each of these, with the top row in the lowest bit.
 static const char LETTERS[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ.-+()/_";
@@ -60,7 +60,7 @@ static void write_text(const pen *at, int64_t x, int64_t y, int align, const cha
 
 void trn_draw_legend(const trn_raster *picture, const trn_layer *layer, const trn_colouring *colouring) {
     int64_t zoom = trn_max(trn_min(picture->rect.w, picture->rect.h) / 450, 1);
-    pen at = {picture, PAD * zoom, picture->rect.h - (PANEL_H + PAD) * zoom, zoom};
+    pen at = {picture, picture->rect.x + PAD * zoom, picture->rect.y + picture->rect.h - (PANEL_H + PAD) * zoom, zoom};
     char text[64];
     snprintf(text, sizeof text, layer->unit[0] ? "%s (%s)" : "%s%s", layer->name, layer->unit);
     fill(&at, (trn_rect){0, 0, trn_max(BAR, (int64_t)strlen(text) * ADVANCE) + 2 * (int64_t)PAD, PANEL_H},
@@ -76,4 +76,31 @@ void trn_draw_legend(const trn_raster *picture, const trn_layer *layer, const tr
         snprintf(text, sizeof text, fabs(value) >= 1000 && fabs(value) < 1e7 ? "%.0f" : "%.4g", value);
         write_text(&at, PAD + BAR * tick / 2, PAD + 24, tick, text);
     }
+}
+
+void trn_draw_scale_bar(const trn_raster *picture, double metres_a_pixel) {
+    int64_t zoom = trn_max(trn_min(picture->rect.w, picture->rect.h) / 450, 1);
+    double most = metres_a_pixel * fmin((double)(BAR * zoom), (double)picture->rect.w / 2),
+           metres = trn_round_number(most);
+    int64_t dots = llround(metres / metres_a_pixel);
+    char text[32];
+    snprintf(text, sizeof text, metres >= 1000 ? "%g km" : "%g m", metres >= 1000 ? metres / 1000 : metres);
+    pen at = {picture, picture->rect.w - dots - 3 * zoom * PAD, picture->rect.h - 28 * zoom, 1};
+    fill(&at, (trn_rect){0, 0, dots + 2 * zoom * PAD, 23 * zoom}, (float[]){0.1f, 0.11f, 0.13f});
+    for (int k = 0; k < 4; k++) {
+        float gray = k % 2 ? 0.55f : 0.95f;
+        fill(&at, trn_rect_between(PAD * zoom + dots * k / 4, 15 * zoom, PAD * zoom + dots * (k + 1) / 4, 19 * zoom),
+             (float[]){gray, gray, gray});
+    }
+    at.zoom = zoom;
+    write_text(&at, PAD + dots / zoom / 2, PAD - 1, 1, text);
+}
+
+double trn_round_number(double most) {
+    double step = 1;
+    while (step > most && step > 1e-6)
+        step /= 10;
+    while (step * 10 <= most && step < 1e12)
+        step *= 10;
+    return most >= 5 * step ? 5 * step : most >= 2 * step ? 2 * step : step;
 }
