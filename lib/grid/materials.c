@@ -7,9 +7,9 @@
 static const char *const BUILT_IN[] = {
     "dirt #97805f/#7d6a52",
     "grass #8b8950/#6f7a40 height<treeline+330~320 slope<rock_slope+2~14",
-    "grass #6a7f3c/#415d2b height<treeline~380 slope<rock_slope+12~12",
+    "grass #687a41/#425b30 height<treeline~380 slope<rock_slope+12~12",
     "grass #35542a/#263f22 height<treeline-60~320 slope>14~18 slope<rock_slope+10~10 ao<0.9~0.2",
-    "grass #7f9146/#5f8038 height<treeline~300 slope<9~9 deposit>0.2~1",
+    "grass #7a884a/#5d783d height<treeline~300 slope<9~9 deposit>0.2~1",
     "dirt #948b7d/#7f776b height>treeline+60~350 slope>20~14 deposit>1~2",
     "rock #8a867f/#5a5855 height>snowline-120~300 ao>0.8~0.2",
     "rock #858179/#53514e slope>rock_slope+2~10 height>treeline-60~400",

@@ -98,7 +98,8 @@ V_INLINE vf disc(const trn_shading *s, const vf way[3], const float centre[3], f
 
 V_INLINE void whole_sky(const trn_shading *s, const vf way[3], vf colour[3]) {
     const trn_light *light = &s->light;
-    vf sun = disc(s, way, light->to_sun, 0.008f), lights = v_all(0);
+    vf sun = disc(s, way, light->to_sun, 0.008f) + 0.03f * v_exp2(2500 * v_min(dot(way, light->to_sun) - 1, v_all(0))),
+       lights = v_all(0);
     clear_sky(s, way, colour);
     if (light->night > 0) {
         vf moon = disc(s, way, light->to_moon, 0.011f);
@@ -127,12 +128,11 @@ V_INLINE vf add_air(const trn_shading *s, const ray *r, vf colour[3]) {
     vf left = v_exp2(-s->haze * v_where(r->hits, r->distance)), horizon[3], lost = 1 - left;
     // Near air shows the sky's blue, and only far air the horizon's glow.
     clear_sky(s, (vf[]){r->way[0], r->way[1], 0.16f * left * left}, horizon);
+    vf clear = s->fog > 0 ? v_exp2(-fog_along(s, r)) : v_all(1);
+    if (s->fog > 0)
+        EACH(k)
+    colour[k] = v_mix(0.5f * horizon[k] + 0.5f * s->light.ambient[k] + 0.12f * s->light.direct[k], colour[k], clear);
     EACH(k) colour[k] = v_mix(colour[k], horizon[k], lost * (1 + (SCATTER[k] - 1) * left));
-    if (s->fog == 0)
-        return left;
-    vf clear = v_exp2(-fog_along(s, r));
-    EACH(k)
-    colour[k] = v_mix(0.55f * horizon[k] + 0.5f * s->light.ambient[k] + 0.16f * s->light.direct[k], colour[k], clear);
     return left * clear;
 }
 

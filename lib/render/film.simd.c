@@ -25,7 +25,8 @@ V_INLINE vf march(const trn_film *film, const mirrored_ray *ray, vf end, vi open
     vf before = v_all(0), met = v_all(0);
     for (int step = 0; step < STEPS && v_any(open); step++) {
         vf share = ((float)step + dither) * (1.0f / STEPS);
-        share = end * share * (0.25f + 0.75f * share);
+        // It starts past its own pixel.
+        share = v_min(end * share * (0.25f + 0.75f * share) - 1.5f / ray->down, end);
         vi meets = open & is_behind_something(film, ray, share);
         met = v_select(meets, share, met);
         open &= ~meets;
@@ -49,8 +50,8 @@ static void trace_row(const trn_film *film, const trn_camera *camera, const int3
           down = camera->focal * ((v - 2 * rise * camera->down[2]) / trn_maxf(ahead, 0.05f) - v);
     for (int32_t x = 0; x < mirrored->width; x += LANES) {
         vi columns = vi_min(2 * (vi_ramp() + x), vi_all(film->width - 1)), at = row * film->stride + columns;
-        vi open = (v_gather(film->planes[TRN_FILM_MIRROR], at) > 0) & (vi_gather(skyline, columns & ~1) < row) &
-                  -(ahead > 0.05f && down < 0);
+        vi is_water = v_gather(film->planes[TRN_FILM_MIRROR], at) > 0,
+           open = is_water & (vi_gather(skyline, columns & ~1) < row) & -(ahead > 0.05f && down < 0);
         vf met = v_all(0), centres = v_to_float(columns) + 0.5f;
         mirrored_ray ray = {centres, v_all((float)row + 0.5f), v_gather(film->planes[TRN_FILM_NEARNESS], at),
                             (centres - camera->centre_x) * (1 / trn_maxf(ahead, 0.05f) - 1), v_all(down)};
@@ -59,8 +60,11 @@ static void trace_row(const trn_film *film, const trn_camera *camera, const int3
                         0.5f + 0.5f * v_uniform(v_hash(columns, vi_all(row), 0)));
         vi seen = pixel_at(film, &ray, met);
         // What lies above the picture is not known, so a reflection fades out toward that.
-        vf coverage = v_where((met > 0) & (v_gather(film->planes[TRN_FILM_MIRROR], seen) == 0),
+        vf coverage = v_where((met > 0) & (v_gather(film->planes[TRN_FILM_MIRROR], seen) <
+                                           0.01f + 0.6f * v_gather(film->planes[TRN_FILM_MIRROR], at)),
                               v_smoothstep(0, 0.04f * (float)film->height, ray.y + met * down));
+        // Waves may shift a reflection onto the shore, which then stands for its own image.
+        coverage = v_select(~is_water & (ray.nearness > 0), v_all(1), coverage);
         EACH(k)
         v_store(mirrored->planes[k] + (int64_t)y * mirrored->stride + x,
                 v_any(coverage > 0) ? coverage * v_gather(film->planes[k], seen) : v_all(0));
@@ -108,8 +112,8 @@ V_INLINE void draw_flame(const trn_film *film, const trn_billboard *flame, float
         noise +=
             0.55f *
             solid_grain(5 * across + noise, v_all(5.5f * up - 6.5f * clock + flame->seed), v_all(1.7f * clock)).value;
-    vf heat = v_clamp(inside * (1.02f - 0.92f * up + noise * (0.45f + 0.9f * up) - 0.6f * v_abs(across)) *
-                          trn_minf(1 + 8 * up, 1) * flame->thickness,
+    vf heat = v_clamp(inside * v_positive(1.02f - 0.92f * up + noise * (0.45f + 0.9f * up) - 0.6f * v_abs(across)) *
+                          v_min(1 + 8 * up - 3 * across * across + 2 * noise, v_all(1)) * flame->thickness,
                       0, 1);
     vf cover = 0.8f * v_smoothstep(0.08f, 0.4f, heat);
     EACH(k)

@@ -93,7 +93,7 @@ static void add_billboard(const blaze *fire, const double at[3], trn_billboard o
     for (int k = 0; k < 3; k++)
         own.colour[k] = own.colour[k] * clear + (own.is_smoke ? (1 - clear) * fire->shading->light.horizon[k] : 0);
     double aside = own.width + 3.3 * fabsf(own.lean), above = own.is_smoke ? own.width : 1.8 * own.height,
-           below = own.is_smoke ? own.width : 0.125 * own.height;
+           below = own.is_smoke ? own.width : 0.25 * own.height;
     own.outline =
         trn_rect_between((int64_t)trn_clampd(own.x - aside, 0, 1e6), (int64_t)trn_clampd(own.y - above, 0, 1e6),
                          (int64_t)trn_clampd(own.x + aside + 1, 0, camera->width),

@@ -5,7 +5,7 @@
 #include "render/pose.h"
 
 // The roots of colours, from 0 to 255.
-static const float SCORCHED[3] = {122, 88, 44}, CHARRED[3] = {30, 28, 27}, BARK[3] = {84, 72, 58},
+static const float SCORCHED[3] = {98, 74, 48}, CHARRED[3] = {30, 28, 27}, BARK[3] = {72, 63, 53},
                    PALM_BARK[3] = {128, 112, 90}, STALK[3] = {76, 108, 48};
 
 V_INLINE vi pack_colour(int surface, const vf roots[3], vf heat) {
@@ -147,7 +147,8 @@ static int draw_leaves(const pose *p, const trn_model *model) {
                           &(leaf_stroke){{b.x[i], b.y[i], b.nearness[i]},
                                          {b.axes[0][i], b.axes[1][i], b.axes[2][i], b.axes[3][i]},
                                          b.colour[i],
-                                         b.normal[i]},
+                                         b.normal[i],
+                                         model->slender || thin.shape == TRN_SPRAY_OF_NEEDLES},
                           thin.shape);
         }
     }

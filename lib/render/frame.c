@@ -16,7 +16,7 @@ static void set_air(const trn_studio *studio, const trn_render_params *now, trn_
     shading->light = trn_light_of(&now->picture);
     shading->downwind[0] = (float)-trn_sin(now->look.wind_from);
     shading->downwind[1] = (float)trn_cos(now->look.wind_from);
-    shading->haze = (float)(now->view.haze / fmax(5 * trn_scene_extent(scene), 32000));
+    shading->haze = (float)(now->view.haze / fmax((isinf(scene->sea) ? 3.5 : 9) * trn_scene_extent(scene), 36000));
     shading->fog_height =
         (float)trn_or(now->view.fog_height, fmax((scene->highest - trn_maxf(scene->sea, scene->lowest)) / 14, 3));
     shading->fog = is_view ? (float)(now->view.fog / 900) : 0;

@@ -81,8 +81,8 @@ V_INLINE void add_strata(const ray *r, ground *g) {
             break;
         grain bed = flat_grain((r->at[0] + r->at[1]) * (0.06f / thickness),
                                (r->at[2] + 0.06f * r->at[0]) * (1 / thickness) + 0.25f * g->mottle, 3);
-        g->mottle += 0.9f * shown * bed.value;
-        g->bump[2] += 1.3f * shown * bed.slope[1];
+        g->mottle += 1.5f * shown * bed.value;
+        g->bump[2] += 1.7f * shown * bed.slope[1];
     }
 }
 
@@ -139,16 +139,16 @@ V_INLINE void add_textures(const trn_shading *s, const all_mips *mips, const ray
 // and about 1 when the flames have gone; `noise` is from -1 to 1. Metal only glows.
 V_INLINE void char_surface(const trn_shading *s, vf age, vf severity, vf noise, vi is_metal, surface *own) {
     static const float SCORCH[3] = {0.115f, 0.068f, 0.026f}, CHAR[3] = {0.013f, 0.012f, 0.011f},
-                       ASH[3] = {0.15f, 0.145f, 0.135f};
+                       ASH[3] = {0.115f, 0.11f, 0.102f};
     float hardness = (float)s->look->hardness;
     age = v_clamp(age + 0.3f * (float)s->look->turbulence * noise, -100, 1000);
     vf present = v_smoothstep(0.03f, 0.12f, severity * (1 + 0.7f * noise)),
        passed = present * v_smoothstep(-0.12f, 0.06f, age * hardness);
     vf black = v_smoothstep(0.16f, 0.4f, severity + 0.1f * noise),
-       ash = v_smoothstep(0.48f, 0.95f, severity + 0.17f * noise) * v_smoothstep(1, 5, age);
+       ash = v_smoothstep(0.55f, 1, severity + 0.1f * noise) * v_smoothstep(1, 5, age);
     EACH(k)
     own->colour[k] = v_mix(
-        own->colour[k], v_mix(v_mix(v_all(SCORCH[k]), v_all(CHAR[k]), black), v_all(ASH[k]), ash) * (1 + 0.4f * noise),
+        own->colour[k], v_mix(v_mix(v_all(SCORCH[k]), v_all(CHAR[k]), black), v_all(ASH[k]), ash) * (1 + 0.25f * noise),
         passed * v_select(is_metal, v_all(0.25f), v_all(1)));
     vf edge = age * hardness * 6,
        embers = v_where(age > 0, v_exp2(-0.55f * age)) *
@@ -182,7 +182,7 @@ V_INLINE void add_contours(const trn_shading *s, ground *g) {
        *normal = g->own.normal;
     vf apart = s->contours * normal[2] /
                (v_sqrt(normal[0] * normal[0] + normal[1] * normal[1]) * s->step[0] * (float)s->samples + 1e-6f);
-    vf width = v_select(nearest == 5 * v_floor(0.2f * nearest + 0.1f), v_all(1.3f), v_all(0.8f));
+    vf width = v_select(nearest == 5 * v_floor(0.2f * nearest + 0.1f), v_all(1.5f), v_all(1));
     vf line = v_clamp(width - v_abs(levels - nearest) * apart, 0, 1) * v_smoothstep(1, 4, apart) *
               v_where(apart < 2000, v_all(0.8f));
     EACH(k) g->own.colour[k] = v_mix(g->own.colour[k], v_all(k == 0 ? 0.05f : k == 1 ? 0.022f : 0.01f), line);

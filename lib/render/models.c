@@ -73,7 +73,7 @@ static void add_leaf(grower *g, vector at, vector way, vector face, vector outwa
     trn_model *model = g->model;
     if (model->leaf_count == TRN_MOST_LEAVES)
         return;
-    vector across = unit(cross(face, way)), normal = unit(along(outward, unit(face), 0.55f));
+    vector across = unit(cross(face, way)), normal = unit(along(outward, unit(face), 0.75f));
     way = unit(way);
     tint *= chance(g, 0.86f, 1.14f);
     const float fields[TRN_LEAF_FIELDS] = {at.x,
@@ -109,8 +109,9 @@ static void add_clump(grower *g, vector centre, float radius, int count, float l
                            (at.z - model->crown_middle) / model->crown_half};
         vector way = along(along(offset, in_ball(g), 1.2f), UP, -0.25f),
                face = along(along(offset, UP, 0.6f), in_ball(g), 0.9f);
-        float open =
-            (float)trn_clampd(0.12f + 0.62f * length_of(in_crown) + 0.25f * in_crown.z + 0.2f * offset.z, 0.12, 1);
+        float open = (float)trn_clampd(0.12f + 0.62f * length_of(in_crown) + 0.25f * in_crown.z + 0.3f * offset.z +
+                                           chance(g, -0.15f, 0.05f),
+                                       0.12, 1);
         add_leaf(g, at, way, face, unit(along(along(unit(in_crown), offset, 0.9f), UP, 0.25f)), leaf, 0.75f * leaf,
                  open, tint);
     }
@@ -165,9 +166,10 @@ static void grow_conifer(grower *g) {
             float out = sqrtf(chance(g, 0.04f, 1)), aside = chance(g, -1, 1) * (1.1f - out);
             vector at = along(along(along(root, way, out * length), side, 0.5f * length * aside), UP,
                               chance(g, -0.3f, 0.04f) - 0.12f * length * fabsf(aside));
-            vector pointing = along(along(way, side, 2 * aside), in_ball(g), 0.5f), face = along(UP, in_ball(g), 1.3f);
-            add_leaf(g, at, pointing, face, unit(along(way, UP, 0.7f - way.z)), 0.3f, 0.12f,
-                     0.1f + 0.62f * out + 0.28f * share, tint * (0.85f + 0.3f * out));
+            float open = (0.1f + 0.66f * out + 0.24f * share) * chance(g, 0.55f, 1.1f);
+            vector pointing = along(along(way, side, 2 * aside), in_ball(g), 0.5f), face = along(UP, in_ball(g), 2.2f);
+            add_leaf(g, at, pointing, face, unit(along(way, UP, 0.7f - way.z)), 0.28f, 0.085f, open,
+                     tint * (0.6f + 0.6f * open));
         }
     }
 }
@@ -210,7 +212,7 @@ static void grow_tuft(grower *g) {
         float length = g->model->height * chance(g, 0.25f, 0.58f), dry = chance(g, 0, 1);
         root = (vector){root.x * g->model->radius, root.y * g->model->radius, -0.04f};
         add_leaf(g, along(root, way, 0.9f * length), way, unit(in_ball(g)), UP, length, 0.008f, 0.8f,
-                 0.85f + 0.55f * dry * dry);
+                 0.75f + 0.6f * dry * dry * dry);
     }
 }
 
@@ -220,8 +222,8 @@ static void grow_flower(grower *g) {
                             0.6f * g->model->radius);
         add_bough(g, (vector){0, 0, -0.05f}, head, (vector){0}, 0.004f, 0.003f);
         for (int petal = 0; petal < 7; petal++) {
-            vector way = compass(51.4f * (float)petal, 0.5f);
-            add_leaf(g, along(head, way, 0.024f), way, UP, UP, 0.024f, 0.017f, 1, 1);
+            vector way = compass(51.4f * (float)petal, 0.9f);
+            add_leaf(g, along(head, way, 0.03f), way, along(UP, way, -0.5f), UP, 0.03f, 0.022f, 1, 1);
         }
     }
 }

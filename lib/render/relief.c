@@ -69,7 +69,7 @@ trn_status trn_survey_scene(trn_job *job, int edge, trn_scene *scene) {
         isinf(scene->sea) ? scene->lowest : trn_minf(scene->lowest, scene->sea - 0.2f * (scene->highest - scene->sea));
     scene->rim = edge == TRN_EDGE_MIRRORS ? INFINITY
                  : highest < scene->sea   ? 0
-                                          : (isinf(scene->sea) ? 0.9f : 0.3f) * trn_scene_extent(scene);
+                                          : (isinf(scene->sea) ? 2.2f : 0.3f) * trn_scene_extent(scene);
     colour_plain(scene);
     return build_tree(job, scene);
 }

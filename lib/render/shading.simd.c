@@ -37,9 +37,10 @@ V_INLINE void cast_ray(const trn_shading *s, const points *p, ray *r) {
     vf length = v_sqrt(1 + v * v + u * u), per_length = 1 / length,
        level = v_positive(way[2] * (1 / trn_minf(trn_maxf(scene->sea, scene->base) - camera->eye[2], -0.01f)));
     r->on_prop &= p->nearness > level;
-    r->on_terrain = (p->nearness > level) & ~r->on_prop;
     r->nearness = v_max(p->nearness, level);
     r->hits = r->nearness > 1e-9f;
+    // Without a sea the level is the plain, which is ground like any other.
+    r->on_terrain = (isinf(scene->sea) ? r->hits : p->nearness > level) & ~r->on_prop;
     vf depth = 1 / v_max(r->nearness, v_all(1e-9f));
     EACH(k) r->at[k] = camera->eye[k] + way[k] * depth;
     EACH(k) r->way[k] = way[k] * per_length;
@@ -97,25 +98,25 @@ V_INLINE vf firelight_at(const trn_firelight *fire, const ray *r) {
     vi_store(spot.upper, upper);
     vi_store(spot.lower, upper + TRN_GLOW_SIDE);
     gather_texels(fire->values, &spot, texels);
-    return blend_texels(&spot, texels);
+    vf light = blend_texels(&spot, texels);
+    return light / (1 + 0.35f * light);
 }
 
 V_INLINE void light_surface(const trn_shading *s, const ray *r, const surface *own, vf colour[3]) {
-    static const float FIRE[3] = {1, 0.3f, 0.05f}, LAMP[3] = {1.5f, 0.95f, 0.42f},
-                       THROUGH_LEAF[3] = {1.1f, 1.15f, 0.45f};
+    static const float FIRE[3] = {1, 0.3f, 0.05f}, LAMP[3] = {1.5f, 0.95f, 0.42f}, THROUGH_LEAF[3] = {1.1f, 1, 0.5f};
     const trn_light *light = &s->light;
     vf facing = dot(own->normal, light->to_light),
-       direct = v_positive(v_mix(facing, 0.2f + 0.72f * facing, own->leafy)) * own->sun,
-       open = v_positive(1 + (float)s->look->occlusion * (own->sky * own->sky - 1));
+       direct = v_positive(v_mix(facing, 0.15f + 0.6f * facing, own->leafy)) * own->sun,
+       open = v_positive(1 + (float)s->look->occlusion * (own->sky * (0.35f + 0.65f * own->sky) - 1));
     if (s->scene->false_colour) {
         vf shade = (0.6f + 0.4f * v_min(direct * (1 / light->to_light[2]), v_all(1.2f))) * (0.8f + 0.2f * open);
         EACH(k) colour[k] = own->colour[k] * shade;
         return;
     }
-    open = v_mix(open, 0.15f + own->sky, own->leafy);
+    open = v_mix(open, (0.08f + 1.35f * own->sky * own->sky) * (0.72f + 0.38f * own->normal[2]), own->leafy);
     // What hides the sky is sunlit ground, some of whose light comes back.
-    vf bounce = 0.13f * light->to_light[2] * (1.15f - own->sky * own->normal[2]),
-       through = own->leafy * own->sun * (0.14f + 0.3f * v_positive(dot(r->way, light->to_light)));
+    vf bounce = (0.04f + 0.13f * light->to_light[2]) * (1.15f - own->sky * own->normal[2]),
+       through = own->leafy * own->sun * (0.05f + 0.3f * v_positive(dot(r->way, light->to_light)));
     vf fire = s->firelight.values ? firelight_at(&s->firelight, r) * (0.5f + 0.5f * own->sky) : v_all(0),
        sunward_side = v_positive(0.3f + own->normal[0] * light->to_sun[0] + own->normal[1] * light->to_sun[1]);
     EACH(k) {
@@ -177,7 +178,7 @@ V_INLINE void shade_hits(const trn_shading *s, const all_mips *mips, const point
     light[TRN_FILM_SKY_SHARE] = v_where(is_water, mirror * (sky[0] + sky[1] + sky[2]));
     light[TRN_FILM_WOBBLE] = v_where(
         is_water, (w.slope[0] * r->way[0] + w.slope[1] * r->way[1] + 0.12f * v_sqrt(w.roughness) * (r->dither - 0.5f)) *
-                      (0.35f * s->camera.focal / (float)s->samples));
+                      v_min(0.05f - 3 * r->way[2], v_all(0.35f)) * (s->camera.focal / (float)s->samples));
 }
 
 static void shade(const trn_shading *s, const all_mips *mips, const points *p, vf light[TRN_FILM_PLANES]) {

@@ -62,6 +62,10 @@ V_INLINE void add_solids(const trn_shading *s, const ray *r, vi kind, vi colours
             colour = v_select(kind == part, PARTS[part][k] * shade, colour);
         own->colour[k] = v_select(is_solid, colour * tone, own->colour[k]);
     }
+    // A boulder is rounder than its mesh.
+    vf outward[3] = {from_foot[0], from_foot[1], from_foot[2] - 0.5f * PROP_FIELD(numbers, height)};
+    normalise(outward);
+    EACH(k) own->normal[k] += v_where(kind == TRN_STONE_FACE, 0.6f * (outward[k] - own->normal[k]));
     if (v_any(kind == TRN_WALL))
         add_windows(s, r, kind == TRN_WALL, numbers, from_foot, own);
     if (!v_any(is_solid & (burned > 0)))
@@ -71,7 +75,8 @@ V_INLINE void add_solids(const trn_shading *s, const ray *r, vi kind, vi colours
        severity = v_where(is_solid & (burned > 0), v_all(0.55f));
     char_surface(s, 2 * progress - from_foot[2] / PROP_FIELD(numbers, height), severity, noise,
                  paint >> 24 == TRN_METAL, own);
-    own->lamp *= v_where((progress < 0) | (burned == 0), v_all(1));
+    own->lamp = v_where((progress < 0) | (burned == 0), own->lamp);
+    own->gloss = v_where((progress < 0.1f) | (burned == 0), own->gloss);
 }
 
 // Replaces the ground with the prop, in the lanes that show one. The ground's share of the sun stays.

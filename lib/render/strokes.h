@@ -68,6 +68,7 @@ typedef struct {
     screen_point centre;
     float axes[4]; // along in x and y, then across
     int32_t colour, normal;
+    bool is_rooted; // whether it darkens toward its stalk, as grass and needles do
 } leaf_stroke;
 
 // `u` runs from its stalk at -1 to its tip at 1, and `v` across it.
@@ -97,10 +98,15 @@ V_INLINE void fill_leaf(trn_tile_samples *tile, sample_box box, const leaf_strok
         for (int32_t y = box.top; y < box.bottom; y++) {
             float down = (centre_down(tile, y) - leaf->centre.y) * per_area;
             vi shows = in_front(tile, x, y, box.right, v_all(leaf->centre.nearness));
-            if (v_any(shows))
-                plot(tile, x, y,
-                     shows & is_on_leaf(shape, right * axes[3] - down * axes[2], down * axes[0] - right * axes[1]),
-                     v_all(leaf->centre.nearness), vi_all(leaf->colour), vi_all(leaf->normal));
+            if (!v_any(shows))
+                continue;
+            vf u = right * axes[3] - down * axes[2];
+            vi colour = vi_all(leaf->colour), light = v_to_int(v_clamp(200 + 100 * u, 110, 256));
+            if (leaf->is_rooted)
+                colour = (colour & ~0xffffff) | (vi)((vu)(colour & 0xff00ff) * (vu)light >> 8 & 0xff00ff) |
+                         ((colour & 0xff00) * light >> 8 & 0xff00);
+            plot(tile, x, y, shows & is_on_leaf(shape, u, down * axes[0] - right * axes[1]),
+                 v_all(leaf->centre.nearness), colour, vi_all(leaf->normal));
         }
     }
 }

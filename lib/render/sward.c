@@ -28,12 +28,12 @@ static bool grow_tuft(const trn_scene *scene, const trn_camera *camera, int64_t 
     uint32_t colour = 0;
     for (int k = 0; k < 3; k++)
         colour |= (uint32_t)trn_minf(
-                      (float)(scene->colours[cell] >> 8 * k & 255) * (1.08f - (k == 0 ? 0.14f : 0.07f) * patch), 255)
+                      (float)(scene->colours[cell] >> 8 * k & 255) * (1.04f - (k == 0 ? 0.14f : 0.07f) * patch), 255)
                   << 8 * k;
     bool burns = scene->scars && scene->scars[cell] > 0.15f;
     float radius = 0.45f * (float)fmax(distance / DENSE_WITHIN, 1);
     *tuft = (trn_prop){{(float)east, (float)south, ground},
-                       (0.36f + 0.16f * patch) * (float)shown,
+                       (0.27f + 0.15f * patch) * (float)shown,
                        radius,
                        radius,
                        (float)trn_sin((double)(bits >> 32 & 511)),

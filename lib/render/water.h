@@ -59,7 +59,8 @@ V_INLINE vf mirror_sky(const trn_shading *s, const ray *r, const waves *w, vf su
     mirrored[2] += 1.3f * tilt;
     normalise(mirrored);
     clear_sky(s, mirrored, sky);
-    vf clouded[3] = {sky[0], sky[1], sky[2]}, calm = v_smoothstep(0.09f, 0.02f, tilt);
+    vf clouded[3] = {sky[0], sky[1], sky[2]},
+       calm = v_smoothstep(0.09f, 0.02f, tilt) * v_smoothstep(6, 1, r->footprint);
     if (!s->camera.parallel && v_any(calm > 0))
         add_clouds(s, r->at, mirrored, 3, clouded);
     EACH(k) sky[k] = v_mix(sky[k], clouded[k], calm) + glitter * s->light.direct[k];

@@ -10,7 +10,7 @@ through_every_tool() {
     done
     same "$(tgrow -q -n 3 "$1" | tscatter -q -p density=0.1 | tburn -q | tcalc -q -e 'a = blur(trees, 1) + slope' | fact - '[.layers[].voids] | unique')" "$(fact "$1" '[.layers[0].voids]')"
     same "$(tclip -q -n 9x5 -M 2x2 -l slope,ao,splat,normal eroded.tif | fact - '[.width, .height]')" '[17,9]'
-    for type in view map shade; do
+    for type in view map shade sheet; do
         trender -q -t $type -n 64x48 eroded.tif -o picture.png
         pngcheck picture.png | grep -q 64x48
     done

@@ -33,7 +33,7 @@ load helper
 @test "no sky shows through the ground between levels of detail" {
     needs gdalinfo
     tgen -t mountains -n 2048 -o a.tif
-    trender -n 640x360 -p camera=50%,80%,3800 -p target=50%,65% -p fov=50 -p haze=0 -p samples=1 \
+    trender -n 640x360 -p camera=50%,80%,3800 -p target=50%,65% -p fov=50 -p haze=0 -p quality=draft \
         -p 'material=red #ff0000' a.tif -o view.png
     same "$(paste <(gdal_values view.png 1) <(gdal_values view.png 3) | awk '$1 > $2' | wc -l)" $((640 * 360))
 }

@@ -19,6 +19,10 @@ fingerprints() {
     tscatter "$@" start.tif | tscatter -t buildings "$@" | trender -n 321x200 -f tif -p out.compress=none "$@" | cksum
     tscatter "$@" start.tif | tburn -p wind=15 -p lightning=5 -p extras=yes "$@" | sum
     tgrow -q -n 6 -p at='6 fire=50%,50%' -p weight.fire=100 "$@" start.tif | sum
+    tgen -t hills -n 200 -p extent=600 -p relief=60 "$@" | tscatter -t buildings -n 30 | tscatter | tburn -p wind=12 -p time=12 -i 30%,50% -o near.tif
+    for hour in 16 21; do
+        trender -a 2 -n 201x120 -p camera=60%,70% -p target=35%,50% -p hour=$hour -p fog=0.2 -p clouds=0.6 "$@" near.tif | cksum
+    done
     for type in view map shade; do
         trender -t $type -n 321x200 -f tif -p out.compress=none "$@" start.tif | cksum
     done
