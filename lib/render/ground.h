@@ -160,7 +160,7 @@ V_INLINE void add_scar(const trn_shading *s, const ray *r, ground *g) {
     const float minutes_in_flames = 3;
     vf scars[4], arrivals[4], latest = v_all(TRN_LONG_AGO);
     gather_texels(s->scene->scars, &g->spot, scars);
-    vf severity = v_where(g->inset > -s->scene->cell_x, blend_texels(&g->spot, scars));
+    vf severity = blend_texels(&g->spot, scars) * v_smoothstep(0.3f, 0.9f, fade_at(s->scene, r->at[0], r->at[1]));
     if (!v_any(severity > 0))
         return;
     gather_texels(s->scene->arrivals, &g->spot, arrivals);
@@ -171,10 +171,10 @@ V_INLINE void add_scar(const trn_shading *s, const ray *r, ground *g) {
     vf noise = v_clamp(1.1f * g->mottle + 0.7f * sharpness(r->footprint, 31) *
                                               flat_grain(r->at[0] * (1.0f / 31), r->at[1] * (1.0f / 31), 5).value,
                        -1, 1);
-    char_surface(s, ((float)s->look->fire_time - blend_texels(&g->spot, arrivals)) * (1 / minutes_in_flames),
-                 severity * (1 - g->wet), noise, vi_all(0), &g->own);
+    vf age = ((float)s->look->fire_time - blend_texels(&g->spot, arrivals)) * (1 / minutes_in_flames);
+    char_surface(s, age, severity * (1 - g->wet), noise, vi_all(0), &g->own);
     // Char is cracked, and ash lies smooth.
-    EACH(k) g->own.normal[k] -= 0.2f * g->bump[k] * severity * (1 - severity);
+    EACH(k) g->own.normal[k] -= 0.2f * g->bump[k] * severity * (1 - severity) * v_clamp(age, 0, 1);
 }
 
 V_INLINE void add_contours(const trn_shading *s, ground *g) {

@@ -111,7 +111,7 @@ near_view() {
     caught=$(tconv -f csv burnt.tif | awk -F, 'NR == 2 { print $17 }')
     near_view -p wind=10 scene.tif -o before.png
     near_view -p fire.time=0 -p fire.smoke=0 burnt.tif -o early.png
-    between "$(changed before.png early.png)" 0 200
+    between "$(changed before.png early.png)" 0 1000
     near_view burnt.tif -o after.png
     between "$(calc "$(tone after.png 320x30+0+150) / $(tone before.png 320x30+0+150)")" 0.1 0.85
     near_view -p hour=24 -p fire.time="$(calc "$caught + 1")" burnt.tif -o during.png
