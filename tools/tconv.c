@@ -28,7 +28,7 @@ static const trn_param KEYS[] = {
     {"fill", TRN_CHOICE, AT(fill), "no", NULL, "fill voids smoothly from their rims, or with sea",
      .choices = "no|yes|sea"},
     {"smooth", TRN_FLAG, AT(smooth), "no", NULL, "remove terraces, moving no cell by more than half a step"},
-    {"step", TRN_REAL, AT(step), "auto", "m", "the height of those terraces; auto finds it", 1e-6, 1e6,
+    {"smooth.step", TRN_REAL, AT(step), "auto", "m", "the height of those terraces; auto finds it", 1e-6, 1e6,
      .flags = TRN_MAY_BE_AUTO},
     {0},
 };

@@ -33,7 +33,7 @@ static const trn_param HARDNESS_KEYS[] = {
 };
 
 static const trn_param RAIN_KEYS[] = {
-    {"rain", TRN_WORDS, AT(rain), "1", NULL, "how much it rains, against the usual",
+    {"rain.factor", TRN_WORDS, AT(rain), "1", NULL, "how much it rains, against the usual",
      .choices = "0 to 100, a layer or a file", .flags = TRN_MAY_BE_PATH},
     {0},
 };
@@ -83,11 +83,10 @@ static trn_status open_ground(invocation *call, trn_erosion *erosion) {
     if (own->type == DROPLET || own->type == TALUS)
         return TRN_OK;
     TRN_TRY(open_varying(call, "hardness", own->hardness, 0, 1, &erosion->input, &erosion->hardness));
-    TRN_TRY(open_varying(call, "rain", own->rain, 0, 100, &erosion->input, &erosion->rain));
+    TRN_TRY(open_varying(call, "rain.factor", own->rain, 0, 100, &erosion->input, &erosion->rain));
     if (is_cascade(own) && own->edge == TRN_EDGE_WORLD && (erosion->hardness.source || erosion->rain.source))
-        return trn_misuse(
-            call->job,
-            "a layer does not reach into the world around the map; with edge=world give hardness and rain as numbers");
+        return trn_misuse(call->job, "a layer does not reach into the world around the map; with edge=world give "
+                                     "hardness and rain.factor as numbers");
     bool is_endless = is_cascade(own) && own->edge == TRN_EDGE_WORLD;
     return own->type == WATER || is_endless ? TRN_OK
                                             : trn_soften_burnt_ground(call->job, &erosion->input, &erosion->hardness);

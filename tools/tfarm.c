@@ -20,7 +20,7 @@ static const trn_param KEYS[] = {
     {"retries", TRN_INTEGER, AT(retries), "0", NULL, "how often jobs that failed are run again", 0, 100},
     {"partition", TRN_WORDS, AT(partition), "", NULL, "Slurm's partition", .choices = "a name"},
     {"account", TRN_WORDS, AT(account), "", NULL, "the account that Slurm charges", .choices = "a name"},
-    {"time", TRN_WORDS, AT(time), "", NULL, "Slurm's limit on a job's time", .choices = "minutes, or H:MM:SS"},
+    {"time_limit", TRN_WORDS, AT(time), "", NULL, "Slurm's limit on a job's time", .choices = "minutes, or H:MM:SS"},
     {0},
 };
 

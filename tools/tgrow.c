@@ -42,7 +42,8 @@ static const trn_param KEYS[] = {
      .flags = TRN_UNRECORDED},
     {"out.snapshots", TRN_PATH, AT(snapshots), "", NULL,
      "where to write the terrain along the way, with %y for the year", .flags = TRN_UNRECORDED},
-    {"interval", TRN_INTEGER, AT(interval), "10", "years", "between snapshots", 1, 1e6, .flags = TRN_UNRECORDED},
+    {"snapshots.interval", TRN_INTEGER, AT(interval), "10", "years", "between snapshots", 1, 1e6,
+     .flags = TRN_UNRECORDED},
     {0},
 };
 

@@ -17,7 +17,7 @@ typedef struct {
 static const trn_param KEYS[] = {
     {"checksum", TRN_FLAG, offsetof(settings, checksum), "no", NULL, "print only the checksum of the content"},
     {"islands", TRN_INTEGER, offsetof(settings, islands), "10", NULL, "how many islands to list", 0, 1e9},
-    {"at", TRN_POINT, offsetof(settings, at), "", NULL, "also give every layer's value at this point"},
+    {"point", TRN_POINT, offsetof(settings, at), "", NULL, "also give every layer's value at this point"},
     {0},
 };
 

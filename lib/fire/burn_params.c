@@ -48,8 +48,8 @@ const trn_param trn_burn_param_table[] = {
     {"extras", TRN_FLAG, AT(extras), "no", NULL, "add the layers char, ash and flame, as naming one with -l does"},
     {"out.perimeters", TRN_PATH, AT(perimeters), "", NULL, "where to write the burnt area over time, as GeoJSON",
      .flags = TRN_UNRECORDED},
-    {"interval", TRN_REAL, AT(interval), "auto", "minutes", "between perimeters; auto gives about ten", 0.01, 1e6,
-     .flags = TRN_MAY_BE_AUTO | TRN_UNRECORDED},
+    {"perimeters.interval", TRN_REAL, AT(interval), "auto", "minutes", "between perimeters; auto gives about ten", 0.01,
+     1e6, .flags = TRN_MAY_BE_AUTO | TRN_UNRECORDED},
     {0},
 };
 

@@ -135,7 +135,8 @@ trn_status trn_write_perimeters(trn_job *job, const trn_fire *fire, double inter
     interval = trn_or(interval, usual_interval(fire->last_time));
     double count = fire->burnt_cells ? fmax(ceil(fire->last_time / interval), 1) : 0;
     if (count > MOST_PERIMETERS)
-        return trn_fail(job, "interval: that gives more than %d perimeters; make it longer", MOST_PERIMETERS);
+        return trn_fail(job, "perimeters.interval: that gives more than %d perimeters; make it longer",
+                        MOST_PERIMETERS);
     TRN_NEW(job, self.rings, self.capacity);
     TRN_NEW(job, self.passed, trn_fire_index(fire, 0, fire->height));
     trn_begin_features(&text, &fire->site->header.place.crs);

@@ -168,7 +168,8 @@ trn_status trn_smooth_terraces(trn_job *job, trn_source **source, double step) {
     const trn_header *header = &(*source)->header;
     double code = header->layers[0].scale;
     if (step < 2.5 * code) {
-        trn_note(job, TRN_WARNING, "the heights have no terraces to smooth; if they were resampled since, set step");
+        trn_note(job, TRN_WARNING,
+                 "the heights have no terraces to smooth; if they were resampled since, set smooth.step");
         return TRN_OK;
     }
     trn_note(job, TRN_DETAIL, "smoothing terraces of %.4g m", step);

@@ -19,7 +19,7 @@ static bool find_skyline(const trn_film *film, int32_t left, int32_t *skyline) {
                     *mirror = film->planes[TRN_FILM_MIRROR] + (int64_t)y * film->stride + left;
         for (int32_t x = 0; x < count; x += 2) {
             wet |= mirror[x] > 0;
-            skyline[x] = (nearness[x] > 0) & (mirror[x] == 0) ? y : skyline[x];
+            skyline[x] = ((nearness[x] > 0) & (mirror[x] == 0)) ? y : skyline[x];
         }
     }
     return wet;

@@ -7,7 +7,7 @@
 #define AT(field) offsetof(trn_render_params, field)
 
 static const char MOVING[] = "camera|target|fov|turn|view_from|view_height|hour|sun_from|sun_height|exposure|haze|fog|"
-                             "clouds|clock|wind|fire.time|fire.glow|fire.smoke";
+                             "clouds|clock|wind|time|fire.glow|fire.smoke";
 
 // A later key for the same frame replaces the earlier.
 static void add_key(trn_shot *shot, trn_key_frame key) {

@@ -4,11 +4,11 @@ load helper
 
 # at EXPRESSION: its value where height is 7, on a map of 10 m cells.
 at() {
-    tcalc -q -e "out = $1" -p out.depth=32 small.tif | fact - '.layers[-1].at' -p at=3,1
+    tcalc -q -e "out = $1" -p out.depth=32 small.tif | fact - '.layers[-1].at' -p point=3,1
 }
 
 height_at() {
-    fact "$1" '.layers[0].at' -p at="$2"
+    fact "$1" '.layers[0].at' -p point="$2"
 }
 
 @test "operators and functions give what awk gives" {

@@ -42,7 +42,7 @@ raw_codes() {
     raw_codes out/height.raw 65 | tac | tr -s ' ' '\n' | grep . | awk "{ printf \"%.6f\\n\", $low + \$1 / 65536 * $range }" |
         check_plane out 65 65 "$(calc "$x / 64")" "$(calc "$z / 64")"
     between "$(pixel out/normal.png 30 30 2)" 130 135
-    between "$(fact out/height.raw '.layers[0].at' -p at=0,0)" -41 -39
+    between "$(fact out/height.raw '.layers[0].at' -p point=0,0)" -41 -39
 }
 
 @test "Godot's Terrain3D and HTerrain, and Blender" {
@@ -108,5 +108,5 @@ raw_codes() {
     done
     same "$(tclip -n unreal -p fit=pad map.tif | sum -w 8,26,300,200)" "$(sum map.tif)"
     tgen -t archipelago -n 400 | tclip -i largest -n unity -o island.tif
-    same "$(fact island.tif '[.width == .height, .cell[0] == .cell[1], '.layers[0].at' < .sea]' -p at=0,0)" '[true,true,true]'
+    same "$(fact island.tif '[.width == .height, .cell[0] == .cell[1], '.layers[0].at' < .sea]' -p point=0,0)" '[true,true,true]'
 }

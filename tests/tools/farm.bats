@@ -171,7 +171,7 @@ survives_a_kill() {
     [ "$(id -u)" = 0 ] || skip 'a private Slurm needs root'
     "$ROOT/scripts/cluster" start cluster
     export SLURM_CONF=$PWD/cluster/slurm.conf
-    survives_a_kill -e slurm -p partition=render -p time=10
+    survives_a_kill -e slurm -p partition=render -p time_limit=10
     grep -q 'MinMemoryNode=[0-9]*M' <(scontrol show jobs)
     refuses 1 'Slurm refused: .*partition' tfarm -e slurm -p partition=none -c world.ini -d other
     recipe 100

@@ -155,7 +155,7 @@ rows() {
 
 @test "perimeters are valid polygons of the burnt area" {
     plain 150 10
-    even -i 30,75 -i 120,20 -p midflame=1.5 -p patchiness=0.9 -p duration=120 -p interval=30 -p out.perimeters=fire.geojson plain.tif -o fire.tif
+    even -i 30,75 -i 120,20 -p midflame=1.5 -p patchiness=0.9 -p duration=120 -p perimeters.interval=30 -p out.perimeters=fire.geojson plain.tif -o fire.tif
     same "$(jq -c '[.features[].properties.time]' fire.geojson)" '[30,60,90,120]'
     between "$(jq '[.features[-1].geometry.coordinates[] | length] | max' fire.geojson)" 2 1e4
     ogr2ogr -f CSV facts.csv fire.geojson -dialect sqlite -sql 'select ST_IsValid(geometry), ST_Area(geometry) / area, area from fire'

@@ -43,7 +43,7 @@ hills() {
 @test "50 years and 50 more are 100" {
     hills
     grow=(tgrow -q -p 'at=20-70 rain=500' -p 'at=45 fire=50%,50%' -p weight.fire=0)
-    "${grow[@]}" -n 100 -p interval=50 -p out.snapshots=year_%y.tif hills.tif -o whole.tif
+    "${grow[@]}" -n 100 -p snapshots.interval=50 -p out.snapshots=year_%y.tif hills.tif -o whole.tif
     "${grow[@]}" -n 50 hills.tif -o half.tif
     same "$(sum year_0050.tif) $(sum year_0100.tif)" "$(sum half.tif) $(sum whole.tif)"
     same "$("${grow[@]}" -n 50 year_0050.tif | sum)" "$(sum whole.tif)"

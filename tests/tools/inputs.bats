@@ -89,7 +89,7 @@ END
     cp "$DATA/dem/N00E010.hgt" S34W071.hgt
     tconv -q s34w071.HGT -o ours.tif
     same "$(gap <(gdal_fact ours.tif '.geoTransform[] * 1e9 | round') <(gdal_fact S34W071.hgt '.geoTransform[] * 1e9 | round'))" 0
-    near "$(fact ours.tif '.layers[0].at' -p at=900,100)" "$(pixel S34W071.hgt 900 100)" 0
+    near "$(fact ours.tif '.layers[0].at' -p point=900,100)" "$(pixel S34W071.hgt 900 100)" 0
     head -c 2000000 S34W071.hgt >N01E001.hgt
     refuses 1 'not an SRTM tile' tinfo N01E001.hgt
 }
@@ -114,7 +114,7 @@ END
     for name in base center comma dxdy upper_crlf wrap; do
         tconv -q "$DATA/asc/$name.asc" -o ours.tif
         same "$(gdal_fact ours.tif .geoTransform)" "$(gdal_fact "$DATA/asc/$name.asc" .geoTransform)"
-        near "$(fact ours.tif '.layers[0].at' -p at=0,1)" "$(pixel "$DATA/asc/$name.asc" 0 1)" 0
+        near "$(fact ours.tif '.layers[0].at' -p point=0,1)" "$(pixel "$DATA/asc/$name.asc" 0 1)" 0
     done
     for name in expo nan no_nd null upper_crlf; do
         same "$(fact "$DATA/asc/$name.asc" '.layers[0].voids')" 1
@@ -154,7 +154,7 @@ END
     same "$(extremes binary.pgm)" '[2,1,500,1000,0]'
     same "$(sum plain.pgm)" "$(sum binary.pgm)"
     printf 'Pf\n1 2\n1.0\n\102\310\0\0\103\110\0\0' >big.pfm
-    same "$(fact big.pfm '.layers[0].at' -p at=0,0)" 200
+    same "$(fact big.pfm '.layers[0].at' -p point=0,0)" 200
 }
 
 @test "EXR from OpenEXR's own tools reads in tiles, half floats and other compressions" {

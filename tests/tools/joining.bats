@@ -35,7 +35,7 @@ load helper
     grid a.tif 4 4 1 -a_ullr 0 40 40 0
     grid b.tif 4 4 2 -a_ullr 30 40 70 0
     refuses 1 'b.tif: it disagrees with a.tif .* is 2, not 1' tclip -J a.tif b.tif -o out.tif
-    same "$(tclip -J -p conflicts=first a.tif b.tif | fact - '.layers[0].at' -p at=3,0)" 1
+    same "$(tclip -J -p conflicts=first a.tif b.tif | fact - '.layers[0].at' -p point=3,0)" 1
     grid c.tif 4 4 2 -a_ullr 45 40 85 0
     refuses 1 'c.tif: .* off its grid' tclip -J a.tif c.tif -o out.tif
     refuses 2 'join them with -J' tclip a.tif b.tif -o out.tif

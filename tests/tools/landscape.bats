@@ -46,12 +46,12 @@ load helper
         options=(-q -t "$type" -p uplift=0 -p years=2e5 -p repose=80)
         terode "${options[@]}" map.tif -o even.tif
         terode "${options[@]}" -p hardness=east map.tif -o hard.tif
-        terode "${options[@]}" -p rain=east map.tif -o wet.tif
+        terode "${options[@]}" -p rain.factor=east map.tif -o wet.tif
         between "$(calc "$(wear hard.tif 160) / $(wear even.tif 160)")" 0 0.4
         between "$(calc "$(wear wet.tif 0) / $(wear even.tif 0)")" 0 0.8
     done
-    terode -p hardness=east -p rain=ao -p out.coarse=coarse.tif map.tif -o whole.tif
-    same "$(terode -p hardness=east -p rain=ao -p coarse=coarse.tif -w 99,31,70,80 map.tif | sum)" "$(sum -w 99,31,70,80 whole.tif)"
+    terode -p hardness=east -p rain.factor=ao -p out.coarse=coarse.tif map.tif -o whole.tif
+    same "$(terode -p hardness=east -p rain.factor=ao -p coarse=coarse.tif -w 99,31,70,80 map.tif | sum)" "$(sum -w 99,31,70,80 whole.tif)"
 }
 
 @test "the side that faces the wind gets the rain" {

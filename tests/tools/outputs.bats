@@ -17,7 +17,7 @@ load helper
     grid map.tif 9 7 'x == 2 && y == 5 ? -9999 : x * 1.5 + y'
     for format in png raw r32 asc pgm pfm exr terrarium mapbox; do
         tconv -q map.tif -o a.$format
-        same "$(fact a.$format '[.layers[0].voids, .layers[0].at]' -p at=2,5)" '[1,null]'
+        same "$(fact a.$format '[.layers[0].voids, .layers[0].at]' -p point=2,5)" '[1,null]'
         near "$(fact a.$format '.layers[0].max')" 18 0.001
     done
 }
@@ -49,7 +49,7 @@ load helper
     between "$(gap <(gdal_values filled.tif) <(gdal_values plane.tif))" 0 0.5
     same "$(paste <(gdal_values holed.tif) <(gdal_values filled.tif) | awk '$1 != $2' | wc -l)" "$(fact holed.tif '.layers[0].voids')"
     same "$(tconv -p fill=yes -w 120,170,50,100 holed.tif | sum)" "$(sum -w 120,170,50,100 filled.tif)"
-    same "$(tconv -p fill=sea holed.tif | fact - '.layers[0].at' -p at=140,200)" -1
+    same "$(tconv -p fill=sea holed.tif | fact - '.layers[0].at' -p point=140,200)" -1
     grid empty.tif 5 5 -9999
     refuses 1 'every cell is a void' tconv -q -p fill=yes empty.tif -o out.tif
 }

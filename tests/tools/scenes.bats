@@ -79,7 +79,7 @@ near_view() {
 
 @test "the map's edge is no cut, and a mirrored terrain goes on" {
     grid ridge.tif 65 65 '100 + 2 * x'
-    depth() { trender -n 11x11 -p pass=depth -p camera="$1",32,1000 -p target="$1",32,0 -p edge="$2" ridge.tif -o depth.tif && pixel depth.tif 5 5; }
+    depth() { trender -n 11x11 -p pass=depth -p camera="$1",32,1000 -p target="$1",32,0 -p surround="$2" ridge.tif -o depth.tif && pixel depth.tif 5 5; }
     near "$(depth 66 fade)" "$(depth 62 fade)" 0.5
     near "$(depth 900 fade)" 900 0.01
     near "$(depth 1000 mirror)" "$(depth 24 mirror)" 0.01
@@ -110,11 +110,11 @@ near_view() {
     tburn -p fuel=3 -p wind=10 -p patchiness=0 -i 100m,200m scene.tif -o burnt.tif
     caught=$(tconv -f csv burnt.tif | awk -F, 'NR == 2 { print $17 }')
     near_view -p wind=10 scene.tif -o before.png
-    near_view -p fire.time=0 -p fire.smoke=0 burnt.tif -o early.png
+    near_view -p time=0 -p fire.smoke=0 burnt.tif -o early.png
     between "$(changed before.png early.png)" 0 1000
     near_view burnt.tif -o after.png
     between "$(calc "$(tone after.png 320x30+0+150) / $(tone before.png 320x30+0+150)")" 0.1 0.85
-    near_view -p hour=24 -p fire.time="$(calc "$caught + 1")" burnt.tif -o during.png
+    near_view -p hour=24 -p time="$(calc "$caught + 1")" burnt.tif -o during.png
     near_view -p hour=24 burnt.tif -o cold.png
     between "$(calc "$(tone during.png 320x180+0+0 r) / $(tone cold.png 320x180+0+0 r)")" 4 1000
     tcalc -q -e 'burn = (column < 20) * 0.5' flat.tif | trender -t map -o painted.png

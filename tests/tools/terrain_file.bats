@@ -9,7 +9,7 @@ load helper
         same "$(gdal_fact $name '.bands[0].unit')" m
         for band in 0 1 2 3; do
             near "$(gdal_values $name $((band + 1)) | sed -n $((120 * 300 + 161))p)" \
-                "$(fact $name ".layers[$band].at" -p at=160,120)" 0.001
+                "$(fact $name ".layers[$band].at" -p point=160,120)" 0.001
             near "$(gdal_values $name $((band + 1)) | awk '{ s += $1 } END { print s / NR }')" \
                 "$(fact $name ".layers[$band].mean")" 0.001
         done

@@ -14,10 +14,10 @@ table() {
     grid bowl.tif 120 81 '200 - 0.5 * x + 0.2 * (y > 40 ? y - 40 : 40 - y) - ((x - 50) ^ 2 + (y - 40) ^ 2 < 900 ? 50 : 0)'
     terode -t water -p source_area=200000 bowl.tif -o wet.tif
     same "$(table wet.tif lake height water | awk '$1 == 1 { printf "%.3f\n", $2 + $3 }' | sort -u)" 160.000
-    between "$(fact wet.tif '.layers[1].at' -p at=100,40)" 0.1 2
-    between "$(fact wet.tif '.layers[2].at' -p at=118,40)" 5.5 6
+    between "$(fact wet.tif '.layers[1].at' -p point=100,40)" 0.1 2
+    between "$(fact wet.tif '.layers[2].at' -p point=118,40)" 5.5 6
     same "$(terode -t water -p least_depth=60 bowl.tif | fact - '.layers[3].max')" 0
-    same "$(terode -t water -p least_area=1e6 bowl.tif | fact - '.layers[0].at' -p at=50,40)" 160
+    same "$(terode -t water -p least_area=1e6 bowl.tif | fact - '.layers[0].at' -p point=50,40)" 160
     tconv -q -t unity wet.tif -o unity
     same "$(jq -c '[.lakes[].level]' unity/import.json)" '[160]'
     ls unity/mask_water.png unity/mask_lake.png
@@ -108,7 +108,7 @@ table() {
     tgen -t fbm -n 256 -p relief=20 -p extent=10000 | tcalc -e 'blob = hypot(u - 0.5, v - 0.5) < 0.42' |
         terode -q -t stream -p uplift=blob -o range.tif
     between "$(fact range.tif '.layers[0].max')" 250 1000
-    between "$(fact range.tif '.layers[0].at' -p at=5,5)" 0 40
+    between "$(fact range.tif '.layers[0].at' -p point=5,5)" 0 40
     # The mean cosine of four times the aspect is 1 if all slopes face an axis, and -1 if a diagonal.
     near "$(tcalc -q -e '_x = normal.x ^ 2; _y = normal.y ^ 2; bias = blob * (1 - 8 * _x * _y / (_x + _y + 1e-9) ^ 2)' range.tif |
         fact - '.layers[-1].mean / .layers[1].mean')" 0 0.08
