@@ -8,7 +8,13 @@
 
 #include "core/machine.h"
 
-enum { ALIGNMENT = 64, SLACK = 256, MAPPED_FROM = 4 << 20 };
+enum { ALIGNMENT = 64, SLACK = 256 };
+
+#ifdef __SANITIZE_ADDRESS__
+static const size_t MAPPED_FROM = SIZE_MAX; // the sanitizer guards only the heap
+#else
+static const size_t MAPPED_FROM = 4 << 20;
+#endif
 
 // Sits in the ALIGNMENT bytes before the memory that it describes.
 typedef struct trn_owned {

@@ -234,10 +234,10 @@ bool trn_has_model(int form) {
 
 static int thickest_first(const void *first, const void *second) {
     const trn_limb *a = first, *b = second;
-    return a->radii[0] != b->radii[0]
-               ? (a->radii[0] < b->radii[0]) - (a->radii[0] > b->radii[0])
-               : memcmp(a->to, b->to,
-                        sizeof a->to); // NOLINT(bugprone-suspicious-memory-comparison,cert-*): any fixed order will do
+    int order = (a->radii[0] < b->radii[0]) - (a->radii[0] > b->radii[0]);
+    for (int axis = 0; axis < 3 && !order; axis++)
+        order = (a->to[axis] > b->to[axis]) - (a->to[axis] < b->to[axis]);
+    return order;
 }
 
 void trn_build_model(int form, int variant, trn_model *model) {

@@ -9,6 +9,18 @@ load helper
     same "$(tgen -c recipe.ini | sum)" "$(tgen -t mesa -n 90x70 -s 4 -p warp=77 | sum)"
 }
 
+@test "a key that tools share has one unit" {
+    for tool in "$BUILD"/bin/*; do
+        "$tool" -P
+        for type in $("$tool" -P | grep -B 1 '^type =' | sed -n 's/^#.*(\(.*\))$/\1/p' | tr '|' ' '); do
+            "$tool" -t "$type" -P
+        done
+    done | sed -En '/^# .* to [-0-9]/ { N; s/.*\(.* to [-+.e0-9]+ ?([^,)]*).*\n([a-z_.]+) =.*/\2 \1/p }' | sort -u >units
+    between "$(wc -l <units)" 100 999
+    # A size is in the cells of a map or the pixels of a picture.
+    same "$(cut -d ' ' -f 1 units | uniq -d | xargs)" size
+}
+
 @test "a recipe has stages, shared keys and paths of its own, and options win" {
     mkdir bake
     tgen -t fbm -n 32 -p relief=1 -o bake/mask.tif
@@ -94,4 +106,11 @@ offer() {
         grep -q '^t' examples.sh
         (cd "${page##*/}" && bash -e -o pipefail ../examples.sh >/dev/null) || complain "$page"
     done
+}
+
+@test "the README's examples run as they stand" {
+    sed -n 's/^    \(t[a-z]* \)/\1/p' "$ROOT/README.md" >examples.sh
+    grep -qF "$(head -n 1 examples.sh | cut -d '|' -f 1-4)" "$ROOT/scripts/demo"
+    bash -e -o pipefail examples.sh
+    pngcheck island.png
 }

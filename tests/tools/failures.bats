@@ -58,6 +58,7 @@ untouched() {
 }
 
 @test "a job that cannot fit is refused with its need" {
+    needs_plain_memory
     refuses 1 'needs [0-9.]+ GB' sh -c 'ulimit -v 1000000; tgen -j 1 -n 40000 | terode -j 1 -o out.tif'
     [ ! -e out.tif ]
 }
@@ -67,13 +68,69 @@ untouched() {
     same "$(wc -c <first) $(wc -c <said)" '10 0'
 }
 
+# signalled SIGNAL OPTION...: signals a tgen that has begun to write. A shell's background jobs ignore SIGINT unless told.
+signalled() {
+    local status=0
+    env --default-signal=INT tgen -n 60000 "${@:2}" &
+    until [ -n "$(find . -name '*.part')" ]; do sleep 0.02; done
+    kill -s "$1" $!
+    wait $! || status=$?
+    same "$(kill -l $status)" "$1"
+}
+
 @test "a tool that is told to stop leaves no file" {
     echo precious >out.tif
-    tgen -n 60000 -o out.tif &
-    until [ -n "$(find . -name '*.part')" ]; do sleep 0.02; done
-    kill $!
-    wait $! || true
+    for signal in INT TERM HUP; do
+        signalled $signal -o out.tif
+        signalled $signal -o out.raw
+        untouched
+    done
+    same "$(ls)" out.tif
+}
+
+@test "a kill at any moment leaves the old file or the whole new one" {
+    tgen -n 700 -o in.tif
+    whole=$(terode in.tif | sum)
+    echo precious >out.tif
+    signalled KILL -o out.tif
+    # Later and later, until the tool is done first.
+    delay=0.002
+    until timeout -s KILL $delay terode in.tif -o out.tif; do
+        grep -qx precious out.tif || same "$(sum out.tif)" "$whole"
+        delay=$(calc "$delay * 1.25")
+    done
+    same "$(sum out.tif)" "$whole"
+}
+
+@test "a tool whose upstream dies fails, and keeps the old file" {
+    echo precious >out.tif
+    tgen -n 200 | tscatter -n 500 | cat >stream.tif
+    for tool in terode tclip tconv tscatter tburn tgrow trender 'tcalc -e a=1'; do
+        for kept in 0 3000 $(($(wc -c <stream.tif) - 1)); do
+            # shellcheck disable=SC2086 # the tool is words
+            refuses 1 'standard input: .*(cut.off|empty)' $tool -o out.tif < <(head -c $kept stream.tif)
+        done
+    done
     untouched
+}
+
+@test "memory that runs out at any point is an error, and leaves no file" {
+    needs_plain_memory
+    tgen -n 500 -p extent=2000 | tscatter -o in.tif
+    least=20000
+    until sh -c "ulimit -v $least; tgen -V" >/dev/null 2>&1; do least=$((least + 1000)); done
+    for command in 'tgen -n 2000' 'terode in.tif' 'terode -t water in.tif' 'tscatter -t buildings in.tif' 'tburn in.tif' \
+        'tgrow -n 1 in.tif' 'tclip -n 900 -f png in.tif' 'tconv -f exr in.tif' 'trender -n 300x200 in.tif'; do
+        echo precious >out.tif
+        limit=$least
+        until sh -c "ulimit -v $limit; exec $command -q -j 3 -o out.tif" 2>said; do
+            same "$command $limit $?" "$command $limit 1"
+            grep -Eqi 'memory|thread' said || complain "$command: $(cat said)"
+            untouched
+            limit=$((limit + 700 + (limit - least) / 8))
+        done
+        differ $limit $least
+    done
 }
 
 @test "a terminal gets no binary data, and is not read as input" {

@@ -21,6 +21,11 @@ needs() {
     done
 }
 
+# For tests that limit or measure memory.
+needs_plain_memory() {
+    [ -z "${ASAN_OPTIONS:-}" ] || skip "AddressSanitizer manages memory its own way"
+}
+
 complain() {
     echo "$*" >&2
     return 1

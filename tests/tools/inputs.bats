@@ -176,6 +176,7 @@ END
 }
 
 @test "a header that claims too much is refused at once, within 1 GB" {
+    needs_plain_memory
     printf 'ncols 1000000\nnrows 1000000\ncellsize 1\n1 2 3\n' >1.asc
     printf 'ncols 99999999999\nnrows 1\n1\n' >2.asc
     printf 'P5 1000000 1000000 65535\nabcd' >3.pgm

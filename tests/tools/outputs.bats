@@ -132,6 +132,7 @@ mesh_error() {
 }
 
 @test "conversion needs no more memory for a taller map" {
+    needs_plain_memory
     needs /usr/bin/time
     peak() { /usr/bin/time -f %M "$@" 2>&1 | tail -1; }
     tgen -t hills -n 1000x1000 -p cell=10 -o short.tif

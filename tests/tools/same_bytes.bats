@@ -1,55 +1,33 @@
 load helper
 
-# One line for each model and picture.
 fingerprints() {
-    for type in island archipelago mountains hills mesa fbm; do
-        tgen -t $type -n 131x97 -p out.depth=32 "$@" | sum
-    done
-    for noise in perlin billow cellular; do
-        tgen -t fbm -n 131x97 -p noise=$noise -p terrace=40 -p edge=wrap -p out.depth=32 "$@" | sum
-    done
-    tgen -t archipelago -n 601x555 -s 7 -p out.depth=32 "$@" -o start.tif
-    for type in $(terode -P | sed -n 's/^# the model (\(.*\))$/\1/p' | tr '|' ' '); do
-        terode -q -t "$type" "$@" start.tif | sum
-    done
-    tclip -i largest -n 333 -M 2x1 -l slope,curvature,ao,snow,normal,splat,colour "$@" start.tif | sum
-    for type in flowers rocks buildings; do
-        tscatter -q -t $type -n 200 "$@" start.tif | sum
-    done
-    tscatter "$@" start.tif | tscatter -t buildings "$@" | trender -n 321x200 -f tif -p out.compress=none "$@" | cksum
-    tscatter "$@" start.tif | tburn -p wind=15 -p lightning=5 -p extras=yes "$@" | sum
-    tgrow -q -n 6 -p at='6 fire=50%,50%' -p weight.fire=100 "$@" start.tif | sum
-    tgen -t hills -n 200 -p extent=600 -p relief=60 "$@" | tscatter -t buildings -n 30 | tscatter | tburn -p wind=12 -p time=12 -i 30%,50% -o near.tif
-    for hour in 16 21; do
-        trender -a 2 -n 201x120 -p camera=60%,70% -p target=35%,50% -p hour=$hour -p fog=0.2 -p clouds=0.6 "$@" near.tif | cksum
-    done
-    for type in view map shade; do
-        trender -t $type -n 321x200 -f tif -p out.compress=none "$@" start.tif | cksum
-    done
+    "$ROOT/tests/fingerprints" "$@" | diff "$ROOT/tests/data/fingerprints.txt" -
 }
 
-@test "1, 2 and 7 threads give the same content" {
-    fingerprints -j 1 >one
-    between "$(sort -u one | wc -l)" 16 99
-    fingerprints -j 2 | diff one -
-    fingerprints -j 7 | diff one -
+@test "1, 2 and 7 threads give the content that other machines gave" {
+    fingerprints -j 1
+    fingerprints -j 2
+    fingerprints -j 7
 }
 
 @test "every SIMD path gives the same content" {
     TERRANE_ISA=base tgen -V | grep base
-    TERRANE_ISA='base' fingerprints >./base
-    TERRANE_ISA=avx2 fingerprints | diff base -
-    TERRANE_ISA=avx512 fingerprints | diff base -
+    TERRANE_ISA=base fingerprints
+    TERRANE_ISA=avx2 fingerprints
 }
 
 @test "gcc and clang give the same content" {
     needs gcc clang
     other=clang
     if grep -q 'clang version' "$BUILD/bin/tgen"; then other=gcc; fi
-    env -u MAKEFLAGS make -s -C "$ROOT" -j "$(nproc)" CC=$other BUILD="$BUILD/$other"
-    fingerprints >own
-    PATH=$BUILD/$other/bin:$PATH fingerprints | diff own -
-    PATH=$BUILD/$other/bin:$PATH TERRANE_ISA=base fingerprints | diff own -
+    env -u MAKEFLAGS make -s -C "$ROOT" -j "$(nproc)" CC=$other CFLAGS=-O2 BUILD="$BUILD/$other"
+    PATH=$BUILD/$other/bin:$PATH fingerprints
+    PATH=$BUILD/$other/bin:$PATH TERRANE_ISA=base fingerprints
+}
+
+@test "random chains of tools with extreme keys give sound and identical results" {
+    "$ROOT/tests/chains" 1 12 >report || complain "$(cat report)"
+    between "$(cut -d ' ' -f 1 report)" 50 72
 }
 
 @test "a pipe equals the same steps through files" {

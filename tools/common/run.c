@@ -25,12 +25,17 @@ static void on_signal(int number) {
     raise(number);
 }
 
-static void catch_signals(void) {
+static void on_exit_call(void) {
+    trn_files_abandon(&files);
+}
+
+static void catch_endings(void) {
     const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGPIPE};
     for (int i = 0; i < TRN_COUNT(endings); i++)
         if (signal(endings[i], on_signal) == SIG_IGN && endings[i] != SIGPIPE)
             signal(endings[i], SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a file that grows past its limit is then an error like a full disk
+    atexit(on_exit_call);     // OpenMP exits when it cannot start a thread
 }
 
 // Names in a message come from users and files, and must not break its one line or drive the terminal.
@@ -163,7 +168,7 @@ int tool_main(const tool *self, int argc, char **argv) {
     job.files = &files;
     job.listener = &report;
     job.on_note = on_note;
-    catch_signals();
+    catch_endings();
     trn_status status = begin_invocation(&job, self, &call);
     if (status == TRN_OK)
         status = act(&call, argc, argv);
