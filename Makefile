@@ -103,4 +103,4 @@ print-%:
 	@: $(info $($*))
 
 .PHONY: all test-programs check install uninstall dist clean
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(foreach folder,lib main tests tools,$(BUILD)/$(folder)/*.d $(BUILD)/$(folder)/*/*.d))

@@ -18,8 +18,7 @@ static trn_status lay_fire(invocation *call, trn_source **terrain, trn_site *sit
         .surface = &call->shared.surface, .patchiness = params->patchiness, .patch_size = params->patch_size};
     *site = (trn_site){
         .header = (*terrain)->header, .seed = (uint64_t)call->shared.seed, .water = -1, .streets = -1, .burn = -1};
-    TRN_TRY(trn_reserve(job,
-                        fire_bytes(&site->header, site->header.instances ? (double)site->header.instances->count : 0)));
+    TRN_TRY(trn_reserve(job, fire_bytes(&site->header, (double)trn_instance_count(&site->header))));
     TRN_TRY(trn_make_seekable(job, terrain));
     TRN_TRY(open_or_auto(call, "fuel", params->fuel, TRN_FUEL_MODELS - 1, terrain, &sources.fuel));
     if (sources.fuel.source && trn_find_layer(&site->header, params->fuel) < 0 && trn_looks_like_path(params->fuel))

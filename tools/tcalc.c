@@ -26,9 +26,8 @@ static const trn_param KEYS[] = {
 };
 
 static trn_status attach_file(invocation *call, trn_calc *calc, const char *path) {
-    const char *slash = strrchr(path, '/');
     char name[TRN_NAME_SIZE];
-    trn_copy_text(name, sizeof name, slash ? slash + 1 : path);
+    trn_copy_text(name, sizeof name, trn_file_name(path));
     name[strcspn(name, ".")] = '\0';
     for (char *c = name; *c; c++)
         if (!isalnum((unsigned char)*c))

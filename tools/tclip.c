@@ -69,6 +69,12 @@ trn_status finish_clip(invocation *call, trn_source *source, const char *path) {
     TRN_TRY(resize(call->job, own, &source));
     if (!isnan(own->cell) || own->size.w || own->size.named)
         TRN_TRY(trn_settle_things(call->job, &source));
+    double step = source->header.layers[0].scale, cell = source->header.place.cell_x;
+    if (source->header.depth != 32 && call->shared.write.depth != TRN_FLOAT_DEPTH && cell < former.place.cell_x / 2 &&
+        step > cell / 25)
+        trn_note(call->job, TRN_WARNING,
+                 "heights in steps of %.2g m show as terraces on cells of %.2g m; -p out.depth=32 avoids them", step,
+                 cell);
     if (own->mirror.w) {
         TRN_TRY(trn_make_seekable(call->job, &source));
         TRN_TRY(trn_mirror(call->job, &source, own->mirror.w, own->mirror.h));

@@ -21,8 +21,8 @@ typedef struct {
 
 #define AT(field) offsetof(settings, field)
 static const trn_param KEYS[] = {
-    {"type", TRN_CHOICE, AT(type), "plain", NULL, "one file, or a folder for an engine",
-     .choices = "plain|" TRN_ENGINE_NAMES},
+    {"type", TRN_CHOICE, AT(type), "plain", NULL,
+     "one file, or a folder for an engine; terrain3d and hterrain are for Godot", .choices = "plain|" TRN_ENGINE_NAMES},
     {"size", TRN_SIZE, AT(size), "", "cells", "resample to this size; one number is the longer side", 1, TRN_MAX_SIDE},
     {"fit", TRN_CHOICE, AT(fit), "auto", NULL, "how a map takes a size of another shape", .choices = TRN_FIT_NAMES},
     {"fill", TRN_CHOICE, AT(fill), "no", NULL, "fill voids smoothly from their rims, or with sea",
@@ -63,6 +63,8 @@ static trn_status run(invocation *call) {
     const settings *own = call->own;
     shared_settings *shared = &call->shared;
     trn_source *source;
+    if (own->type == PLAIN && shared->output && trn_choice_index(TRN_ENGINE_NAMES, shared->output) >= 0)
+        trn_note(call->job, TRN_WARNING, "this writes one file; -t %s writes the engine's folder", shared->output);
     if (own->type == PLAIN)
         TRN_TRY(check_output(call, "tif"));
     else if (trn_is_standard(shared->output))

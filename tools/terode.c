@@ -102,8 +102,7 @@ static trn_status run(invocation *call) {
     if (!only_coarse)
         TRN_TRY(check_output(call, "tif"));
     TRN_TRY(open_ground(call, &erosion));
-    trn_rect window = erosion.window =
-        trn_rect_empty(call->shared.window) ? trn_bounds(&erosion.input->header) : call->shared.window;
+    trn_rect window = erosion.window = trn_window_or_all(&erosion.input->header, call->shared.window);
     TRN_TRY(trn_check_window(job, &erosion.input->header, window));
     if (cascades)
         TRN_TRY(find_surroundings(call, &erosion.input, &around));

@@ -48,9 +48,9 @@ static trn_status print_plan(const invocation *call, farm *plan) {
             // What tfarm itself does before it runs jobs, so that it can later go on from them.
             trn_text_add(&out, "(cd");
             add_quoted(&out, plan->root);
-            trn_text_add(&out, " && mkdir -p work && : >>work/lock && %secho %s >" TRN_UNFINISHED_MARK ")\n",
-                         "{ [ ! -e " TRN_UNFINISHED_MARK " ] || rm -f world.vrt tile_x*_y*.tif; } && ",
-                         strrchr(step->home, '/') + 1);
+            trn_text_add(&out, " && mkdir -p work && : >>work/lock && %secho %s >" TRN_CURRENT_STAGE_FILE ")\n",
+                         "{ [ ! -e " TRN_CURRENT_STAGE_FILE " ] || rm -f world.vrt tile_x*_y*.tif; } && ",
+                         trn_file_name(step->home));
         }
         for (int i = 0; i < step->count; i++)
             if (step->jobs[i].pending)
@@ -107,6 +107,20 @@ static int64_t report_failures(const farm *plan) {
     return count;
 }
 
+// The jobs of a step mostly say the same, so the first that said anything speaks for all.
+static void pass_on_messages(const farm *plan) {
+    for (const farm_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+        char words[400] = "";
+        for (const farm_job *job = step->jobs; !*words && job < step->jobs + step->count; job++) {
+            FILE *log = job->pending && job_is_done(job) ? fopen(log_path(plan, step, job), "r") : NULL;
+            while (log && fgets(words, sizeof words, log))
+                trn_note(plan->job, TRN_WARNING, "%s %s: %s", step->name, job->name, trn_trim(words));
+            if (log)
+                fclose(log);
+        }
+    }
+}
+
 static trn_status run_plan(farm *plan, int64_t *total) {
     TRN_TRY(prepare_folders(plan));
     int64_t pending = find_pending(plan);
@@ -118,6 +132,7 @@ static trn_status run_plan(farm *plan, int64_t *total) {
         for (const farm_step *step = plan->steps; step < plan->steps + plan->step_count; step++)
             trn_note(plan->job, TRN_DETAIL, "%s: %d of %d jobs to do", step->name, step->pending, step->count);
         TRN_TRY(run_engine(plan));
+        pass_on_messages(plan);
         TRN_TRY(prepare_folders(plan));
         pending = find_pending(plan);
     }
@@ -144,7 +159,8 @@ static trn_status run(invocation *call) {
     if (!call->recipe || !own->folder)
         return trn_misuse(call->job, "name a recipe with -c and a folder for the tiles with -d");
     farm plan = {call->job, own, absolute(call->job, own->folder),
-                 .threads = own->engine == LOCAL ? call->job->threads : (int)own->cpus};
+                 .threads = own->engine == LOCAL ? call->job->threads : (int)own->cpus,
+                 .verbose = call->shared.verbose};
     TRN_TRY(plan.root ? find_tools(call->job, &plan.tools) : TRN_FAILED);
     TRN_TRY(plan_farm(call, &plan));
     if (own->plan_only)

@@ -61,7 +61,7 @@ static trn_status run(invocation *call) {
     if (state.finder)
         TRN_TRY(trn_island_finder_end(job, state.finder, &report.islands));
     snprintf(report.checksum, sizeof report.checksum, "%016" PRIx64, trn_census_checksum(report.census));
-    TRN_TRY(trn_finish_pipe(job));
+    TRN_TRY(trn_finish_pipes(job));
     trn_text text = {.job = job};
     if (own->checksum)
         trn_text_add(&text, json ? "{\"checksum\": \"%s\"}\n" : "%s\n", report.checksum);

@@ -77,10 +77,10 @@ static trn_status check_destination(invocation *call, destination *to) {
         return TRN_OK;
     if (is_shot && !find_number(path, &(size_t){0}))
         return trn_misuse(call->job, "a shot needs a number in the name, like frame_%%04d.png, or the format y4m");
-    TRN_TRY(check_output(call, is_picture ? "png" : "tif"));
-    return is_picture && (call->format->channels < 3 || !(call->format->depths & 8))
-               ? trn_misuse(call->job, "a picture cannot be written as %s; use png, tif or y4m", call->format->name)
-               : TRN_OK;
+    const char *wanted = format ? format : trn_extension(path);
+    if (is_picture && *wanted && trn_choice_index("png|tif|tiff", wanted) < 0)
+        return trn_misuse(call->job, "a picture cannot be written as %s; use png, tif or y4m", wanted);
+    return check_output(call, is_picture ? "png" : "tif");
 }
 
 static trn_status deliver(invocation *call, destination to, trn_source *picture, int64_t frame, trn_output *stream) {
@@ -135,11 +135,14 @@ static trn_status run(invocation *call) {
     trn_colouring shown = {0};
     destination to;
     TRN_TRY(check_destination(call, &to));
+    if (call->shared.inputs.count && trn_same_file(call->shared.inputs.items[0], call->shared.output))
+        return trn_misuse(job, "%s: the picture would replace its own terrain; give it another name",
+                          call->shared.output);
     TRN_TRY(open_input(call, &terrain));
     TRN_TRY(params->picture.kind == TRN_SHEET ? derive_wanted(call, &terrain)
                                               : find_shown_layers(call, &terrain, &shown));
     TRN_TRY(to == TO_FILES ? TRN_OK : trn_output_open(job, call->shared.output, &stream));
-    trn_rect window = trn_rect_empty(call->shared.window) ? trn_bounds(&terrain->header) : call->shared.window;
+    trn_rect window = trn_window_or_all(&terrain->header, call->shared.window);
     if (params->picture.kind == TRN_SHADE && shown.count)
         params->picture.kind = TRN_MAP;
     if (params->picture.kind >= TRN_SHADE) {
@@ -158,9 +161,8 @@ static trn_status describe(invocation *call, stage_traits *traits) {
     traits->kind = STAGE_PRODUCT;
     traits->product_name = "picture.png";
     if (own->render.picture.kind != TRN_SHADE || call->shared.layers)
-        traits->bytes = trn_render_bytes(
-            &traits->header, trn_rect_empty(call->shared.window) ? trn_bounds(&traits->header) : call->shared.window,
-            &own->render);
+        traits->bytes =
+            trn_render_bytes(&traits->header, trn_window_or_all(&traits->header, call->shared.window), &own->render);
     return TRN_OK;
 }
 

@@ -74,10 +74,6 @@ static trn_status as_source(trn_job *job, trn_site *site, int first_derived, int
     return trn_select_layers(job, source, layers, count);
 }
 
-static int64_t instance_count(const trn_header *header) {
-    return header->instances ? header->instances->count : 0;
-}
-
 static trn_status run(invocation *call) {
     const settings *own = call->own;
     trn_job *job = call->job;
@@ -102,7 +98,7 @@ static trn_status run(invocation *call) {
     double began = trn_seconds();
     TRN_TRY(place(call, &site, &planting));
     trn_note(job, TRN_DETAIL, "%" PRId64 " instances in all, %" PRId64 " before; placed in %.3f seconds",
-             instance_count(&site.header), instance_count(&source->header), trn_seconds() - began);
+             trn_instance_count(&site.header), trn_instance_count(&source->header), trn_seconds() - began);
     TRN_TRY(as_source(job, &site, stored, source->header.layer_count, &source));
     TRN_TRY(record_stage(call, &source->header, TRN_SCATTER_REVISION));
     return save_window(call, source, trn_rect_move(window, -rect.x, -rect.y), call->shared.output);

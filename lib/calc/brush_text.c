@@ -33,13 +33,8 @@ trn_status trn_begin_stroke(trn_job *job, const char *name, int64_t most_points,
     if (brush < 0 || (brush >= TRN_ADD) != strokes->for_plants)
         return trn_misuse(job, "'%.40s' is not a brush; give one of %s", name,
                           strokes->for_plants ? "add|remove|fell" : "raise|lower|flatten|smooth|paint|road|river");
-    if (strokes->count == strokes->capacity) {
-        trn_stroke *old = strokes->items;
-        TRN_NEW(job, strokes->items, strokes->capacity = 2 * strokes->count + 8);
-        for (int64_t i = 0; i < strokes->count; i++)
-            strokes->items[i] = old[i];
-        trn_free(job, old);
-    }
+    if (strokes->count == strokes->capacity)
+        TRN_GROW(job, strokes->items, strokes->count, strokes->capacity = 2 * strokes->count + 8);
     *stroke = &strokes->items[strokes->count++];
     (*stroke)->brush = (trn_brush)brush;
     TRN_NEW(job, (*stroke)->points, most_points + 1);

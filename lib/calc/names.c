@@ -99,6 +99,7 @@ trn_status trn_emit_name(trn_parser *p, const char *name) {
     return emit_layer(p, &derived->header.layers[layer], -1 - place);
 }
 
+// A layer may be called beach, which is the natural name for a mask of it.
 trn_status trn_check_target(const trn_parser *p, const char *name) {
     if (trn_find_layer(&p->calc->source->header, name) < 0 &&
         trn_choice_index("pi|cell|sea|treeline|snowline|rock_slope", name) >= 0)

@@ -5,9 +5,9 @@ V_INLINE vf truth(vi holds) {
     return v_where(holds, v_all(1));
 }
 
-// Floats this large are whole, and too large for v_floor.
+// Floats this large are whole, and too large for v_floor. Adding 0 turns -0 into 0.
 V_INLINE vf floored(vf a) {
-    return v_select(v_abs(a) < 0x1p23f, v_floor(v_clamp(a, -0x1p23f, 0x1p23f)), a);
+    return v_select(v_abs(a) < 0x1p23f, v_floor(v_clamp(a, -0x1p23f, 0x1p23f) + 0.0f), a);
 }
 
 V_INLINE vf logarithm(vf a) {
@@ -54,7 +54,7 @@ static void operate(trn_opcode code, float *operands, int count) {
         OPERATION(ABS, v_abs(a));
         OPERATION(SQRT, v_sqrt(a));
         OPERATION(FLOOR, floored(a));
-        OPERATION(CEIL, -floored(-a));
+        OPERATION(CEIL, 0 - floored(-a));
         OPERATION(ROUND, floored(a + 0.5f));
         OPERATION(EXP, v_select(v_is_void(a), a, v_exp2(1.44269504f * a)));
         OPERATION(LOG, 0.69314718f * logarithm(a));

@@ -159,11 +159,7 @@ static trn_status place_stroke(trn_job *job, trn_calc *calc, stroke_run *run, co
     double reach = placed->half_width + stroke->falloff, low = header->layers[0].offset,
            high = trn_layer_top(header, 0);
     for (const trn_path_point *point = stroke->points; point < stroke->points + stroke->count; point++) {
-        placed->bounds =
-            trn_rect_union(placed->bounds, trn_rect_between((int64_t)floor((point->x - reach) / header->place.cell_x),
-                                                            (int64_t)floor((point->y - reach) / header->place.cell_y),
-                                                            (int64_t)((point->x + reach) / header->place.cell_x) + 1,
-                                                            (int64_t)((point->y + reach) / header->place.cell_y) + 1));
+        placed->bounds = trn_rect_union(placed->bounds, trn_cells_around(&header->place, point->x, point->y, reach));
         low = stroke->brush >= TRN_ROAD ? fmin(low, point->z) : low;
         high = stroke->brush >= TRN_ROAD ? fmax(high, point->z) : high;
     }

@@ -15,8 +15,7 @@ enum {
     USER_DEFINED = 32767
 };
 
-static const double FOOT = 0.3048, SURVEY_FOOT = 1200.0 / 3937;
-static const double EARTH_RADIUS = 6378137, FLATTENING = 1 / 298.257223563;
+static const double FLATTENING = 1 / 298.257223563;
 static const double RADIANS = TRN_PI / 180, LOG2_E = 1.44269504088896340736;
 
 // The directory is a heading and then entries, each of four values: key, where its value is, count, value.
@@ -53,9 +52,9 @@ static bool listed(int code, const uint16_t (*ranges)[2], int count) {
 
 static double unit_length(int unit, int system) {
     if (unit == 9002 || (!unit && listed(system, EPSG_INTERNATIONAL_FEET, TRN_COUNT(EPSG_INTERNATIONAL_FEET))))
-        return FOOT;
+        return TRN_FOOT;
     if (unit == 9003 || (!unit && listed(system, EPSG_SURVEY_FEET, TRN_COUNT(EPSG_SURVEY_FEET))))
-        return SURVEY_FOOT;
+        return TRN_SURVEY_FOOT;
     return unit == 9036 ? 1000 : 1;
 }
 
@@ -98,7 +97,7 @@ trn_crs trn_crs_web_mercator(void) {
 
 trn_status trn_crs_projected(trn_job *job, long code, double unit, trn_crs *crs) {
     uint16_t system = code > 0 && code < USER_DEFINED ? (uint16_t)code : USER_DEFINED;
-    uint16_t unit_code = fabs(unit - FOOT) < 1e-8 ? 9002 : fabs(unit - SURVEY_FOOT) < 1e-5 ? 9003 : 9001;
+    uint16_t unit_code = fabs(unit - TRN_FOOT) < 1e-8 ? 9002 : fabs(unit - TRN_SURVEY_FOOT) < 1e-5 ? 9003 : 9001;
     const uint16_t keys[] = {
         1, 1, 0,        4, MODEL_KEY, 0, 1, 1, RASTER_KEY, 0, 1, 1, PROJECTED_KEY, 0, 1, system, MAP_UNIT_KEY,
         0, 1, unit_code};
@@ -144,7 +143,7 @@ static void project_utm(int zone, double longitude, double latitude, double *x, 
         east += terms[j - 1] * trn_cos(2 * j * along) * hyperbolic_sine(2 * j * across);
         north += terms[j - 1] * trn_sin(2 * j * along) * hyperbolic_cosine(2 * j * across);
     }
-    double scale = 0.9996 * EARTH_RADIUS / (1 + n) * (1 + n * n / 4 + n * n * n * n / 64);
+    double scale = 0.9996 * TRN_EARTH_RADIUS / (1 + n) * (1 + n * n / 4 + n * n * n * n / 64);
     *x = 500000 + scale * east;
     *y = (zone < 0 ? 1e7 : 0) + scale * north;
 }
@@ -155,8 +154,8 @@ bool trn_crs_project(const trn_crs *crs, double longitude, double latitude, doub
         *x = longitude;
         *y = latitude;
     } else if (trn_crs_is_web_mercator(crs)) {
-        *x = EARTH_RADIUS * longitude * RADIANS;
-        *y = EARTH_RADIUS * inverse_hyperbolic_tangent(trn_sin(latitude));
+        *x = TRN_EARTH_RADIUS * longitude * RADIANS;
+        *y = TRN_EARTH_RADIUS * inverse_hyperbolic_tangent(trn_sin(latitude));
     } else if (zone) {
         project_utm(zone, longitude, latitude, x, y);
     } else {
@@ -171,14 +170,25 @@ void trn_place_measure_cells(trn_place *place, trn_rect bounds) {
     if (trn_crs_in_degrees(&place->crs)) {
         double latitude = trn_clampd(y, -89.9, 89.9), squared = FLATTENING * (2 - FLATTENING);
         double flattened = 1 - squared * trn_sin(latitude) * trn_sin(latitude);
-        double degree = EARTH_RADIUS * RADIANS / sqrt(flattened);
+        double degree = TRN_EARTH_RADIUS * RADIANS / sqrt(flattened);
         east_metres = degree * trn_cos(latitude);
         north_metres = degree * (1 - squared) / flattened;
     } else if (trn_crs_is_web_mercator(&place->crs)) {
-        east_metres = north_metres = 1 / hyperbolic_cosine(trn_clampd(y / EARTH_RADIUS, -4, 4));
+        east_metres = north_metres = 1 / hyperbolic_cosine(trn_clampd(y / TRN_EARTH_RADIUS, -4, 4));
     }
     const double *t = place->transform;
     double steps[4] = {t[1] * east_metres, t[4] * north_metres, t[2] * east_metres, t[5] * north_metres};
     place->cell_x = sqrt(steps[0] * steps[0] + steps[1] * steps[1]);
     place->cell_y = sqrt(steps[2] * steps[2] + steps[3] * steps[3]);
+}
+
+double trn_rough_latitude(const trn_place *place, trn_rect bounds) {
+    double x, y;
+    int zone = utm_zone(trn_crs_code(&place->crs));
+    trn_place_to_map(place, (double)bounds.w / 2, (double)bounds.h / 2, &x, &y);
+    if (trn_crs_in_degrees(&place->crs))
+        return y;
+    if (trn_crs_is_web_mercator(&place->crs))
+        return trn_atan2(hyperbolic_sine(trn_clampd(y / TRN_EARTH_RADIUS, -4, 4)), 1);
+    return zone ? (y - (zone < 0 ? 1e7 : 0)) / 111000 : NAN;
 }

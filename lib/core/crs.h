@@ -4,6 +4,11 @@
 
 #include "core/place.h"
 
+// In metres.
+#define TRN_FOOT 0.3048
+#define TRN_SURVEY_FOOT (1200.0 / 3937)
+#define TRN_EARTH_RADIUS 6378137.0
+
 // The EPSG code, or 0.
 int trn_crs_code(const trn_crs *crs);
 bool trn_crs_in_degrees(const trn_crs *crs);
@@ -26,5 +31,7 @@ trn_status trn_crs_projected(trn_job *job, long code, double unit, trn_crs *crs)
 bool trn_crs_project(const trn_crs *crs, double longitude, double latitude, double *x, double *y);
 // Sets the cell's size on the ground from the transform, as it is at the middle of the raster.
 void trn_place_measure_cells(trn_place *place, trn_rect bounds);
+// The latitude of the raster's middle to within a degree, or NaN where trn_crs_project would fail.
+double trn_rough_latitude(const trn_place *place, trn_rect bounds);
 
 #endif

@@ -92,6 +92,15 @@ trn_biome trn_biome_for(double sea, double lowest, double highest) {
                        .rock_slope = 40};
 }
 
+void trn_biome_at_latitude(trn_biome *biome, double latitude) {
+    // The Earth's tree line at every tenth degree: level through the tropics, and down at the sea in the Arctic.
+    static const double lines[] = {3900, 3900, 3900, 3800, 2900, 1900, 950, 200, -400, -800, -800};
+    double tens = floor(fmin(fabs(latitude), 90) + 0.5) / 10;
+    int band = (int)tens;
+    biome->treeline = floor(lines[band] + (tens - band) * (lines[band + 1] - lines[band]) + 0.5);
+    biome->snowline = biome->treeline + 900;
+}
+
 void trn_biome_move_sea(trn_biome *biome, double sea) {
     if (!isnan(sea) && sea != biome->sea)
         biome->beach = sea + trn_or(biome->beach - biome->sea, 3);
@@ -103,4 +112,14 @@ void trn_biome_override(trn_biome *biome, const trn_biome *wanted) {
     biome->treeline = trn_or(wanted->treeline, biome->treeline);
     biome->snowline = trn_or(wanted->snowline, biome->snowline);
     biome->rock_slope = trn_or(wanted->rock_slope, biome->rock_slope);
+}
+
+float trn_empty_value(const trn_header *header, int layer) {
+    if (strcmp(header->layers[layer].name, "arrival") == 0)
+        return (float)(header->layers[layer].offset + header->layers[layer].scale * (TRN_VOID_CODE - 1));
+    return (float)trn_clampd(0, header->layers[layer].offset, trn_layer_top(header, layer));
+}
+
+int64_t trn_instance_count(const trn_header *header) {
+    return header->instances ? header->instances->count : 0;
 }

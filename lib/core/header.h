@@ -46,6 +46,8 @@ static inline float trn_sea_level(const trn_header *header) {
 // The highest code that holds a value.
 int trn_top_code(const trn_header *header);
 double trn_layer_top(const trn_header *header, int layer);
+// What a layer holds where nothing has happened.
+float trn_empty_value(const trn_header *header, int layer);
 // A layer from `low` to `high` that leaves the void's code free.
 trn_layer trn_layer_over(const char *name, const char *unit, double low, double high);
 // The index of a layer, or -1.
@@ -58,11 +60,17 @@ bool trn_is_layer_name(const char *name);
 
 trn_status trn_check_size(trn_job *job, int64_t width, int64_t height);
 trn_status trn_check_window(trn_job *job, const trn_header *header, trn_rect window);
+static inline trn_rect trn_window_or_all(const trn_header *header, trn_rect window) {
+    return trn_rect_empty(window) ? trn_bounds(header) : window;
+}
+int64_t trn_instance_count(const trn_header *header);
 // Turns the header into that of a window of its terrain, instances included.
 trn_status trn_header_crop(trn_job *job, trn_header *header, trn_rect window);
 
 // Bands for a world whose ground reaches from `lowest` to `highest`.
 trn_biome trn_biome_for(double sea, double lowest, double highest);
+// Sets the tree line and the snow line of real ground.
+void trn_biome_at_latitude(trn_biome *biome, double latitude);
 // Sets the sea level, or NaN for none, and takes the beach along.
 void trn_biome_move_sea(trn_biome *biome, double sea);
 // Takes every band above the sea that `wanted` gives as a number.

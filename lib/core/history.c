@@ -37,15 +37,8 @@ trn_status trn_record_resampling(trn_job *job, trn_header *header, const trn_hea
     return header->history ? TRN_OK : TRN_FAILED;
 }
 
-static int count_of(const char *text, char c) {
-    int count = 0;
-    for (; text && *text; text++)
-        count += *text == c;
-    return count;
-}
-
 int trn_stage_count(const char *history) {
-    return count_of(history, '\n');
+    return trn_count_of(history, '\n');
 }
 
 trn_status trn_read_stage(trn_job *job, const char *history, int index, trn_stage *stage) {
@@ -55,8 +48,8 @@ trn_status trn_read_stage(trn_job *job, const char *history, int index, trn_stag
     if (!line)
         return TRN_FAILED;
     *stage = (trn_stage){0};
-    TRN_NEW(job, stage->keys, count_of(line, ' '));
-    TRN_NEW(job, stage->values, count_of(line, ' '));
+    TRN_NEW(job, stage->keys, trn_count_of(line, ' '));
+    TRN_NEW(job, stage->values, trn_count_of(line, ' '));
     stage->tool = strsep(&line, " ");
     while (line) {
         char *value = strsep(&line, " "), *key = strsep(&value, "=");

@@ -70,13 +70,19 @@ static const char *in_units(double bytes, char text[32]) {
     return text;
 }
 
+static trn_job *payer(trn_job *job) {
+    while (job->parent)
+        job = job->parent;
+    return job;
+}
+
 trn_status trn_reserve(trn_job *job, double bytes) {
-    double need = (double)job->memory_used + bytes;
-    if (need <= (double)job->memory_limit)
+    double need = (double)payer(job)->memory_used + bytes, limit = (double)payer(job)->memory_limit;
+    if (need <= limit)
         return TRN_OK;
     char needed[32], allowed[32];
     return trn_fail(job, "this needs %s of memory and only %s is allowed; use a smaller size or a window (-w)",
-                    in_units(need, needed), in_units((double)job->memory_limit, allowed));
+                    in_units(need, needed), in_units(limit, allowed));
 }
 
 // Large arrays come straight from the kernel, which zeroes them lazily and can back them with huge pages.
@@ -102,14 +108,14 @@ void *trn_alloc(trn_job *job, size_t count, size_t size) {
     if (!owned) {
         char needed[32];
         trn_set_error(job, "out of memory at %s; use a smaller size or a window (-w)",
-                      in_units((double)(job->memory_used + bytes), needed));
+                      in_units((double)(payer(job)->memory_used + bytes), needed));
         return NULL;
     }
     *owned = (trn_owned){.older = job->owned, .serial = trn_mark(job) + 1, .bytes = bytes};
     if (job->owned)
         job->owned->newer = owned;
     job->owned = owned;
-    job->memory_used += bytes;
+    payer(job)->memory_used += bytes;
     return (char *)owned + ALIGNMENT;
 }
 
@@ -120,7 +126,7 @@ static void discard(trn_job *job, trn_owned *owned) {
         job->owned = owned->older;
     else
         owned->newer->older = owned->older;
-    job->memory_used -= owned->bytes;
+    payer(job)->memory_used -= owned->bytes;
     if (owned->release)
         owned->release(owned->handle);
     if (owned->bytes < MAPPED_FROM)
@@ -132,6 +138,15 @@ static void discard(trn_job *job, trn_owned *owned) {
 void trn_free(trn_job *job, void *memory) {
     if (memory)
         discard(job, (void *)((char *)memory - ALIGNMENT));
+}
+
+void *trn_grow(trn_job *job, void *memory, size_t kept, size_t count, size_t size) {
+    void *grown = trn_alloc(job, count, size);
+    if (grown && memory) {
+        memcpy(grown, memory, kept * size);
+        trn_free(job, memory);
+    }
+    return grown;
 }
 
 char *trn_format(trn_job *job, const char *format, ...) {

@@ -18,6 +18,7 @@ typedef struct trn_job {
     trn_isa isa;
     int threads;
     size_t memory_limit, memory_used;
+    struct trn_job *parent; // if set, memory counts against that job
     char error[1024];
     void (*on_note)(void *listener, trn_note_kind kind, const char *text);
     void (*on_progress)(void *listener, const char *task, double done);
@@ -44,6 +45,15 @@ typedef struct trn_job {
             return TRN_FAILED;                                          \
     } while (0)
 
+// Moves the first `kept` items at `pointer` into room for `count`, or returns from the caller.
+#define TRN_GROW(job, pointer, kept, count)                                                           \
+    do {                                                                                              \
+        void *trn_grown = trn_grow(job, pointer, (size_t)(kept), (size_t)(count), sizeof *(pointer)); \
+        if (!trn_grown)                                                                               \
+            return TRN_FAILED;                                                                        \
+        (pointer) = trn_grown;                                                                        \
+    } while (0)
+
 // Both set the job's message, which reads "cause; what to do", and give the status to return.
 #define trn_fail(job, ...) (trn_set_error(job, __VA_ARGS__), TRN_FAILED)
 #define trn_misuse(job, ...) (trn_set_error(job, __VA_ARGS__), TRN_USAGE)
@@ -60,8 +70,9 @@ void trn_progress(trn_job *job, const char *task, double done);
 
 // Fails, naming the need, unless `bytes` more would fit. Models call it with their whole estimate before they start.
 trn_status trn_reserve(trn_job *job, double bytes);
-// Zeroed, aligned for any vector, and followed by slack that a vector load may touch. Not for parallel regions.
+// Zeroed, aligned for any vector, and followed by slack that a vector load may touch. One thread at a time.
 void *trn_alloc(trn_job *job, size_t count, size_t size);
+void *trn_grow(trn_job *job, void *memory, size_t kept, size_t count, size_t size);
 void trn_free(trn_job *job, void *memory);
 char *trn_format(trn_job *job, const char *format, ...) TRN_PRINTF(2, 3);
 // Calls `release(handle)` when the job ends, latest first, or at once if this fails.

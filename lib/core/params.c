@@ -40,14 +40,6 @@ int trn_choice_index(const char *choices, const char *word) {
     return -1;
 }
 
-static bool strip_suffix(char *text, const char *suffix) {
-    size_t length = strlen(text), tail = strlen(suffix);
-    if (tail == 0 || length <= tail || strcasecmp(text + length - tail, suffix) != 0)
-        return false;
-    text[length - tail] = '\0';
-    return true;
-}
-
 // Also takes 1e6, 500k and 10M.
 static bool parse_integer(char *text, int64_t *value) {
     char *end;
@@ -55,7 +47,9 @@ static bool parse_integer(char *text, int64_t *value) {
     *value = strtoll(text, &end, 10);
     if (end != text && !*end)
         return errno == 0;
-    double number, factor = strip_suffix(text, "k") ? 1e3 : strchr(text, 'M') && strip_suffix(text, "M") ? 1e6 : 1;
+    double number, factor = trn_strip_suffix(text, "k")                        ? 1e3
+                            : strchr(text, 'M') && trn_strip_suffix(text, "M") ? 1e6
+                                                                               : 1;
     if (trn_comma_is_ambiguous(text) || !trn_parse_number(text, &number))
         return false;
     number *= factor;
@@ -69,7 +63,7 @@ static bool in_range(const trn_param *param, double value) {
 
 static bool parse_real(const trn_param *param, char *text, double *value) {
     if (param->unit)
-        strip_suffix(text, param->unit);
+        trn_strip_suffix(text, param->unit);
     return trn_parse_number(text, value) && in_range(param, *value);
 }
 
@@ -111,11 +105,11 @@ static bool parse_window(char *text, trn_rect *window) {
 }
 
 static trn_point_unit strip_point_unit(char *text) {
-    if (strip_suffix(text, "%"))
+    if (trn_strip_suffix(text, "%"))
         return TRN_IN_PERCENT;
-    if (strip_suffix(text, "deg"))
+    if (trn_strip_suffix(text, "deg"))
         return TRN_IN_DEGREES;
-    return strip_suffix(text, "m") ? TRN_IN_MAP_UNITS : TRN_IN_CELLS;
+    return trn_strip_suffix(text, "m") ? TRN_IN_MAP_UNITS : TRN_IN_CELLS;
 }
 
 bool trn_parse_point(const char *text, trn_point *point) {
@@ -125,7 +119,7 @@ bool trn_parse_point(const char *text, trn_point *point) {
         return false;
     *point = (trn_point){.given = true, .unit = strip_point_unit(items[0]), .z = NAN};
     if (count == 3) {
-        strip_suffix(items[2], "m");
+        trn_strip_suffix(items[2], "m");
         if (!trn_parse_number(items[2], &point->z) || fabs(point->z) > 1e9)
             return false;
     }

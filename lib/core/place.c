@@ -71,3 +71,12 @@ trn_status trn_point_locate(trn_job *job, const trn_point *point, const trn_plac
     }
     return TRN_OK;
 }
+
+static int64_t cell_at(double metres, double cell) {
+    return (int64_t)floor(trn_clampd(metres / cell, -1e15, 1e15));
+}
+
+trn_rect trn_cells_around(const trn_place *place, double east, double south, double reach) {
+    return trn_rect_between(cell_at(east - reach, place->cell_x), cell_at(south - reach, place->cell_y),
+                            cell_at(east + reach, place->cell_x) + 1, cell_at(south + reach, place->cell_y) + 1);
+}

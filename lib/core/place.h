@@ -38,6 +38,8 @@ void trn_place_to_map(const trn_place *place, double column, double row, double 
 void trn_place_to_cells(const trn_place *place, double x, double y, double *column, double *row);
 // The world cell at which the raster starts.
 void trn_place_in_world(const trn_place *place, int64_t *x, int64_t *y);
+// The cells within `reach` of a point, which is in metres east and south of the raster's corner.
+trn_rect trn_cells_around(const trn_place *place, double east, double south, double reach);
 // Moves the raster's corner by a number of cells.
 void trn_place_shift(trn_place *place, double columns, double rows);
 // Multiplies the cell's size, which starts a new world at the raster's corner.

@@ -35,4 +35,7 @@ static inline double trn_uniform(uint64_t hash) {
     return (double)(hash >> 11) * 0x1p-53;
 }
 
+// Smooth noise from -1 to 1, whose features are about 1 apart.
+float trn_value_noise(uint64_t key, double x, double y);
+
 #endif

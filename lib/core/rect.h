@@ -63,4 +63,7 @@ static inline trn_rect trn_rect_block(trn_rect blocks, int64_t index, int64_t w,
     return (trn_rect){(blocks.x + index % blocks.w) * w, (blocks.y + index / blocks.w) * h, w, h};
 }
 
+// The eight neighbours of a cell, row by row.
+static const int TRN_RIGHT[8] = {-1, 0, 1, -1, 1, -1, 0, 1}, TRN_DOWN[8] = {-1, -1, -1, 0, 0, 1, 1, 1};
+
 #endif

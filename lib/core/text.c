@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/maths.h"
 
@@ -84,8 +85,11 @@ bool trn_parse_number(const char *text, double *value) {
     char *comma = strchr(copy, ',');
     if (comma)
         *comma = '.';
-    *value = strtod(copy, &end);
-    return end != copy && *trn_trim(end) == '\0' && isfinite(*value);
+    double number = strtod(copy, &end);
+    if (end == copy || *trn_trim(end) || !isfinite(number))
+        return false;
+    *value = number;
+    return true;
 }
 
 bool trn_comma_is_ambiguous(const char *text) {
@@ -153,4 +157,25 @@ bool trn_copy_text(char *to, size_t size, const char *from) {
     bool whole = from[length] == '\0';
     to[length] = '\0';
     return whole;
+}
+
+bool trn_strip_suffix(char *text, const char *suffix) {
+    size_t length = strlen(text), tail = strlen(suffix);
+    if (tail == 0 || length <= tail || strcasecmp(text + length - tail, suffix) != 0)
+        return false;
+    text[length - tail] = '\0';
+    return true;
+}
+
+char *trn_lower_case(char *text) {
+    for (char *c = text; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return text;
+}
+
+int trn_count_of(const char *text, char c) {
+    int count = 0;
+    for (; text && *text; text++)
+        count += *text == c;
+    return count;
 }

@@ -31,7 +31,7 @@ typedef struct {
 } trn_digits;
 trn_digits trn_number(double value);
 
-// A whole string as one finite number, with a decimal point or comma.
+// A whole string as one finite number, with a decimal point or comma. Otherwise `*value` stays as it is.
 bool trn_parse_number(const char *text, double *value);
 // True for "1,000" and its like, which could be one or a thousand.
 bool trn_comma_is_ambiguous(const char *text);
@@ -39,6 +39,11 @@ bool trn_comma_is_ambiguous(const char *text);
 // blanks do, which leaves commas free to be decimal marks.
 int trn_split_list(char *text, char **items, int most);
 char *trn_trim(char *text);
+char *trn_lower_case(char *text);
+// Cuts off a suffix in any letter case, unless it is the whole text. Returns whether it did.
+bool trn_strip_suffix(char *text, const char *suffix);
+// How often `c` occurs in a text, which may be NULL.
+int trn_count_of(const char *text, char c);
 // Edits needed to turn one name into the other, in any letter case, for suggestions.
 int trn_edit_distance(const char *a, const char *b);
 // Copies as much as fits. Returns whether all did.

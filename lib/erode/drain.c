@@ -197,13 +197,13 @@ void trn_drain_block(const trn_drain_params *params, const trn_tile *block) {
     d.next_cell = spare + 2 * plane;
     d.heap = spare + 3 * plane;
     d.order = spare + 4 * plane;
+    _Static_assert(5 + sizeof(basin) / sizeof *spare <= TRN_TILE_SPARE, "every cell may be a basin");
     d.basins = (void *)(spare + 5 * plane);
     d.basins[OUTSIDE] = (basin){.first_cell = NONE, .heap_place = REACHED, .spill = -INFINITY};
     d.drop = params->grade * trn_minf(block->cell_x, block->cell_y);
     for (int k = 0; k < 8; k++) {
-        int right = (k + (k > 3)) % 3 - 1, down = (k + (k > 3)) / 3 - 1;
-        float east = (float)right * block->cell_x, south = (float)down * block->cell_y;
-        d.offsets[k] = down * d.stride + right;
+        float east = (float)TRN_RIGHT[k] * block->cell_x, south = (float)TRN_DOWN[k] * block->cell_y;
+        d.offsets[k] = TRN_DOWN[k] * d.stride + TRN_RIGHT[k];
         d.inverse_distances[k] = 1 / sqrtf(east * east + south * south);
     }
     for (int32_t y = 0; y < d.rows; y++)
@@ -245,7 +245,7 @@ void trn_cure_hollows(const trn_hollows *map, trn_hollow_cure cure, float *heigh
     d.order = d.heap + map->pits + 1;
     d.basins[OUTSIDE] = (basin){.first_cell = NONE, .heap_place = REACHED, .spill = -INFINITY};
     for (int k = 0; k < 8; k++)
-        d.offsets[k] = ((k + (k > 3)) / 3 - 1) * d.stride + (k + (k > 3)) % 3 - 1;
+        d.offsets[k] = TRN_DOWN[k] * d.stride + TRN_RIGHT[k];
     int32_t cells = map->width * map->rows;
     for (int32_t at = 0; at < cells; at++) {
         if (d.basin_of[at] == TRN_PIT) {

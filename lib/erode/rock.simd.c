@@ -2,7 +2,6 @@
 #include "erode/jitter.h"
 #include "erode/valley_kernels.h"
 
-static const int RIGHT[8] = {-1, 0, 1, -1, 1, -1, 0, 1}, DOWN[8] = {-1, -1, -1, 0, 0, 1, 1, 1};
 // The slopes of a beach and of a sea cliff, and the share of a bed that is soft.
 static const float BEACH = 0.025f, CLIFF = 3.5f, SOFT_SHARE = 0.62f;
 
@@ -10,14 +9,14 @@ static const float BEACH = 0.025f, CLIFF = 3.5f, SOFT_SHARE = 0.62f;
 static void spread(const trn_tile *tile, float unit, const float *from, float *to) {
     float distances[8];
     for (int k = 0; k < 8; k++)
-        distances[k] = sqrtf((float)(RIGHT[k] * RIGHT[k]) * tile->cell_x * tile->cell_x +
-                             (float)(DOWN[k] * DOWN[k]) * tile->cell_y * tile->cell_y) /
+        distances[k] = sqrtf((float)(TRN_RIGHT[k] * TRN_RIGHT[k]) * tile->cell_x * tile->cell_x +
+                             (float)(TRN_DOWN[k] * TRN_DOWN[k]) * tile->cell_y * tile->cell_y) /
                        unit;
     for (int64_t at = tile->stride; at < (tile->rect.h - 1) * tile->stride; at += LANES) {
         vf within = v_load(from + at);
         V_UNROLL
         for (int k = 0; k < 8; k++)
-            within = v_max(v_load(from + at + DOWN[k] * tile->stride + RIGHT[k]) - distances[k], within);
+            within = v_max(v_load(from + at + TRN_DOWN[k] * tile->stride + TRN_RIGHT[k]) - distances[k], within);
         v_store(to + at, within);
     }
 }

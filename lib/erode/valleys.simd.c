@@ -5,7 +5,6 @@
 #include "erode/valley_kernels.h"
 
 // Neighbours in reading order, so that 7 - k is opposite k.
-static const int RIGHT[8] = {-1, 0, 1, -1, 1, -1, 0, 1}, DOWN[8] = {-1, -1, -1, 0, 0, 1, 1, 1};
 
 // Water takes only ways that are steeper than this share of the steepest. More favours the diagonals, less the axes.
 static const float FOCUS = 0.52f;
@@ -96,7 +95,7 @@ V_INLINE void erode_row(const stepper *s, int64_t y, int64_t from, int64_t to, b
         vf height = v_load(s->height + at), flow = v_load(s->flow + at), load = v_load(s->load + at), slopes[8];
         V_UNROLL
         for (int k = 0; k < 8; k++)
-            slopes[k] = (height - v_load(s->height + at + DOWN[k] * s->stride + RIGHT[k])) * s->per_metre[k];
+            slopes[k] = (height - v_load(s->height + at + TRN_DOWN[k] * s->stride + TRN_RIGHT[k])) * s->per_metre[k];
         if (voids)
             slope_into_voids(s, height, slopes);
         vf steepest = v_max(v_max(v_max(slopes[0], slopes[1]), v_max(slopes[2], slopes[3])),
@@ -131,7 +130,7 @@ V_INLINE void receive_row(const stepper *s, int64_t y, int64_t from, int64_t to)
         vf flow = v_load(s->flow + at), load = v_load(s->load + at);
         V_UNROLL
         for (int k = 0; k < 8; k++) {
-            const float *sender = rows[1 + DOWN[k]] + x + RIGHT[k];
+            const float *sender = rows[1 + TRN_DOWN[k]] + x + TRN_RIGHT[k];
             vf water = v_load(sender + (7 - k) * s->stride);
             flow += water;
             load += water * v_load(sender + CONCENTRATION * s->stride);
@@ -168,7 +167,7 @@ static void step(const trn_valley_level *level, const trn_tile *tile, int steps)
                  .rain = trn_tile_plane(tile, TRN_RAIN),
                  .sent = trn_tile_plane(tile, TRN_WORK)};
     for (int k = 0; k < 8; k++) {
-        float east = (float)RIGHT[k] * tile->cell_x, south = (float)DOWN[k] * tile->cell_y;
+        float east = (float)TRN_RIGHT[k] * tile->cell_x, south = (float)TRN_DOWN[k] * tile->cell_y;
         s.per_metre[k] = 1 / sqrtf(east * east + south * south);
     }
     if (tile->has_voids)

@@ -4,8 +4,11 @@
 #include "grid/mend.h"
 #include "grid/statistics.h"
 #include "grid/weights.h"
+#include "io/files.h"
 #include "things/tables.h"
 
+#include <dirent.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -80,6 +83,11 @@ static void plan_layer(trn_export_plan *plan, int layer, trn_layer_statistics fo
     map->layers[map->count++] = layer;
 }
 
+// Weights come first, and the burnt one last of them, so that a fire moves no other to another channel.
+static int rank_of(const trn_layer *layer) {
+    return trn_is_weight(layer) ? strcmp(layer->name, "splat.burnt") == 0 : 2;
+}
+
 static trn_status plan_maps(trn_job *job, trn_source *source, trn_export_plan *plan) {
     const trn_header *header = plan->header = &source->header;
     trn_census *census;
@@ -87,9 +95,9 @@ static trn_status plan_maps(trn_job *job, trn_source *source, trn_export_plan *p
     TRN_TRY(trn_each_band(job, source, trn_bounds(header), TRN_ALL_LAYERS, "surveying", trn_census_add, census));
     TRN_TRY(plan_heights(job, plan, trn_census_layer(census, 0)));
     int weights = 0;
-    for (int pass = 0; pass < 2; pass++)
+    for (int pass = 0; pass < 3; pass++)
         for (int layer = 1; layer < header->layer_count; layer++)
-            if (trn_is_weight(&header->layers[layer]) == (pass == 0))
+            if (rank_of(&header->layers[layer]) == pass)
                 plan_layer(plan, layer, trn_census_layer(census, layer), &weights);
     if (plan->params->engine == TRN_BLENDER && header->width > 1 && header->height > 1) {
         trn_export_map *mesh = add_map(plan, TRN_MESH, "terrain", "");
@@ -175,6 +183,29 @@ static trn_status prepare(trn_job *job, trn_source **source, trn_export_plan *pl
     return trn_settle_things(job, source);
 }
 
+static bool is_optional_file(const char *name) {
+    static const char *const patterns[] = {"weight_*.png", "splat_*.png", "mask_*.png", "instances.csv"};
+    for (int i = 0; i < TRN_COUNT(patterns); i++)
+        if (fnmatch(patterns[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+// A map of an earlier export would be imported along with the new ones. It may be the user's own, so it stays.
+static void warn_of_leftovers(trn_job *job, const char *folder) {
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        bool left = is_optional_file(entry->d_name);
+        for (const trn_pending *made = job->files->first; made && left; made = made->next)
+            left = strcmp(trn_file_name(made->final), entry->d_name) != 0;
+        if (left)
+            trn_note(job, TRN_WARNING, "%s/%s is not part of this export; remove it if it is left from another", folder,
+                     entry->d_name);
+    }
+    if (listing)
+        closedir(listing);
+}
+
 trn_status trn_export(trn_job *job, trn_source *source, const trn_export_params *params) {
     trn_export_plan plan = {.params = params, .tiling = params->tiling};
     if (params->format && trn_choice_index(HEIGHT_FORMATS[params->engine], params->format) < 0)
@@ -196,5 +227,6 @@ trn_status trn_export(trn_job *job, trn_source *source, const trn_export_params 
     TRN_TRY(trn_export_instances(job, &plan));
     if (params->write.instances)
         TRN_TRY(trn_save_things(job, plan.header, params->write.instances));
+    warn_of_leftovers(job, params->folder);
     return trn_write_import_notes(job, &plan);
 }

@@ -3,9 +3,9 @@
 #define TRN_EXPORT_EXPORT_H
 
 #include "export/engines.h"
+#include "grid/lakes.h"
 #include "grid/surface.h"
 #include "io/io.h"
-#include "water/lakes.h"
 
 typedef struct {
     trn_engine engine;

@@ -4,8 +4,7 @@
 
 #include <inttypes.h>
 
-static void print_row(trn_text *out, const void *context, const trn_thing *thing) {
-    const trn_export_plan *plan = context;
+static void print_pose(trn_text *out, const trn_export_plan *plan, const trn_thing *thing) {
     const trn_place *place = &plan->header->place;
     const trn_export_map *heights = &plan->maps[0];
     double east, south, turn[4];
@@ -18,7 +17,7 @@ static void print_row(trn_text *out, const void *context, const trn_thing *thing
     if (plan->params->engine == TRN_UNREAL) {
         // Left-handed: x east, y south and z up. A thing's length lies along its x.
         double pitch = thing->form == TRN_STUMP ? 0 : -thing->tilt + 0.0;
-        trn_text_add(out, "%.1f,%.1f,%.1f,%.2f,%.2f,%.1f,%.1f,%.1f\n", 100 * east, 100 * south, 100 * thing->z,
+        trn_text_add(out, "%.1f,%.1f,%.1f,%.2f,%.2f,%.1f,%.1f,%.1f", 100 * east, 100 * south, 100 * thing->z,
                      thing->yaw - 90.0, pitch, 100.0 * thing->height, 100.0 * thing->radius, 100.0 * thing->length);
         return;
     }
@@ -34,7 +33,14 @@ static void print_row(trn_text *out, const void *context, const trn_thing *thing
         trn_text_add(out, "%.3f,%.3f,%.3f,%.5f,%.5f,%.5f,%.5f,", east, thing->z, south, turn[0], turn[2], -turn[1],
                      turn[3]);
     }
-    trn_text_add(out, "%.3f,%.3f,%.3f\n", (double)thing->height, (double)thing->radius, (double)thing->length);
+    trn_text_add(out, "%.3f,%.3f,%.3f", (double)thing->height, (double)thing->radius, (double)thing->length);
+}
+
+static void print_row(trn_text *out, const void *plan, const trn_thing *thing) {
+    print_pose(out, plan, thing);
+    trn_text_add(out, ",%s,%s,#%06" PRIx32 ",%.3f,%.3f\n", trn_choice_name(TRN_FORM_NAMES, thing->form).text,
+                 trn_choice_name(TRN_STATE_NAMES, thing->state).text, thing->colour & 0xffffff, (double)thing->caught,
+                 (double)thing->burned);
 }
 
 trn_status trn_export_instances(trn_job *job, const trn_export_plan *plan) {
@@ -49,10 +55,11 @@ trn_status trn_export_instances(trn_job *job, const trn_export_plan *plan) {
     trn_text text = {.job = job};
     TRN_TRY(trn_things_of(job, plan->header->instances, &list));
     TRN_TRY(trn_output_open(job, path, &output));
-    trn_text_add(&text, "%s\n",
+    trn_text_add(&text, "%s,%s\n",
                  engine == TRN_UNREAL  ? "Name,Kind,Species,X,Y,Z,Yaw,Pitch,Height,Radius,Length"
                  : engine == TRN_UNITY ? "id,kind,species,tile_x,tile_y,x,y,z,rotation,height,radius,length"
-                                       : "id,kind,species,x,y,z,qx,qy,qz,qw,height,radius,length");
+                                       : "id,kind,species,x,y,z,qx,qy,qz,qw,height,radius,length",
+                 engine == TRN_UNREAL ? "Form,State,Colour,Caught,Burned" : "form,state,colour,caught,burned");
     TRN_TRY(trn_print_things(job, output, &text, &list, print_row, plan));
     return trn_output_close(job, output);
 }

@@ -193,6 +193,15 @@ static void add_facts(notes *out) {
     trn_json_numbers(json, "tiles", (double[]){(double)plan->columns, (double)plan->rows}, 2);
     trn_json_numbers(json, "tile_size", (double[]){(double)plan->tile.w, (double)plan->tile.h}, 2);
     trn_json_number(json, "overlap", plan->tiling.tile ? (double)plan->tiling.overlap : 0);
+    int64_t column, row;
+    trn_place_in_world(&header->place, &column, &row);
+    const double offset[] = {(double)column * header->place.cell_x, (double)row * header->place.cell_y};
+    trn_json_numbers(json, "world_offset", offset, 2);
+    if (column || row)
+        trn_text_add(
+            &out->text,
+            "The map lies %.9g m east and %.9g m south of its world's corner. Move it so far to meet other windows.\n",
+            offset[0], offset[1]);
     if (plan->columns * plan->rows > 1)
         trn_text_add(&out->text,
                      "The map is in %" PRId64 " by %" PRId64 " tiles that share %s. Tile x0_y0 is in the north-west.\n",
@@ -216,8 +225,8 @@ trn_status trn_write_import_notes(trn_job *job, const trn_export_plan *plan) {
     const char *instances = plan->header->instances ? trn_instances_file(plan->params->engine) : NULL;
     trn_json_string(&out.json, "instances", instances);
     if (instances)
-        trn_text_add(&out.text, "  %-33s %" PRId64 " instances, in the engine's units and axes\n", instances,
-                     plan->header->instances->count);
+        trn_text_add(&out.text, "  %-33s %" PRId64 " instances, in the engine's units and axes; see tconv(1)\n",
+                     instances, plan->header->instances->count);
     list_lakes(&out);
     trn_json_close(&out.json, '}');
     const char *text_path = trn_format(job, "%s/import.txt", plan->params->folder),

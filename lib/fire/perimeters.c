@@ -65,14 +65,8 @@ static void walk(const tracer *self, int32_t number, trn_text *out) {
 }
 
 static trn_status add_ring(trn_job *job, tracer *self, int32_t cell, int32_t side, int32_t outer) {
-    if (self->count == self->capacity) {
-        ring *rings;
-        self->capacity = 2 * self->capacity + 256;
-        TRN_NEW(job, rings, self->capacity);
-        memcpy(rings, self->rings, (size_t)self->count * sizeof *rings);
-        trn_free(job, self->rings);
-        self->rings = rings;
-    }
+    if (self->count == self->capacity)
+        TRN_GROW(job, self->rings, self->count, self->capacity = 2 * self->count + 256);
     int32_t number = self->count++;
     self->rings[number] = (ring){cell, side, outer < 0 ? number : outer, outer < 0 ? -1 : self->rings[outer].next};
     if (outer >= 0)

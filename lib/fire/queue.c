@@ -22,13 +22,9 @@ trn_status trn_queue_new(trn_job *job, trn_queue *queue) {
 }
 
 static trn_status grow(trn_queue *queue) {
-    trn_event *events;
     if (queue->capacity > INT32_MAX / 2)
         return trn_fail(queue->job, "the fire has too many fronts; burn a smaller map");
-    TRN_NEW(queue->job, events, 2 * queue->capacity);
-    memcpy(events, queue->events, (size_t)queue->capacity * sizeof *events);
-    trn_free(queue->job, queue->events);
-    queue->events = events;
+    TRN_GROW(queue->job, queue->events, queue->capacity, 2 * queue->capacity);
     queue->capacity *= 2;
     return TRN_OK;
 }

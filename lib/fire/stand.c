@@ -85,11 +85,8 @@ void trn_heat_things(trn_fire *fire, int32_t index, float intensity) {
 
 // The cells within a distance of a place, on the map.
 static trn_rect cells_around(const trn_fire *fire, double east, double south, double reach) {
-    const trn_place *place = &fire->site->header.place;
-    return trn_rect_between((int64_t)trn_clampd((east - reach) / place->cell_x, 0, fire->width),
-                            (int64_t)trn_clampd((south - reach) / place->cell_y, 0, fire->height),
-                            (int64_t)trn_clampd((east + reach) / place->cell_x + 1, 0, fire->width),
-                            (int64_t)trn_clampd((south + reach) / place->cell_y + 1, 0, fire->height));
+    return trn_rect_overlap(trn_cells_around(&fire->site->header.place, east, south, reach),
+                            (trn_rect){0, 0, fire->width, fire->height});
 }
 
 static void light_ground(trn_fire *fire, double east, double south, double radius, float time, bool is_severe) {

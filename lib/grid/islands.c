@@ -54,17 +54,10 @@ static void join_with_row_above(trn_island_finder *finder, int64_t y) {
 
 static trn_status make_room(trn_job *job, trn_island_finder *finder) {
     int64_t needed = finder->count + finder->header.width / 2 + 1;
-    if (needed <= finder->capacity)
-        return TRN_OK;
     if (needed > INT32_MAX)
         return trn_fail(job, "the coast is too broken to count its islands; use a smaller window");
-    found_run *runs;
-    finder->capacity = 2 * needed;
-    TRN_NEW(job, runs, finder->capacity);
-    if (finder->runs)
-        memcpy(runs, finder->runs, (size_t)finder->count * sizeof *runs);
-    trn_free(job, finder->runs);
-    finder->runs = runs;
+    if (needed > finder->capacity)
+        TRN_GROW(job, finder->runs, finder->count, finder->capacity = 2 * needed);
     return TRN_OK;
 }
 

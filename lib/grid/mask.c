@@ -58,3 +58,10 @@ void trn_mask_run(const trn_job *job, const trn_mask *mask, const trn_raster *te
     for (int64_t i = 0; i < count; i++)
         weights[i] = trn_minf(trn_maxf(weights[i], 0), 1);
 }
+
+const trn_mask *trn_mask_in_floats(const trn_mask *mask, const trn_header *terrain, trn_mask *spare) {
+    if (!mask || mask->cells.planes[0])
+        return mask;
+    *spare = trn_mask_of_layer(terrain, mask->layer);
+    return spare;
+}

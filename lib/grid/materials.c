@@ -15,6 +15,7 @@ static const char *const BUILT_IN[] = {
     "rock #858179/#53514e slope>rock_slope+2~10 height>treeline-60~400",
     "rock #827c70/#504d48 slope>rock_slope+12~9",
     "dirt #8b8672/#6f7360 flow>0.56~0.07",
+    "rock #827c70/#504d48 height<sea-1~2",
     "sand #d6c69e/#bfad84 height<beach~2.5 slope<30~14",
 };
 
@@ -28,6 +29,7 @@ static const char *const GROWN[] = {
     "grass #6c803f/#567036 grass>0.65~0.5",
     "grass #5d7038/#49602f shrubs>0.45~0.7",
     "grass #38552a/#274023 trees>0.45~0.7",
+    "rock #827c70/#504d48 height<sea-1~2",
     "sand #d6c69e/#bfad84 height<beach~2.5 slope<30~14",
 };
 
@@ -46,13 +48,23 @@ double trn_linear_from_srgb(double value) {
     return value <= 0.04045 ? value / 12.92 : trn_pow((value + 0.055) / 1.055, 2.4);
 }
 
-static bool parse_colour(const char *text, float colour[3]) {
+bool trn_parse_colour(const char *text, uint32_t *colour) {
     if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7])
         return false;
-    long bits = strtol(text + 1, NULL, 16);
-    for (int i = 0; i < 3; i++)
-        colour[i] = (float)trn_linear_from_srgb((double)(bits >> (16 - 8 * i) & 255) / 255);
+    *colour = (uint32_t)strtol(text + 1, NULL, 16);
     return true;
+}
+
+float trn_linear_channel(uint32_t colour, int channel) {
+    return (float)trn_linear_from_srgb((double)(colour >> (16 - 8 * channel) & 255) / 255);
+}
+
+static bool parse_linear_colour(const char *text, float colour[3]) {
+    uint32_t packed = 0;
+    bool valid = trn_parse_colour(text, &packed);
+    for (int i = 0; i < 3; i++)
+        colour[i] = trn_linear_channel(packed, i);
+    return valid;
 }
 
 // A number, or a biome band with a number to add.
@@ -135,7 +147,8 @@ static trn_status parse_rule(trn_job *job, const char *text, const trn_header *h
             TRN_MAX_RULES, TRN_MAX_TERMS);
     trn_rule *rule = &materials->rules[materials->rule_count];
     char *second = words[1], *first = strsep(&second, "/");
-    if (!parse_colour(first, rule->colours[0]) || !parse_colour(second ? second : first, rule->colours[1]))
+    if (!parse_linear_colour(first, rule->colours[0]) ||
+        !parse_linear_colour(second ? second : first, rule->colours[1]))
         return trn_misuse(job, "a colour is #RRGGBB, or two with / between them");
     rule->term_count = count - 2;
     for (int i = 0; i < rule->term_count; i++)

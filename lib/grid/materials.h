@@ -41,5 +41,8 @@ trn_status trn_parse_test(trn_job *job, char *text, const trn_biome *biome, trn_
 trn_status trn_parse_materials(trn_job *job, const trn_list *rules, bool without_scars, const trn_header *header,
                                trn_materials *materials);
 double trn_linear_from_srgb(double value);
+bool trn_parse_colour(const char *text, uint32_t *colour);
+// A channel of a colour, in linear light.
+float trn_linear_channel(uint32_t colour, int channel);
 
 #endif

@@ -18,12 +18,6 @@ float trn_sea_floor(const trn_header *header) {
     return (float)(header->depth == 32 ? sea - depth : fmax(sea - depth, header->layers[0].offset));
 }
 
-float trn_empty_value(const trn_header *header, int layer) {
-    if (strcmp(header->layers[layer].name, "arrival") == 0)
-        return (float)(header->layers[layer].offset + header->layers[layer].scale * (TRN_VOID_CODE - 1));
-    return (float)trn_clampd(0, header->layers[layer].offset, trn_layer_top(header, layer));
-}
-
 static void pad_row(const trn_job *job, const padder *self, const trn_raster *into, int layer, int64_t y) {
     const trn_header *header = &self->inner->header;
     const trn_raster *cells = &self->slider.cells;

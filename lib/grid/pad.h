@@ -7,7 +7,5 @@
 trn_status trn_pad(trn_job *job, trn_source **source, trn_rect frame);
 // The depth to which padding and drowned land sink. It follows from the header, so that all tiles agree.
 float trn_sea_floor(const trn_header *header);
-// What a layer holds where nothing has happened.
-float trn_empty_value(const trn_header *header, int layer);
 
 #endif

@@ -4,8 +4,8 @@
 #define TRN_GRID_SURFACE_H
 
 #include "core/samples.h"
+#include "grid/fractal.h"
 #include "grid/materials.h"
-#include "noise/fractal.h"
 
 enum { TRN_GREEN_AUTO, TRN_GREEN_UP, TRN_GREEN_DOWN };
 

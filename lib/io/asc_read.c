@@ -65,7 +65,7 @@ static trn_status parse_value(trn_job *job, grid_text *grid, bool is_height, dou
     if (length + 1 == sizeof grid->words->word || !trn_parse_number(word, value))
         return trn_bad_word(job, grid->words, "'%.30s' is not a number%s", word,
                             strchr(word, ',') ? "; part values with blanks, and write no separator of thousands" : "");
-    // No height is ten thousand or more, so in 379,659 the comma is a decimal one.
+    // No height is eleven thousand or more, so in 379,659 the comma is a decimal one.
     if (trn_comma_is_ambiguous(word) && !(is_height && fabs(*value) >= 11)) {
         if (!grid->doubt_line) {
             grid->doubt_line = grid->words->word_line;

@@ -27,13 +27,9 @@ static int64_t write_at(exr_const_context_t context, void *handle, const void *b
                         exr_stream_error_func_ptr_t report) {
     (void)context, (void)report;
     trn_exr_file *file = handle;
-    for (uint64_t done = 0; done < count;) {
-        ssize_t put = pwrite(file->output->fd, (const char *)bytes + done, count - done, (off_t)(offset + done));
-        if (put < 0 && errno != EINTR) {
-            file->error_number = errno;
-            return -1;
-        }
-        done += put > 0 ? (uint64_t)put : 0;
+    if (!trn_write_at(file->output->fd, (int64_t)offset, bytes, count)) {
+        file->error_number = errno;
+        return -1;
     }
     return (int64_t)count;
 }

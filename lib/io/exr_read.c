@@ -147,8 +147,9 @@ trn_status trn_exr_open(trn_job *job, trn_input *input, const trn_read_params *p
     reader->blocks.load = load_blocks;
     int32_t length;
     const char *description;
-    if (exr_attr_get_string(file->context, 0, TRN_EXR_ATTRIBUTE, &length, &description) == EXR_ERR_SUCCESS)
-        decoded->description = trn_format(job, "%.*s", length, description);
+    if (exr_attr_get_string(file->context, 0, TRN_EXR_ATTRIBUTE, &length, &description) == EXR_ERR_SUCCESS &&
+        !(decoded->description = trn_format(job, "%.*s", length, description)))
+        return TRN_FAILED;
     TRN_TRY(order_channels(job, reader, channels, decoded));
     return find_blocks(job, reader, channels->num_channels);
 }

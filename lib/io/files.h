@@ -2,6 +2,8 @@
 #ifndef TRN_IO_FILES_H
 #define TRN_IO_FILES_H
 
+#include <signal.h>
+
 #include "core/text.h"
 
 enum { TRN_HEAD_SIZE = 4096 };
@@ -30,15 +32,23 @@ typedef struct trn_pending {
     char *temporary, *final;
 } trn_pending;
 
+// A pipe that is not yet read to its end.
+typedef struct {
+    int fd;
+    const char *name;
+    int64_t left;
+} trn_pipe;
+
 // A job's dealings with files, which outlive its own memory. Starts zeroed.
 typedef struct trn_files {
     trn_pending *volatile first;
     trn_pending *last;
     char **read; // every path that was opened for reading
     int read_count;
-    int pipe_fd; // a pipe that is not yet read to its end
-    const char *pipe_name;
-    int64_t pipe_left;
+    trn_pipe *pipes;
+    int pipe_count;
+    // While outputs take their names, a signal only leaves its number, so that a set of files is never half new.
+    volatile sig_atomic_t committing, put_off;
 } trn_files;
 
 // Reads piped input to its end, so that a cut-off one is noticed, then gives every output its name, in order.
@@ -52,8 +62,8 @@ trn_status trn_input_open(trn_job *job, const char *path, trn_input **input);
 // Makes an input seekable, by copying a pipe to an unlinked file in TMPDIR.
 trn_status trn_input_spool(trn_job *job, trn_input *input);
 // Declares how long a pipe must turn out to be.
-void trn_input_expect(trn_job *job, trn_input *input, int64_t size);
-trn_status trn_finish_pipe(trn_job *job);
+trn_status trn_input_expect(trn_job *job, trn_input *input, int64_t size);
+trn_status trn_finish_pipes(trn_job *job);
 // All of the bytes or an error. A pipe can only go forward.
 trn_status trn_input_read(trn_job *job, trn_input *input, int64_t offset, void *bytes, size_t count);
 // Up to `count` bytes of a seekable input, from any thread. Returns how many.
@@ -65,7 +75,6 @@ static inline bool trn_input_is_utf16(const trn_input *input) {
     return (input->head[0] == 0xff && input->head[1] == 0xfe) || (input->head[0] == 0xfe && input->head[1] == 0xff);
 }
 // A whole text file as UTF-8 with \n line ends, whatever its byte order mark and line ends were.
-trn_status trn_input_text(trn_job *job, trn_input *input, size_t limit, char **text);
 trn_status trn_read_text(trn_job *job, const char *path, size_t limit, char **text);
 
 // `path` NULL or "-" is standard output.
@@ -73,6 +82,8 @@ trn_status trn_output_open(trn_job *job, const char *path, trn_output **output);
 // Makes an output seekable before anything is written, by way of an unlinked file if need be.
 trn_status trn_output_spool(trn_job *job, trn_output *output);
 trn_status trn_output_write(trn_job *job, trn_output *output, const void *bytes, size_t count);
+// For the callbacks of libraries. False, with errno set, if not all was written.
+bool trn_write_at(int fd, int64_t offset, const void *bytes, size_t count);
 // Writes and empties the text.
 trn_status trn_output_text(trn_job *job, trn_output *output, trn_text *text);
 trn_status trn_output_failed(trn_job *job, const trn_output *output, int error_number);
@@ -82,8 +93,17 @@ trn_status trn_make_folder(trn_job *job, const char *path);
 
 // An unlinked file in TMPDIR, closed when the job ends.
 trn_status trn_temporary_file(trn_job *job, trn_output **file);
+static inline trn_input trn_read_back(const trn_output *file, int64_t size) {
+    return (trn_input){.name = file->name, .fd = file->fd, .seekable = true, .size = size};
+}
 static inline bool trn_is_standard(const char *path) {
     return !path || (path[0] == '-' && !path[1]);
+}
+bool trn_same_file(const char *first, const char *second);
+const char *trn_file_name(const char *path);
+// The length of the path's folder, with its slash.
+static inline int trn_folder_length(const char *path) {
+    return (int)(trn_file_name(path) - path);
 }
 // What follows the last dot of the file's name, or "".
 const char *trn_extension(const char *path);

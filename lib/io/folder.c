@@ -38,11 +38,6 @@ static void add_translated(trn_text *out, const char *text, size_t length, int f
     }
 }
 
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
 static trn_status list_indexed(trn_job *job, const char *index, trn_list *paths, trn_size *size) {
     char *text;
     TRN_TRY(trn_read_text(job, index, 1 << 30, &text));
@@ -56,7 +51,7 @@ static trn_status list_indexed(trn_job *job, const char *index, trn_list *paths,
     for (const char *tag = text; (tag = strstr(tag, "<SourceFilename")) && (tag = strchr(tag, '>'));) {
         trn_text path = {.job = job};
         tag++;
-        trn_text_add(&path, "%.*s", *tag == '/' ? 0 : folder_length(index), index);
+        trn_text_add(&path, "%.*s", *tag == '/' ? 0 : trn_folder_length(index), index);
         add_translated(&path, tag, strcspn(tag, "<"), 1);
         TRN_TRY(trn_text_status(&path));
         if (!path.length || trn_is_folder(path.data) || access(path.data, F_OK) != 0)
@@ -68,7 +63,7 @@ static trn_status list_indexed(trn_job *job, const char *index, trn_list *paths,
 }
 
 static bool tile_numbers(const char *path, long *column, long *row) {
-    const char *name = path + folder_length(path);
+    const char *name = path + trn_folder_length(path);
     char *end;
     if (strncmp(name, "tile_x", 6) != 0)
         return false;
@@ -126,7 +121,7 @@ trn_status trn_open_folder(trn_job *job, const char *path, const trn_read_params
     const char *index = is_directory(path) ? trn_format(job, "%s/world.vrt", path) : path;
     if (!index)
         return TRN_FAILED;
-    const char *unfinished = trn_format(job, "%s/%s", path, TRN_UNFINISHED_MARK);
+    const char *unfinished = trn_format(job, "%s/%s", path, TRN_CURRENT_STAGE_FILE);
     if (index == path || access(index, F_OK) == 0)
         TRN_TRY(list_indexed(job, index, &paths, &size));
     else if (!params->unfinished && unfinished && access(unfinished, F_OK) == 0)
@@ -178,7 +173,7 @@ trn_status trn_write_vrt(trn_job *job, const trn_source *source, const char *pat
     if (!tiles)
         return trn_fail(job, "%s: an index is for GeoTIFF tiles of one range; write a .tif instead", path);
     char folder[PATH_MAX];
-    const char *beside = trn_format(job, "%.*s.", folder_length(path), path);
+    const char *beside = trn_format(job, "%.*s.", trn_folder_length(path), path);
     if (!beside || !realpath(beside, folder))
         return trn_output_failed(job, &(trn_output){.name = path}, errno);
     trn_text out = {.job = job};

@@ -42,7 +42,7 @@ static const char *other_kind(const trn_input *input) {
     static const char *const kinds[][2] = {
         {"\xff\xd8\xff", "a JPEG, whose 8 lossy bits cannot hold heights; export a 16-bit PNG"},
         {"PK\3\4", "a ZIP archive; unpack it first"},
-        {"\x1f\x8b\x08", "compressed by gzip; pipe it through gunzip"}};
+        {"\x1f\x8b\x08", "compressed by gzip; unpack it first with gunzip"}};
     for (int i = 0; i < TRN_COUNT(kinds); i++)
         if (memcmp(input->head, kinds[i][0], strlen(kinds[i][0])) == 0)
             return kinds[i][1];

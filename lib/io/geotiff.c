@@ -98,10 +98,12 @@ trn_status trn_geotiff_tags(trn_job *job, const trn_header *header, trn_tiff_tag
     return TRN_OK;
 }
 
-static char *text_tag(trn_job *job, TIFF *tiff, uint16_t id) {
+// NULL if there is no such tag.
+static trn_status text_tag(trn_job *job, TIFF *tiff, uint16_t id, char **copy) {
     int64_t count;
     const char *text = trn_tiff_get(tiff, id, TIFF_ASCII, &count);
-    return text ? trn_format(job, "%.*s", (int)count, text) : NULL;
+    *copy = text ? trn_format(job, "%.*s", (int)count, text) : NULL;
+    return text && !*copy ? TRN_FAILED : TRN_OK;
 }
 
 static bool read_transform(TIFF *tiff, trn_place *place) {
@@ -176,14 +178,17 @@ static trn_status read_metadata(trn_job *job, char *xml, trn_decoded *decoded) {
 trn_status trn_geotiff_read(trn_job *job, TIFF *tiff, const trn_input *input, trn_decoded *decoded) {
     trn_header *header = &decoded->source->header;
     int64_t keys, doubles, size;
+    char *ascii, *metadata, *nodata;
+    TRN_TRY(text_tag(job, tiff, GEOASCII_TAG, &ascii));
+    TRN_TRY(text_tag(job, tiff, METADATA_TAG, &metadata));
+    TRN_TRY(text_tag(job, tiff, NODATA_TAG, &nodata));
     header->place.crs = (trn_crs){.keys = trn_tiff_get(tiff, GEOKEYS_TAG, TIFF_SHORT, &keys),
                                   .doubles = trn_tiff_get(tiff, GEODOUBLES_TAG, TIFF_DOUBLE, &doubles),
-                                  .ascii = text_tag(job, tiff, GEOASCII_TAG)};
+                                  .ascii = ascii};
     header->place.crs.key_count = (int)keys;
     header->place.crs.double_count = (int)doubles;
     decoded->placed = read_transform(tiff, &header->place);
-    TRN_TRY(read_metadata(job, text_tag(job, tiff, METADATA_TAG), decoded));
-    const char *nodata = text_tag(job, tiff, NODATA_TAG);
+    TRN_TRY(read_metadata(job, metadata, decoded));
     if (nodata && !trn_parse_number(nodata, &decoded->nodata))
         decoded->nodata = NAN;
     header->voids = nodata && header->depth == 32;

@@ -9,8 +9,8 @@
 
 // Finds N45E007 or its like, the centre of the south-west sample, in the file's name.
 static bool find_corner(const char *path, double *longitude, double *latitude) {
-    const char *slash = path ? strrchr(path, '/') : NULL, *digits = "0123456789";
-    for (const char *c = slash ? slash + 1 : path; c && *c; c++) {
+    const char *digits = "0123456789";
+    for (const char *c = path ? trn_file_name(path) : NULL; c && *c; c++) {
         if (!strchr("NnSs", c[0]) || strspn(c + 1, digits) != 2 || !c[3] || !strchr("EeWw", c[3]) ||
             strspn(c + 4, digits) != 3)
             continue;

@@ -87,7 +87,7 @@ static trn_status convert_feet(trn_job *job, importer *import) {
     trn_layer *height = &import->stored[0];
     int named =
         trn_choice_index("ft|foot|feet|US survey foot|ftUS|us-ft|Foot_US|m|metre|meter|metres|meters", height->unit);
-    double metres = named < 0 ? trn_crs_height_unit(crs) : named < 3 ? 0.3048 : named < 7 ? 1200.0 / 3937 : 1;
+    double metres = named < 0 ? trn_crs_height_unit(crs) : named < 3 ? TRN_FOOT : named < 7 ? TRN_SURVEY_FOOT : 1;
     bool guessed = isnan(metres);
     metres = trn_or(metres, fmin(trn_crs_map_unit(crs), 1));
     if (metres == 1)
@@ -243,6 +243,9 @@ static void settle_biome(importer *import) {
            b = height->offset + height->scale * import->survey.highest[0];
     bool in_metres = !import->unitless || (import->params->range.count && import->params->range.values[0] < 0);
     *biome = trn_biome_for(isnan(wanted) && in_metres ? 0 : sea, fmin(a, b), fmax(a, b));
+    double latitude = trn_rough_latitude(&import->base.header.place, trn_bounds(&import->base.header));
+    if (!import->unitless && !isnan(latitude))
+        trn_biome_at_latitude(biome, latitude);
 }
 
 static trn_status check_description(trn_job *job, const trn_input *input, const trn_decoded *decoded) {

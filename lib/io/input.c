@@ -75,15 +75,21 @@ trn_status trn_input_spool(trn_job *job, trn_input *input) {
     input->size = input->position;
     for (size_t got; (got = read_fully(input->fd, chunk, sizeof chunk)) > 0; input->size += (int64_t)got)
         TRN_TRY(trn_output_write(job, spool, chunk, got));
+    if (errno && errno != EINTR)
+        return trn_bad_input(job, input, "cannot read it: %s", strerror(errno));
     input->fd = spool->fd;
     input->seekable = true;
     return TRN_OK;
 }
 
-void trn_input_expect(trn_job *job, trn_input *input, int64_t size) {
-    job->files->pipe_fd = input->fd;
-    job->files->pipe_name = input->name;
-    job->files->pipe_left = size - input->position;
+trn_status trn_input_expect(trn_job *job, trn_input *input, int64_t size) {
+    trn_files *files = job->files;
+    trn_pipe *pipes = realloc(files->pipes, (size_t)(files->pipe_count + 1) * sizeof *pipes);
+    if (!pipes)
+        return trn_fail(job, "out of memory");
+    files->pipes = pipes;
+    pipes[files->pipe_count++] = (trn_pipe){input->fd, input->name, size - input->position};
+    return TRN_OK;
 }
 
 size_t trn_input_peek(const trn_input *input, int64_t offset, void *bytes, size_t count) {
@@ -126,78 +132,33 @@ trn_status trn_input_read(trn_job *job, trn_input *input, int64_t offset, void *
     if (!skip(input->fd, gap) || read_fully(input->fd, (char *)bytes + known, (size_t)rest) != (size_t)rest)
         return trn_input_cut_off(job, input);
     input->position += gap + rest;
-    if (job->files->pipe_fd == input->fd)
-        job->files->pipe_left -= gap + rest;
+    for (int i = 0; i < job->files->pipe_count; i++)
+        if (job->files->pipes[i].fd == input->fd)
+            job->files->pipes[i].left -= gap + rest;
     return TRN_OK;
 }
 
-trn_status trn_finish_pipe(trn_job *job) {
-    trn_files *files = job->files;
-    int64_t left = files->pipe_left;
-    files->pipe_left = 0;
-    return skip(files->pipe_fd, left) ? TRN_OK : trn_input_cut_off(job, &(trn_input){.name = files->pipe_name});
-}
-
-static void add_code_point(trn_text *text, uint32_t point) {
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    uint8_t bytes[4] = {(uint8_t)(leads[more] | point >> 6 * more)};
-    for (int i = 1; i <= more; i++)
-        bytes[i] = (uint8_t)(0x80 | (point >> 6 * (more - i) & 0x3f));
-    trn_text_bytes(text, bytes, (size_t)more + 1);
-}
-
-static trn_text from_utf16(trn_job *job, const uint8_t *bytes, size_t size) {
-    trn_text text = {.job = job};
-    size_t high = bytes[0] == 0xff;
-    uint32_t surrogate = 0;
-    for (size_t i = 2; i + 1 < size; i += 2) {
-        uint32_t unit = (uint32_t)bytes[i + high] << 8 | bytes[i + 1 - high];
-        if (unit >> 10 == 0x36)
-            surrogate = unit & 0x3ff;
-        else
-            add_code_point(&text, unit >> 10 == 0x37 ? 0x10000 + (surrogate << 10 | (unit & 0x3ff)) : unit);
+trn_status trn_finish_pipes(trn_job *job) {
+    for (trn_files *files = job->files; files->pipe_count > 0;) {
+        trn_pipe last = files->pipes[--files->pipe_count];
+        if (!skip(last.fd, last.left))
+            return trn_input_cut_off(job, &(trn_input){.name = last.name});
     }
-    trn_text_add(&text, "\n");
-    return text;
-}
-
-trn_status trn_input_text(trn_job *job, trn_input *input, size_t limit, char **text) {
-    TRN_TRY(trn_input_spool(job, input));
-    size_t size = (size_t)input->size;
-    if (size > limit)
-        return trn_bad_input(job, input, "at %zu bytes it is too large to be the text expected here", size);
-    char *bytes;
-    TRN_NEW(job, bytes, size + 1);
-    TRN_TRY(trn_input_read(job, input, 0, bytes, size));
-    if (trn_input_is_utf16(input)) {
-        trn_text converted = from_utf16(job, (uint8_t *)bytes, size);
-        TRN_TRY(trn_text_status(&converted));
-        bytes = converted.data;
-        size = converted.length;
-    }
-    if (memchr(bytes, '\0', size))
-        return trn_bad_input(job, input, "it is not a text file");
-    char *to = *text = bytes;
-    for (const char *from = bytes + (strncmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0); *from; from++) {
-        if (strncmp(from, "\xc2\xa0", 2) == 0) { // a no-break space, as pasted from a web page
-            *to++ = ' ';
-            from++;
-        } else if (strncmp(from, "\r\n", 2) != 0 && *from != 0x1a) {
-            *to++ = (char)(*from == '\r' ? '\n' : *from);
-        }
-    }
-    *to = '\0';
     return TRN_OK;
-}
-
-trn_status trn_read_text(trn_job *job, const char *path, size_t limit, char **text) {
-    trn_input *input;
-    TRN_TRY(trn_input_open(job, path, &input));
-    return trn_input_text(job, input, limit, text);
 }
 
 const char *trn_extension(const char *path) {
     const char *dot = path ? strrchr(path, '.') : NULL;
     return dot && !strchr(dot, '/') ? dot + 1 : "";
+}
+
+const char *trn_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool trn_same_file(const char *first, const char *second) {
+    struct stat a, b;
+    return first && second && stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }

@@ -1,6 +1,6 @@
 #include "io/mesh.h"
 
-#include "grid/simplify.h"
+#include "io/simplify.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -13,7 +13,7 @@ typedef void item_printer(trn_text *out, const void *item);
 static trn_status write_items(trn_job *job, trn_output *output, trn_text *text, const trn_output *file, int64_t count,
                               size_t size, item_printer *print) {
     enum { AT_ONCE = 1024 };
-    trn_input items = {.name = file->name, .fd = file->fd, .seekable = true, .size = count * (int64_t)size};
+    trn_input items = trn_read_back(file, count * (int64_t)size);
     trn_vertex some[AT_ONCE];
     for (int64_t first = 0; first < count; first += AT_ONCE) {
         size_t bytes = (size_t)trn_min(AT_ONCE, count - first) * size;

@@ -1,7 +1,7 @@
 #include "io/mosaic.h"
 
 #include "core/samples.h"
-#include "grid/pad.h"
+#include "core/views.h"
 #include "io/files.h"
 
 #include <inttypes.h>
@@ -44,7 +44,7 @@ static trn_status pass_on(trn_job *job, const trn_mosaic_tile *tile, trn_status 
 static trn_status open_tile(trn_job *job, mosaic *self, trn_mosaic_tile *tile, bool quietly) {
     tile->job = (trn_job){.isa = job->isa,
                           .threads = job->threads,
-                          .memory_limit = job->memory_limit - job->memory_used,
+                          .parent = job,
                           .on_note = quietly ? NULL : job->on_note,
                           .listener = job->listener,
                           .files = job->files};

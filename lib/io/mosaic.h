@@ -5,7 +5,7 @@
 #include "io/io.h"
 
 // A folder that has this file and no index is still being baked.
-#define TRN_UNFINISHED_MARK "work/current"
+#define TRN_CURRENT_STAGE_FILE "work/current"
 
 enum { TRN_GAPS_FAIL, TRN_GAPS_VOID, TRN_GAPS_SEA };
 enum { TRN_CONFLICTS_FAIL, TRN_CONFLICTS_FIRST };

@@ -33,7 +33,6 @@ static trn_status new_output(trn_job *job, const char *name, trn_output **output
 
 // The entry is listed before its file exists, so that a signal can never miss the file.
 static const char *add_pending(trn_files *files, const char *final) {
-    const char *slash = strrchr(final, '/'), *name = slash ? slash + 1 : final;
     size_t final_size = strlen(final) + 1, temporary_size = final_size + 64;
     trn_pending *pending = calloc(1, sizeof *pending + final_size + temporary_size);
     if (!pending)
@@ -41,8 +40,8 @@ static const char *add_pending(trn_files *files, const char *final) {
     pending->final = memcpy(pending + 1, final, final_size);
     pending->temporary = pending->final + final_size;
     // Jobs on other machines may share the folder and the process id, but not the clock as well.
-    snprintf(pending->temporary, temporary_size, "%.*s.%.160s.%ld-%llx.part", (int)(name - final), final, name,
-             (long)getpid(), (unsigned long long)(trn_seconds() * 1e9));
+    snprintf(pending->temporary, temporary_size, "%.*s.%.160s.%ld-%llx.part", trn_folder_length(final), final,
+             trn_file_name(final), (long)getpid(), (unsigned long long)(trn_seconds() * 1e9));
     *(files->last ? &files->last->next : &files->first) = pending;
     files->last = pending;
     return pending->temporary;
@@ -53,8 +52,7 @@ static const char *follow_links(trn_job *job, const char *path) {
     char target[PATH_MAX];
     ssize_t length;
     for (int hops = 0; path && hops < 32 && (length = readlink(path, target, sizeof target)) > 0; hops++) {
-        const char *slash = target[0] == '/' ? NULL : strrchr(path, '/');
-        path = trn_format(job, "%.*s%.*s", slash ? (int)(slash + 1 - path) : 0, path, (int)length, target);
+        path = trn_format(job, "%.*s%.*s", target[0] == '/' ? 0 : trn_folder_length(path), path, (int)length, target);
     }
     return path;
 }
@@ -77,8 +75,19 @@ static int open_named(trn_job *job, const char *path, bool *beside) {
     return fd;
 }
 
+// Long series of files are numbered, so only the first few can share a name.
+static bool is_pending(const trn_files *files, const char *path) {
+    const trn_pending *pending = files->first;
+    for (int i = 0; pending && i < 256; i++, pending = pending->next)
+        if (pending->temporary[0] && strcmp(pending->final, path) == 0)
+            return true;
+    return false;
+}
+
 trn_status trn_output_open(trn_job *job, const char *path, trn_output **output) {
     bool standard = trn_is_standard(path);
+    if (!standard && is_pending(job->files, path))
+        return trn_misuse(job, "%s: two outputs have this name; give each its own", path);
     TRN_TRY(new_output(job, standard ? "standard output" : path, output));
     trn_output *out = *output;
     out->fd = standard ? STDOUT_FILENO : open_named(job, path, &out->seekable);
@@ -136,6 +145,16 @@ trn_status trn_output_write(trn_job *job, trn_output *output, const void *bytes,
     return TRN_OK;
 }
 
+bool trn_write_at(int fd, int64_t offset, const void *bytes, size_t count) {
+    for (size_t done = 0; done < count;) {
+        ssize_t put = pwrite(fd, (const char *)bytes + done, count - done, offset + (int64_t)done);
+        if (put < 0 && errno != EINTR)
+            return false;
+        done += put > 0 ? (size_t)put : 0;
+    }
+    return true;
+}
+
 trn_status trn_output_text(trn_job *job, trn_output *output, trn_text *text) {
     TRN_TRY(trn_text_status(text));
     size_t length = text->length;
@@ -186,14 +205,23 @@ trn_status trn_make_folder(trn_job *job, const char *path) {
                                       : trn_fail(job, "%s: cannot use it as a folder: %s", path, strerror(errno));
 }
 
-trn_status trn_files_commit(trn_job *job) {
-    TRN_TRY(trn_finish_pipe(job));
+static trn_status give_names(trn_job *job) {
     for (trn_pending *pending = job->files->first; pending; pending = pending->next) {
         if (pending->temporary[0] && rename(pending->temporary, pending->final) != 0)
             return trn_output_failed(job, &(trn_output){.name = pending->final}, errno);
         pending->temporary[0] = '\0';
     }
     return TRN_OK;
+}
+
+trn_status trn_files_commit(trn_job *job) {
+    TRN_TRY(trn_finish_pipes(job));
+    job->files->committing = true;
+    trn_status status = give_names(job);
+    job->files->committing = false;
+    if (job->files->put_off)
+        raise(job->files->put_off);
+    return status;
 }
 
 void trn_files_abandon(const trn_files *files) {
@@ -212,5 +240,6 @@ void trn_files_end(trn_files *files) {
     for (int i = 0; i < files->read_count; i++)
         free(files->read[i]);
     free(files->read);
+    free(files->pipes);
     *files = (trn_files){0};
 }

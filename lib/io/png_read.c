@@ -160,12 +160,13 @@ static void read_calibration(const png_reader *reader, trn_decoded *decoded) {
     }
 }
 
-static void read_chunks(trn_job *job, const png_reader *reader, trn_decoded *decoded) {
+static trn_status read_chunks(trn_job *job, const png_reader *reader, trn_decoded *decoded) {
     png_textp texts;
     png_color_16p transparent;
     for (int i = png_get_text(reader->png, reader->info, &texts, NULL) - 1; i >= 0; i--)
-        if (strcmp(texts[i].key, TRN_PNG_KEYWORD) == 0)
-            decoded->description = trn_format(job, "%s", texts[i].text);
+        if (strcmp(texts[i].key, TRN_PNG_KEYWORD) == 0 &&
+            !(decoded->description = trn_format(job, "%s", texts[i].text)))
+            return TRN_FAILED;
     int colour_type = png_get_color_type(reader->png, reader->info);
     if (colour_type == PNG_COLOR_TYPE_GRAY && png_get_tRNS(reader->png, reader->info, NULL, NULL, &transparent))
         decoded->nodata = transparent->gray;
@@ -175,6 +176,7 @@ static void read_chunks(trn_job *job, const png_reader *reader, trn_decoded *dec
             "%s: it has a colour palette, whose indices are taken as heights; in.layer=red takes a channel instead",
             reader->input->name);
     read_calibration(reader, decoded);
+    return TRN_OK;
 }
 
 trn_status trn_png_open(trn_job *job, trn_input *input, const trn_read_params *params, trn_decoded *decoded) {
@@ -197,6 +199,5 @@ trn_status trn_png_open(trn_job *job, trn_input *input, const trn_read_params *p
                               reader->channels, decoded));
     reader->blocks.load = load_rows;
     TRN_NEW(job, reader->rows, reader->row_bytes * (size_t)(reader->interlaced ? height : 1));
-    read_chunks(job, reader, decoded);
-    return TRN_OK;
+    return read_chunks(job, reader, decoded);
 }

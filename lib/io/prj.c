@@ -32,12 +32,16 @@ static long projected_code(const char *text) {
     return strcasestr(text, "Web_Mercator") ? 3857 : 0;
 }
 
-trn_status trn_read_prj(trn_job *job, const char *grid_path, trn_crs *crs) {
+char *trn_prj_path(trn_job *job, const char *grid_path) {
     const char *extension = trn_extension(grid_path);
-    if (!*extension)
+    return trn_format(job, "%.*s%s", (int)(strlen(grid_path) - strlen(extension)), grid_path,
+                      *extension < 'a' ? "PRJ" : "prj");
+}
+
+trn_status trn_read_prj(trn_job *job, const char *grid_path, trn_crs *crs) {
+    if (!*trn_extension(grid_path))
         return TRN_OK;
-    char *path = trn_format(job, "%.*s%s", (int)(extension - grid_path), grid_path, *extension < 'a' ? "PRJ" : "prj"),
-         *text;
+    char *path = trn_prj_path(job, grid_path), *text;
     if (!path || access(path, R_OK) != 0)
         return path ? TRN_OK : TRN_FAILED;
     TRN_TRY(trn_read_text(job, path, 1 << 20, &text));

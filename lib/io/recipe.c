@@ -7,12 +7,6 @@
 
 enum { LARGEST_RECIPE = 4 << 20 };
 
-static char *lower_case(char *text) {
-    for (char *c = text; *c; c++)
-        *c = (char)tolower((unsigned char)*c);
-    return text;
-}
-
 // A comment within a line starts with # or ; after a blank, unless that begins a colour or the next item of a list.
 static bool starts_comment(const char *c) {
     if (c[0] == '#')
@@ -52,7 +46,7 @@ static trn_status parse_heading(trn_job *job, char *line, trn_section *section) 
         return trn_misuse(job, "a section is [tool] or [tool label], alone on its line");
     *close = '\0';
     char *label = trn_trim(line + 1), *tool = strsep(&label, " \t");
-    section->tool = lower_case(tool);
+    section->tool = trn_lower_case(tool);
     section->label = label ? trn_trim(label) : "";
     return TRN_OK;
 }
@@ -62,16 +56,14 @@ static trn_status parse_setting(trn_job *job, char *line, trn_setting *setting) 
     if (!divide || divide == line)
         return trn_misuse(job, "'%.40s' is not a setting; write key = value, [tool] or # comment", line);
     *divide = '\0';
-    setting->key = lower_case(trn_trim(line));
+    setting->key = trn_lower_case(trn_trim(line));
     setting->value = parse_value(divide + 1);
     return setting->value ? TRN_OK
                           : trn_misuse(job, "the quotes of %s do not close at the end of its value", setting->key);
 }
 
 trn_status trn_parse_recipe(trn_job *job, char *text, trn_recipe *recipe) {
-    int lines = 1;
-    for (const char *c = text; *c; c++)
-        lines += *c == '\n';
+    int lines = 1 + trn_count_of(text, '\n');
     trn_setting *next;
     TRN_NEW(job, next, lines);
     TRN_NEW(job, recipe->stages, lines);
@@ -100,10 +92,9 @@ trn_status trn_parse_recipe(trn_job *job, char *text, trn_recipe *recipe) {
 
 trn_status trn_read_recipe(trn_job *job, const char *path, trn_recipe *recipe) {
     char *text;
-    const char *slash = strrchr(path, '/');
-    *recipe =
-        (trn_recipe){.path = path, .folder = slash ? trn_format(job, "%.*s", (int)(slash + 1 - path), path) : NULL};
-    if (slash && !recipe->folder)
+    int folder = trn_folder_length(path);
+    *recipe = (trn_recipe){.path = path, .folder = folder ? trn_format(job, "%.*s", folder, path) : NULL};
+    if (folder && !recipe->folder)
         return TRN_FAILED;
     TRN_TRY(trn_read_text(job, path, LARGEST_RECIPE, &text));
     return trn_parse_recipe(job, text, recipe);

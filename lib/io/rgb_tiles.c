@@ -77,7 +77,7 @@ static trn_status open_mapbox(trn_job *job, trn_input *input, const trn_read_par
 }
 
 bool trn_place_web_tile(const char *path, trn_header *header) {
-    const double half_world = 6378137 * TRN_PI;
+    const double half_world = TRN_EARTH_RADIUS * TRN_PI;
     const char *end = path ? trn_extension(path) : "";
     if (!*end || header->width != header->height)
         return false;

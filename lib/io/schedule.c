@@ -37,10 +37,7 @@ static trn_status parse_line(trn_job *job, char *line, const char *unit, trn_ent
     for (; *line && *line != '#' && *line != ';'; line += strspn(line, " \t")) {
         if (!strchr(line, '='))
             return trn_misuse(job, "'%.40s' is not KEY=VALUE", line);
-        char *key = trn_trim(next_word(&line, "="));
-        for (char *c = key; *c; c++)
-            *c = (char)tolower((unsigned char)*c);
-        entry.key = key;
+        entry.key = trn_lower_case(trn_trim(next_word(&line, "=")));
         entry.value = next_word(&line, " \t");
         // By first step, and else as they were written.
         int at = schedule->count++;
@@ -61,23 +58,16 @@ static trn_status add_line(trn_job *job, char *line, const char *unit, const cha
     return status;
 }
 
-static int count_changes(const char *text) {
-    int count = 0;
-    for (; *text; text++)
-        count += *text == '=';
-    return count;
-}
-
 trn_status trn_read_schedule(trn_job *job, const char *path, const trn_list *lines, const char *unit,
                              trn_schedule *schedule) {
     char *text = NULL;
-    const char *slash = path ? strrchr(path, '/') : NULL,
-               *folder = slash ? trn_format(job, "%.*s", (int)(slash + 1 - path), path) : "";
+    const char *folder = path ? trn_format(job, "%.*s", trn_folder_length(path), path) : "";
+    TRN_TRY(folder ? TRN_OK : TRN_FAILED);
     TRN_TRY(path ? trn_read_text(job, path, 1 << 20, &text) : TRN_OK);
-    int most = text ? count_changes(text) : 0;
+    int most = trn_count_of(text, '=');
     bool is_recipe = false;
     for (int i = 0; i < lines->count; i++)
-        most += count_changes(lines->items[i]);
+        most += trn_count_of(lines->items[i], '=');
     *schedule = (trn_schedule){0};
     TRN_TRY(folder ? TRN_OK : TRN_FAILED);
     TRN_NEW(job, schedule->entries, most);

@@ -41,7 +41,7 @@ trn_status trn_spool(trn_job *job, trn_source **source) {
     TRN_NEW(job, spool, 1);
     TRN_TRY(trn_temporary_file(job, &spool->file));
     spool->base = (trn_source){(*source)->header, read_spool, false};
-    spool->reader = (trn_input){.name = spool->file->name, .fd = spool->file->fd, .seekable = true};
+    spool->reader = trn_read_back(spool->file, 0);
     TRN_TRY(trn_each_band(job, *source, trn_bounds(&spool->base.header), TRN_ALL_LAYERS, "reading", write_band, spool));
     *source = &spool->base;
     return TRN_OK;

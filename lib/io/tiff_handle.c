@@ -20,15 +20,11 @@ static tmsize_t read_bytes(thandle_t opaque, void *bytes, tmsize_t wanted) {
 
 static tmsize_t write_bytes(thandle_t opaque, void *bytes, tmsize_t count) {
     trn_tiff_handle *handle = opaque;
-    for (tmsize_t done = 0; done < count;) {
-        ssize_t put = pwrite(handle->fd, (char *)bytes + done, (size_t)(count - done), handle->position);
-        if (put < 0) {
-            handle->error_number = errno;
-            return -1;
-        }
-        done += put;
-        handle->position += put;
+    if (!trn_write_at(handle->fd, handle->position, bytes, (size_t)count)) {
+        handle->error_number = errno;
+        return -1;
     }
+    handle->position += count;
     handle->size = trn_max(handle->size, handle->position);
     return count;
 }

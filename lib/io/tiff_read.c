@@ -273,7 +273,7 @@ static trn_status check_blocks(trn_job *job, tiff_reader *reader) {
     }
     if (reader->input->seekable)
         return end <= (uint64_t)reader->input->size ? TRN_OK : trn_input_cut_off(job, reader->input);
-    trn_input_expect(job, reader->input, (int64_t)end);
+    TRN_TRY(trn_input_expect(job, reader->input, (int64_t)end));
     reader->blocks.base.forward_only = true;
     return reader->plain ? TRN_OK
                          : trn_bad_input(job, reader->input, "it cannot be read from a pipe; save it as a file first");

@@ -71,7 +71,7 @@ trn_status trn_store_begin(trn_job *job, trn_number_store **made) {
     trn_number_store *store;
     TRN_NEW(job, store, 1);
     TRN_TRY(trn_temporary_file(job, &store->file));
-    store->stored = (trn_input){.name = store->file->name, .fd = store->file->fd, .seekable = true};
+    store->stored = trn_read_back(store->file, 0);
     *made = store;
     return TRN_OK;
 }

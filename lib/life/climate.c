@@ -58,16 +58,13 @@ double trn_month_rain(const trn_climate *climate, int month) {
     return climate->rain / 12000 * (1 + climate->rain_seasons * summer(climate, month));
 }
 
-double trn_growing_share(double temperature) {
-    return trn_smoothstep(3, 7, temperature);
-}
-
 double trn_height_of_season(const trn_climate *climate, double months) {
     double height = 0;
     for (int halvings = 0; halvings < 16; halvings++) {
         double season = 0;
         for (int month = 0; month < 12; month++)
-            season += trn_growing_share(trn_month_temperature(climate, month) - TRN_LAPSE_RATE * height);
+            season += trn_smoothstep(TRN_GROWTH_BEGINS, TRN_GROWTH_FULL,
+                                     trn_month_temperature(climate, month) - TRN_LAPSE_RATE * height);
         height += ldexp(season > months ? 8192 : -8192, -halvings);
     }
     return floor(height + 0.5);

@@ -24,9 +24,6 @@ double trn_month_rain(const trn_climate *climate, int month);
 // Degrees for each metre of height.
 #define TRN_LAPSE_RATE 0.0065
 
-// The share of a month at that temperature in which plants grow.
-double trn_growing_share(double temperature);
-
 // The height above the sea at which the growing season is so many months long.
 double trn_height_of_season(const trn_climate *climate, double months);
 
@@ -51,5 +48,10 @@ trn_status trn_read_timeline(trn_job *job, const char *path, const trn_list *lin
 
 // It depends on the year alone, so a run may start in any.
 trn_climate trn_climate_in(const trn_climate *base, const trn_timeline *timeline, int64_t year);
+
+// A month's mean in degrees C.
+enum { TRN_GROWTH_BEGINS = 3, TRN_GROWTH_FULL = 7 };
+// The sun's declination on the day that stands for summer, in degrees.
+#define TRN_SUMMER_DECLINATION 20.3
 
 #endif

@@ -45,12 +45,12 @@ typedef struct {
     float *height, *soil[TRN_SOILS], *dead, *moisture, *sun, *grass, *burn;
     trn_woods woods[2]; // by kind
     trn_species_table *table;
-    int64_t year; // the next to pass
+    int64_t year;    // the next to pass
+    uint8_t *ground; // of each cell
 
     // The rest is made anew in each year.
     trn_climate climate;
     uint64_t key;
-    uint8_t *ground; // of each cell
     float *solstice_sun[2], *seepage, *groundwater, *exposure, *seeds, *new_humus;
     trn_traffic *traffic;
     struct trn_hold *holds;

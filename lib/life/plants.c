@@ -32,7 +32,7 @@ void trn_grow_plants(const trn_job *job, trn_ecosystem *land) {
                                                                            (float)trn_species_code(own->name)};
     for (int month = 0; month < 12; month++) {
         // A parabola through the three days on which the sun was followed.
-        float t = (float)(trn_declination(15 + 30.4 * month) / 20.3), equinox = 1 - t * t;
+        float t = (float)(trn_declination(15 + 30.4 * month) / TRN_SUMMER_DECLINATION), equinox = 1 - t * t;
         memcpy(year.sun_weights[month], (float[]){3 * equinox, t * (t + 1) / 2 - equinox, t * (t - 1) / 2 - equinox},
                sizeof year.sun_weights[month]);
         year.temperature[month] = (float)trn_month_temperature(climate, month);
@@ -65,7 +65,8 @@ void trn_match_cover(const trn_job *job, const trn_ecosystem *land, int kind) {
             woods->height[at] = (float)(0.8 * own->height);
             woods->age[at] = (float)(0.2 * own->life);
         }
-        double radius = own->radius * (0.15 + 0.85 * fmin(woods->height[at] / own->height, 1)),
+        double radius = own->radius *
+                        (TRN_SEEDLING_CROWN + (1 - TRN_SEEDLING_CROWN) * fmin(woods->height[at] / own->height, 1)),
                crown = TRN_PI * radius * radius / 1e4;
         if (fabs(woods->count[at] * crown - woods->cover[at]) > 0.01)
             woods->count[at] = (float)fmin(woods->cover[at] / crown, TRN_DENSEST_WOODS);

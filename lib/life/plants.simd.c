@@ -41,7 +41,7 @@ V_INLINE vf pass_months(const trn_ecosystem *land, const trn_growing_year *year,
         mean += p->moisture[month] = moisture;
         p->sun[month] = suns[0] * year->sun_weights[month][0] + suns[1] * year->sun_weights[month][1] +
                         suns[2] * year->sun_weights[month][2];
-        p->season += p->growing[month] = v_smoothstep(3, 7, temperature);
+        p->season += p->growing[month] = v_smoothstep(TRN_GROWTH_BEGINS, TRN_GROWTH_FULL, temperature);
     }
     return mean * (1.0f / 12);
 }
@@ -92,7 +92,7 @@ V_INLINE leader find_leader(const trn_growing_year *year, const place *p, int ki
 
 // In hectares.
 V_INLINE vf crown_of(const leader *own, vf height) {
-    vf radius = own->radius * (0.15f + 0.85f * v_min(height / own->height, v_all(1)));
+    vf radius = own->radius * (TRN_SEEDLING_CROWN + (1 - TRN_SEEDLING_CROWN) * v_min(height / own->height, v_all(1)));
     return radius * radius * 3.14159265e-4f;
 }
 

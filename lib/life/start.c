@@ -108,7 +108,8 @@ trn_status trn_begin_ecosystem(trn_job *job, trn_source *terrain, const trn_life
     TRN_NEW(job, land, 1);
     TRN_TRY(trn_as_float(job, &terrain));
     trn_header *header = &land->site.header;
-    land->site = (trn_site){.header = terrain->header, .mask = start->mask, .seed = start->seed};
+    land->site = (trn_site){
+        .header = terrain->header, .mask = start->mask, .seed = start->seed, .water = -1, .streets = -1, .burn = -1};
     land->year = start->year;
     int layers[TRN_LIFE_LAYERS];
     for (int i = 0; i < TRN_LIFE_LAYERS; i++)
@@ -122,9 +123,8 @@ trn_status trn_begin_ecosystem(trn_job *job, trn_source *terrain, const trn_life
     for (int i = 0; i < TRN_LIFE_LAYERS; i++)
         *(float **)(void *)((char *)land + LAYERS[i].offset) = land->site.cells.planes[layers[i]];
     TRN_TRY(make_room(job, land));
-    // A mask that is one of the terrain's layers has gone to floats with it.
-    trn_mask own = trn_mask_of_layer(header, start->mask ? start->mask->layer : 0);
-    land->site.mask = start->mask && !start->mask->cells.planes[0] ? &own : start->mask;
+    trn_mask mask;
+    land->site.mask = trn_mask_in_floats(start->mask, header, &mask);
     sort_ground(job, land);
     land->site.mask = NULL;
     for (int i = 0; i < TRN_LIFE_LAYERS - 1; i++)

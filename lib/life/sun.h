@@ -14,7 +14,7 @@ typedef struct {
     uint8_t *counts[2]; // of the sun's positions that each cell sees
 } trn_sundial;
 
-enum { TRN_SUN_STRIP = 256, TRN_SUN_BORDER = 32, TRN_SUNDIAL_CELL_BYTES = 10 };
+enum { TRN_SUN_STRIP = 256, TRN_SUN_BORDER = 32 };
 
 trn_status trn_sundial_new(trn_job *job, const trn_header *header, trn_sundial *dial);
 void trn_sundial_set_ground(const trn_job *job, const trn_sundial *dial, const float *height, float sea);

@@ -3,7 +3,6 @@
 #include "life/ecosystem.h"
 
 // The sun's mean over these three declinations is its mean over the year.
-static const double SUMMER_DECLINATION = 20.3;
 // Metres of bedrock that a frost breaks; cubic metres that a strike does; square metres of wood that it kills.
 static const float FROST_DEPTH = 0.04f, STRIKE_VOLUME = 4, STRIKE_AREA = 100;
 
@@ -11,7 +10,7 @@ void trn_light_ecosystem(const trn_job *job, trn_ecosystem *land, double latitud
     trn_sundial_set_ground(job, &land->sundial, land->height, land->drainage.map.sea);
     trn_sun_hours(job, &land->sundial, latitude, day ? trn_declination(day) : 0, day ? 96 : 24, land->sun);
     for (int k = 0; k < 2 && !day; k++)
-        trn_sun_hours(job, &land->sundial, latitude, k ? -SUMMER_DECLINATION : SUMMER_DECLINATION, 24,
+        trn_sun_hours(job, &land->sundial, latitude, k ? -TRN_SUMMER_DECLINATION : TRN_SUMMER_DECLINATION, 24,
                       land->solstice_sun[k]);
 #pragma omp parallel for num_threads(job->threads)
     for (int32_t at = 0; at < land->drainage.cells; at++)

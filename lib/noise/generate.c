@@ -120,7 +120,7 @@ trn_status trn_world_new(trn_job *job, const trn_generate_params *params, uint64
     float *shapes;
     TRN_NEW(job, world, 1);
     TRN_NEW(job, shapes, SURVEY_CELLS);
-    *world = (trn_world){.params = *params, .seed = seed, .repeats = params->edge == 1};
+    *world = (trn_world){.params = *params, .seed = seed, .repeats = params->edge == TRN_WORLD_REPEATS};
     trn_resolve_preset(&world->params);
     world->cell = trn_or(params->cell, world->params.extent / (double)trn_max(params->size.w, params->size.h));
     if (world->cell < 1e-4 || world->cell > 1e7)

@@ -8,6 +8,8 @@
 enum { TRN_GENERATE_REVISION = 1 };
 
 #define TRN_PRESET_NAMES "island|archipelago|mountains|hills|mesa|fbm"
+enum { TRN_WORLD_GOES_ON, TRN_WORLD_REPEATS };
+
 typedef enum { TRN_ISLAND, TRN_ARCHIPELAGO, TRN_MOUNTAINS, TRN_HILLS, TRN_MESA, TRN_FBM } trn_preset;
 
 typedef struct {

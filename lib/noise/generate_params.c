@@ -1,6 +1,6 @@
 #include <stddef.h>
 
-#include "noise/fractal.h"
+#include "grid/fractal.h"
 #include "noise/generate.h"
 
 #define AT(field) offsetof(trn_generate_params, field)

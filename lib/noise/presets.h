@@ -2,7 +2,7 @@
 #ifndef TRN_NOISE_PRESETS_H
 #define TRN_NOISE_PRESETS_H
 
-#include "noise/fractal.h"
+#include "grid/fractal.h"
 #include "noise/generate.h"
 
 // A preset makes a shape without units, which is 0 at the shore. The rest turns that into metres.

@@ -31,7 +31,7 @@ V_INLINE void clear_sky(const trn_shading *s, const vf way[3], vf colour[3]) {
 
 // How far a place is inside a cloud, with `octaves` of detail. `toward` gets how fast that grows toward the light.
 V_INLINE vf cloud_depth(const trn_shading *s, vf east, vf south, vf blur, int octaves, vf *toward) {
-    float drift = 2 * (float)(s->look->wind * s->look->time), size = 1, weight = 1;
+    float drift = 2 * (float)(s->look->wind * s->look->clock), size = 1, weight = 1;
     vf x = (east - drift * s->downwind[0]) * (1 / CLOUD_SIZE), y = (south - drift * s->downwind[1]) * (1 / CLOUD_SIZE),
        depth = v_all(1.1f * s->clouds - 0.55f);
     *toward = v_all(0);

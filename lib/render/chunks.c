@@ -47,15 +47,8 @@ static int32_t coarseness(const picker *pick, int level, int64_t x, int64_t y) {
 }
 
 static trn_status add_chunk(trn_job *job, trn_chunks *list, trn_chunk chunk) {
-    if (list->count == list->capacity) {
-        trn_chunk *chunks;
-        list->capacity = 4 * list->capacity + 1024;
-        TRN_NEW(job, chunks, list->capacity);
-        if (list->chunks)
-            memcpy(chunks, list->chunks, (size_t)list->count * sizeof *chunks);
-        trn_free(job, list->chunks);
-        list->chunks = chunks;
-    }
+    if (list->count == list->capacity)
+        TRN_GROW(job, list->chunks, list->count, list->capacity = 4 * list->count + 1024);
     list->chunks[list->count++] = chunk;
     return TRN_OK;
 }

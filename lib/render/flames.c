@@ -132,7 +132,7 @@ static void add_flames(const blaze *fire, const hearth *own) {
 static void add_plume(const blaze *fire, const hearth *own, float size, float thickness) {
     static const float FIRE[3] = {0.55f, 0.14f, 0.022f};
     const trn_shading *s = fire->shading;
-    double rise = 9 * size, drift = rise * s->look->wind / 5, turns = s->look->time * 3 / rise + chance(own->key, -1);
+    double rise = 9 * size, drift = rise * s->look->wind / 5, turns = s->look->clock * 3 / rise + chance(own->key, -1);
     for (int i = 0; i < PUFFS; i++) {
         double phase = turns + (double)i / PUFFS, age = phase - floor(phase), far = age * (0.35 + 0.65 * age);
         uint64_t key = trn_hash(trn_hash(own->key, (uint64_t)i), (uint64_t)(int64_t)floor(phase));
@@ -175,7 +175,7 @@ static trn_status spread_light(trn_job *job, const blaze *fire) {
         (trn_firelight){{(low[0] + high[0] - side) / 2, (low[1] + high[1] - side) / 2}, TRN_GLOW_SIDE / side, NULL};
     TRN_NEW(job, light->values, TRN_GLOW_SIDE * TRN_GLOW_SIDE);
     for (const hearth *own = fire->hearths; own < fire->hearths + fire->count; own++) {
-        float flicker = 1 + 0.3f * (float)trn_sin(360 * (chance(own->key, -2) + 1.7 * fire->shading->look->time));
+        float flicker = 1 + 0.3f * (float)trn_sin(360 * (chance(own->key, -2) + 1.7 * fire->shading->look->clock));
         light->values[(int)((own->at[1] - light->corner[1]) * light->per_metre + 0.5f) * TRN_GLOW_SIDE +
                       (int)((own->at[0] - light->corner[0]) * light->per_metre + 0.5f)] +=
             9 * flicker * (float)fire->shading->look->glow * own->power * light->per_metre * light->per_metre;
@@ -196,7 +196,7 @@ trn_status trn_find_flames(trn_job *job, const trn_props *props, trn_shading *sh
     int64_t on_ground = find_ground_fires(shading, NULL);
     blaze fire = {shading, shading->camera, billboards, .count = on_ground + find_burning_props(shading, props, NULL)};
     double power = 0;
-    *billboards = (trn_billboards){.clock = (float)shading->look->time};
+    *billboards = (trn_billboards){.clock = (float)shading->look->clock};
     if (fire.count == 0)
         return TRN_OK;
     TRN_NEW(job, fire.hearths, fire.count);

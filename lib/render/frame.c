@@ -116,21 +116,21 @@ trn_status trn_draw_frame(trn_job *job, trn_studio *studio, int64_t frame, trn_s
     trn_shading shading = studio->shading;
     trn_props sward = {0};
     trn_billboards billboards;
-    TRN_TRY(studio->paths ? trn_cast_props(job, studio, now.look.time) : TRN_OK);
+    TRN_TRY(studio->paths ? trn_cast_props(job, studio, now.look.clock) : TRN_OK);
     shading.props = studio->props.items;
     set_air(studio, &now, &shading);
     TRN_TRY(now.picture.kind == TRN_VIEW ? aim(job, studio, &now, &shading) : TRN_OK);
     trn_prop_view view = {&studio->scene,
                           &studio->wardrobe,
                           shading.camera,
-                          (float)now.look.time,
+                          (float)now.look.clock,
                           (float)now.look.wind,
                           {shading.downwind[0], shading.downwind[1]},
                           (float)now.look.fire_time,
                           (float)now.look.felling,
                           .leaf = LEAVES[now.look.quality]};
     TRN_TRY(cast_shadows(job, studio, &view, &shading));
-    TRN_TRY(now.picture.kind == TRN_VIEW && now.view.grass && !studio->scene.false_colour
+    TRN_TRY(now.picture.kind == TRN_VIEW && now.view.blades && !studio->scene.false_colour
                 ? trn_make_sward(job, &studio->scene, &shading.camera, &sward)
                 : TRN_OK);
     TRN_TRY(trn_bin_props(job, (const trn_props *[]){&studio->props, &sward}, 2, &view));

@@ -111,7 +111,7 @@ V_INLINE void add_textures(const trn_shading *s, const all_mips *mips, const ray
     gather_texels(s->scene->textured, &g->spot, shares);
     for (int i = 0; i < textures->count; i++) {
         const trn_texture *own = &textures->items[i];
-        vf share = blend_field(&g->spot, shares, 8 * i, 8) * (1 - g->wet),
+        vf share = v_where(r->on_terrain, blend_field(&g->spot, shares, 8 * i, 8) * (1 - g->wet)),
            u = v_clamp(v_select(faces_east, r->at[1], r->at[0]) / own->metres, -1e6f, 1e6f) + 0.0f,
            v = v_clamp(v_select(steep, -r->at[2], r->at[1]) / own->metres, -1e6f, 1e6f) + 0.0f;
         texel_spot spot;
@@ -160,7 +160,8 @@ V_INLINE void add_scar(const trn_shading *s, const ray *r, ground *g) {
     const float minutes_in_flames = 3;
     vf scars[4], arrivals[4], latest = v_all(TRN_LONG_AGO);
     gather_texels(s->scene->scars, &g->spot, scars);
-    vf severity = blend_texels(&g->spot, scars) * v_smoothstep(0.3f, 0.9f, fade_at(s->scene, r->at[0], r->at[1]));
+    vf severity = v_where(r->on_terrain, blend_texels(&g->spot, scars)) *
+                  v_smoothstep(0.3f, 0.9f, fade_at(s->scene, r->at[0], r->at[1]));
     if (!v_any(severity > 0))
         return;
     gather_texels(s->scene->arrivals, &g->spot, arrivals);

@@ -6,8 +6,8 @@
 #include "render/raster.h"
 #include "things/forms.h"
 
-// What a sample shows, in the top four bits of its colour. The first two hold 4 bits of heat and their colour, as the
-// scene's planes do. The others are solids, and hold the number of their prop.
+// What a sample shows, in the top four bits of its colour. Foliage and limbs hold 4 bits of heat and their colour, as
+// the scene's planes do. The others are solids, and hold the number of their prop.
 enum {
     TRN_NO_PROP,
     TRN_FOLIAGE,

@@ -47,7 +47,7 @@ static void colour_plain(trn_scene *scene) {
     for (int i = 0; i < 64 * 64; i++) {
         int row = i / 64;
         int64_t at =
-            trn_scene_cell(scene, trn_scene_span(scene, 0) * (i % 64) / 63.0, trn_scene_span(scene, 1) * row / 63.0);
+            trn_scene_cell(scene, trn_scene_span(scene, 0) * (i % 64 / 63.0), trn_scene_span(scene, 1) * (row / 63.0));
         double weight =
             scene->heights[at] < scene->sea
                 ? 0
@@ -59,7 +59,7 @@ static void colour_plain(trn_scene *scene) {
         scene->plain[k] = (float)(sums[k] * sums[k] / (sums[3] * sums[3] + 1e-30));
 }
 
-trn_status trn_survey_scene(trn_job *job, int edge, trn_scene *scene) {
+trn_status trn_survey_scene(trn_job *job, int surround, trn_scene *scene) {
     const trn_mip *mip = &scene->mips[0];
     float highest = -INFINITY;
     for (int64_t y = 0; y < mip->height; y++)
@@ -67,9 +67,9 @@ trn_status trn_survey_scene(trn_job *job, int edge, trn_scene *scene) {
             highest = trn_maxf(trn_scene_height(scene, x, y), highest);
     scene->base =
         isinf(scene->sea) ? scene->lowest : trn_minf(scene->lowest, scene->sea - 0.2f * (scene->highest - scene->sea));
-    scene->rim = edge == TRN_EDGE_MIRRORS ? INFINITY
-                 : highest < scene->sea   ? 0
-                                          : (isinf(scene->sea) ? 2.2f : 0.3f) * trn_scene_extent(scene);
+    scene->rim = surround == TRN_SURROUND_MIRROR ? INFINITY
+                 : highest < scene->sea          ? 0
+                                                 : (isinf(scene->sea) ? 2.2f : 0.3f) * trn_scene_extent(scene);
     colour_plain(scene);
     return build_tree(job, scene);
 }

@@ -9,7 +9,7 @@
 typedef enum { TRN_VIEW, TRN_MAP, TRN_SHADE, TRN_SHEET } trn_picture_kind;
 enum { TRN_DRAFT, TRN_GOOD, TRN_BEST };
 enum { TRN_PASS_PICTURE, TRN_PASS_DEPTH, TRN_PASS_NORMAL };
-enum { TRN_EDGE_FADES, TRN_EDGE_MIRRORS };
+enum { TRN_SURROUND_FADE, TRN_SURROUND_MIRROR };
 enum { TRN_MOTION_AUTO, TRN_STILL, TRN_TURNTABLE, TRN_DAY, TRN_BLAZE };
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     bool shadows, instances;
     double occlusion, exposure;
     trn_list textures;
-    double time, wind, wind_from, felling;
+    double clock, wind, wind_from, felling;
     const char *paths;
     double fire_time, turbulence, hardness, glow, smoke;
 } trn_look_params;
@@ -39,8 +39,8 @@ typedef struct {
 typedef struct {
     trn_point position, target;
     double fov, view_from, view_height, turn, haze, fog, fog_height, clouds;
-    int edge;
-    bool grass;
+    int surround;
+    bool blades;
 } trn_view_params;
 
 typedef struct {

@@ -36,7 +36,7 @@ const trn_param trn_look_param_table[] = {
     {"texture", TRN_LIST, LOOK(textures), "", NULL,
      "pictures that tile a material, and the metres that one covers; up to four",
      .choices = "MATERIAL,COLOUR.png[,NORMAL.png][,METRES]"},
-    {"clock", TRN_REAL, LOOK(time), "0", "seconds", "the moment for wind, waves, flames and whatever falls", 0, 1e5},
+    {"clock", TRN_REAL, LOOK(clock), "0", "seconds", "the moment for wind, waves, flames and whatever falls", 0, 1e5},
     {"wind", TRN_REAL, LOOK(wind), "auto", "m/s", "the wind 10 m up; auto is that of the fire, or 5", 0, 100,
      .flags = TRN_MAY_BE_AUTO},
     {"wind_from", TRN_REAL, LOOK(wind_from), "auto", "degrees", "where it comes from; auto is as for the fire, or 270",
@@ -80,9 +80,9 @@ const trn_param trn_view_param_table[] = {
      .flags = TRN_MAY_BE_AUTO},
     {"clouds", TRN_REAL, VIEW(clouds), "0.35", NULL,
      "the share of the sky that they cover; from 0.4 on they cast shadows", 0, 1},
-    {"surround", TRN_CHOICE, VIEW(edge), "fade", NULL,
+    {"surround", TRN_CHOICE, VIEW(surround), "fade", NULL,
      "past the map, the land sinks to a plain or into the sea, or is mirrored without end", .choices = "fade|mirror"},
-    {"blades", TRN_FLAG, VIEW(grass), "yes", NULL, "draw blades of grass near the camera"},
+    {"blades", TRN_FLAG, VIEW(blades), "yes", NULL, "draw blades of grass near the camera"},
     {0},
 };
 

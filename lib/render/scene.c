@@ -170,7 +170,7 @@ trn_status trn_build_scene(trn_job *job, trn_source *terrain, const trn_surface_
     TRN_TRY(scene->false_colour ? TRN_OK : trn_add_scars(job, header, &work->cells, scene));
     trn_raster_free(job, &work->cells);
     trn_field_free(job, &work->heights);
-    return trn_survey_scene(job, params->view.edge, scene);
+    return trn_survey_scene(job, params->view.surround, scene);
 }
 
 void trn_build_mips(const trn_job *job, const trn_scene *scene, bool only_shadows) {

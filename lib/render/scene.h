@@ -86,7 +86,7 @@ trn_status trn_build_scene(trn_job *job, trn_source *terrain, const trn_surface_
 
 // For scene.c: the planes of the fire, the tree of heights, and what lies around the map.
 trn_status trn_add_scars(trn_job *job, const trn_header *header, const trn_raster *cells, trn_scene *scene);
-trn_status trn_survey_scene(trn_job *job, int edge, trn_scene *scene);
+trn_status trn_survey_scene(trn_job *job, int surround, trn_scene *scene);
 
 trn_status trn_cast_shadows(trn_job *job, const trn_scene *scene, const float to_light[3]);
 

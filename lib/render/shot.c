@@ -122,7 +122,7 @@ static void interpolate(const trn_key_frame *first, const trn_key_frame *last, i
 
 trn_render_params trn_frame_of(const trn_render_params *params, const trn_shot *shot, int64_t frame) {
     trn_render_params now = *params;
-    now.look.time += (double)frame * params->motion.speed / params->motion.fps;
+    now.look.clock += (double)frame * params->motion.speed / params->motion.fps;
     for (const trn_key_frame *first = shot->keys, *last = first; first < shot->keys + shot->count; first = ++last) {
         while (last + 1 < shot->keys + shot->count && last[1].offset == first->offset)
             last++;

@@ -202,7 +202,7 @@ static trn_status gather_cast(trn_job *job, trn_studio *studio) {
     TRN_TRY(look->paths ? trn_read_rock_paths(job, look->paths, &studio->paths) : TRN_OK);
     TRN_TRY(trn_dress_form(job, &studio->wardrobe, TRN_GRASS));
     TRN_TRY(trn_dress_form(job, &studio->wardrobe, TRN_ROCK));
-    TRN_TRY(trn_cast_props(job, studio, look->time));
+    TRN_TRY(trn_cast_props(job, studio, look->clock));
     maps->side = SHADOW_SIDES[look->quality];
     if (look->shadows && (studio->props.count || studio->paths))
         TRN_NEW(job, maps->nearness,

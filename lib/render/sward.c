@@ -1,7 +1,6 @@
 // Grass near the camera. Tufts stand at fixed places, and each sinks into the ground as the camera leaves it.
 #include "core/random.h"
 #include "render/props.h"
-#include "scatter/site.h"
 
 static const double SPACING = 0.42, REACH = 70, DENSE_WITHIN = 14;
 

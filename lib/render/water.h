@@ -17,7 +17,7 @@ typedef struct {
 V_INLINE waves find_waves(const trn_shading *s, const ray *r, vf exposure) {
     static const float LENGTHS[] = {70, 17, 4.3f, 1.1f, 0.3f}, SLOPES[] = {0.022f, 0.045f, 0.06f, 0.065f, 0.05f},
                        TURNS[][2] = {{1, 0}, {0.92f, 0.39f}, {0.88f, -0.47f}, {0.96f, 0.28f}, {0.8f, -0.6f}};
-    const float *way = s->downwind, clock = (float)s->look->time, wind = (float)s->look->wind;
+    const float *way = s->downwind, clock = (float)s->look->clock, wind = (float)s->look->wind;
     vf along = r->at[0] * way[0] + r->at[1] * way[1], aside = r->at[1] * way[0] - r->at[0] * way[1],
        blur = r->footprint / v_sqrt(v_max(-r->way[2], v_all(0.004f)));
     vf strength = exposure * (2.2f * wind / (wind + 6)) *
@@ -70,7 +70,7 @@ V_INLINE vf mirror_sky(const trn_shading *s, const ray *r, const waves *w, vf su
 // Surf comes in bands toward the shore, and breaks up between them.
 V_INLINE vf foam_at(const trn_shading *s, const ray *r, const waves *w, vf depth) {
     vf near_shore = v_smoothstep(1.1f, 0, depth + 0.7f * w->height),
-       bands = v_sin_turns(v_min(1.6f * depth, v_all(1e3f)) + 0.17f * (float)s->look->time + 0.6f * w->height) *
+       bands = v_sin_turns(v_min(1.6f * depth, v_all(1e3f)) + 0.17f * (float)s->look->clock + 0.6f * w->height) *
                sharpness(r->footprint, 6);
     return near_shore * near_shore * v_clamp(0.5f + 0.45f * bands + 5 * w->slope[0], 0, 1) *
            trn_minf(0.3f + 0.12f * (float)s->look->wind, 1);

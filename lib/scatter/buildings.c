@@ -50,12 +50,7 @@ static trn_thing design(const trn_town_params *params, const trn_town *town, con
 }
 
 static trn_rect cells_around(const trn_site *site, const trn_lot *lot, double reach) {
-    const trn_place *place = &site->header.place;
-    return trn_rect_overlap(trn_rect_between((int64_t)floor((lot->east - reach) / place->cell_x),
-                                             (int64_t)floor((lot->south - reach) / place->cell_y),
-                                             (int64_t)((lot->east + reach) / place->cell_x) + 1,
-                                             (int64_t)((lot->south + reach) / place->cell_y) + 1),
-                            site->cells.rect);
+    return trn_rect_overlap(trn_cells_around(&site->header.place, lot->east, lot->south, reach), site->cells.rect);
 }
 
 // The ground is level under the building and eases back to its own height by the lot's edge, which the streets lie

@@ -8,6 +8,8 @@ static uint32_t slot_of(const trn_obstacles *obstacles, int64_t column, int64_t 
 trn_status trn_find_obstacles(trn_job *job, const trn_place *place, const trn_things *list, unsigned kinds,
                               double reach, trn_obstacles *obstacles) {
     *obstacles = (trn_obstacles){.cell = 1, .mask = 1};
+    if (list->count > INT32_MAX / 2)
+        return trn_fail(job, "the map has over a billion instances; use a window (-w) or tfarm");
     int32_t count = 0;
     for (const trn_thing *thing = list->items; thing < list->items + list->count; thing++)
         count += kinds >> thing->kind & 1;

@@ -77,11 +77,7 @@ static void add_crown(const trn_site *site, int layer, const trn_thing *thing, f
     double east, south, cell = fmin(place->cell_x, place->cell_y);
     trn_thing_position(place, thing, &east, &south);
     double reach = radius < cell / 2 ? 0 : radius + cell / 2;
-    trn_rect rect = trn_rect_overlap(trn_rect_between((int64_t)floor((east - reach) / place->cell_x),
-                                                      (int64_t)floor((south - reach) / place->cell_y),
-                                                      (int64_t)floor((east + reach) / place->cell_x) + 1,
-                                                      (int64_t)floor((south + reach) / place->cell_y) + 1),
-                                     rows);
+    trn_rect rect = trn_rect_overlap(trn_cells_around(place, east, south, reach), rows);
     for (int64_t y = rect.y; y < rect.y + rect.h; y++) {
         for (int64_t x = rect.x; x < rect.x + rect.w; x++) {
             double right = ((double)x + 0.5) * place->cell_x - east, down = ((double)y + 0.5) * place->cell_y - south;
@@ -98,7 +94,7 @@ static void add_crown(const trn_site *site, int layer, const trn_thing *thing, f
 void trn_add_cover(const trn_job *job, const trn_site *site, int layer, const trn_things *list, float least_radius,
                    float sign) {
     trn_rect rect = site->cells.rect;
-// Each thread has rows of its own, and goes through all things in their order.
+// Each thread has rows of its own, and goes through all things in their order, so how rows are cut changes nothing.
 #pragma omp parallel for num_threads(job->threads)
     for (int part = 0; part < job->threads; part++) {
         trn_rect rows = trn_rect_between(rect.x, rect.y + rect.h * part / job->threads, rect.x + rect.w,

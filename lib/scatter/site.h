@@ -31,8 +31,6 @@ void trn_stand(const trn_site *site, double east, double south, trn_thing *thing
 // Gives the index of a layer from 0 to 1, after adding it if there was none.
 trn_status trn_site_layer(trn_job *job, trn_site *site, const char *name, int *layer);
 void trn_set_site_value(const trn_site *site, int layer, int64_t x, int64_t y, float value);
-// Smooth noise from -1 to 1, whose features are about 1 apart.
-float trn_value_noise(uint64_t key, double x, double y);
 
 // Things in a grid, to find those that are in the way.
 typedef struct {

@@ -123,7 +123,8 @@ static void size_as_grown(const sower *self, const candidate *species, const spo
           own = (float)(chance & 0xffff) / 32768 - 1;
     thing->height = trn_maxf(
         trn_site_value(self->site, self->grown.height, at->east, at->south) * (1 + (0.25f + 0.2f * old) * own), 0.2f);
-    thing->radius = thing->length = species->usual.radius * (0.15f + 0.85f * thing->height / species->usual.height);
+    thing->radius = thing->length =
+        species->usual.radius * (TRN_SEEDLING_CROWN + (1 - TRN_SEEDLING_CROWN) * thing->height / species->usual.height);
 }
 
 // Returns the share of the wanted density at which the point becomes a plant: it is one if that is below 1.
@@ -238,10 +239,31 @@ static trn_status sow_all(trn_job *job, const sower *self, int64_t stride, trn_t
         if (status == TRN_OK && (status = trn_things_grow(job, sown, count)) == TRN_OK) {
             memcpy(sown->items + sown->count, things, (size_t)count * sizeof *things);
             sown->count += count;
+            if (stride == 1)
+                trn_progress(job, "planting", (double)run / (double)(runs * squares.h));
         }
     }
     trn_free(job, scratch.values);
     return status;
+}
+
+// On a large map a sample comes first, so that the user need not wait to learn that the plants are too many.
+static trn_status sow_by_density(trn_job *job, const sower *self, trn_things *sown) {
+    enum { STRIDE = 97, MANY = 20000000 };
+    trn_rect squares = squares_of(self);
+    if ((double)squares.w * (double)squares.h * self->pattern.count > 5.0 * MANY) {
+        TRN_TRY(sow_all(job, self, STRIDE, sown));
+        double expected = (double)sown->count * STRIDE, bytes = 4 * expected * sizeof(trn_thing);
+        if (trn_reserve(job, bytes) != TRN_OK)
+            return trn_fail(job,
+                            "about %.0f million plants would grow here, which need %.0f GB of memory; ask for fewer "
+                            "with -n or density, or use a window (-w) or tfarm",
+                            expected / 1e6, bytes / 1e9);
+        if (expected > MANY)
+            trn_note(job, TRN_WARNING, "about %.0f million plants will grow here; -n or density gives fewer",
+                     expected / 1e6);
+    }
+    return sow_all(job, self, 1, sown);
 }
 
 static void set_density(sower *self, double density) {
@@ -389,7 +411,7 @@ trn_status trn_sow(trn_job *job, const trn_site *site, const trn_planting *plant
     TRN_TRY(trn_make_pattern(job, self->key, &self->pattern));
     set_density(self, density);
     TRN_TRY(is_asked && planting->count != TRN_AUTO ? sow_count(job, self, planting->count, sown)
-                                                    : sow_all(job, self, 1, sown));
+                                                    : sow_by_density(job, self, sown));
     for (int64_t i = 0; i < sown->count; i++)
         sown->items[i].lift = 0;
     return TRN_OK;

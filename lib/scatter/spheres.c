@@ -221,15 +221,6 @@ void trn_rockfall_step(trn_rockfall *fall) {
     }
 }
 
-double trn_rockfall_energy(const trn_rockfall *fall) {
-    double energy = 0;
-    for (const trn_sphere *s = fall->spheres; s < fall->spheres + fall->count; s++)
-        energy += s->radius * s->radius * s->radius *
-                  (fall->physics.gravity * s->at[2] +
-                   (dot(s->speed, s->speed) + INERTIA * s->radius * s->radius * dot(s->spin, s->spin)) / 2);
-    return energy;
-}
-
 trn_status trn_rockfall_new(trn_job *job, const trn_site *site, const trn_physics *physics, int32_t capacity,
                             trn_rockfall *fall) {
     *fall = (trn_rockfall){site, *physics, .capacity = capacity, .mask = 255};

@@ -35,7 +35,5 @@ typedef struct {
 trn_status trn_rockfall_new(trn_job *job, const trn_site *site, const trn_physics *physics, int32_t capacity,
                             trn_rockfall *fall);
 void trn_rockfall_step(trn_rockfall *fall);
-// Of motion and height, for a density that gives a sphere of radius 1 a mass of 1.
-double trn_rockfall_energy(const trn_rockfall *fall);
 
 #endif

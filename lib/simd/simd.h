@@ -168,9 +168,6 @@ V_INLINE vf v_clamp(vf v, float low, float high) {
 V_INLINE vi vi_min(vi a, vi b) {
     return vi_select(a < b, a, b);
 }
-V_INLINE vi vi_max(vi a, vi b) {
-    return vi_select(a > b, a, b);
-}
 V_INLINE vf v_mix(vf from, vf to, vf share) {
     return from + (to - from) * share;
 }

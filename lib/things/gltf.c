@@ -1,4 +1,5 @@
 // Instances as binary glTF with EXT_mesh_gpu_instancing: a node and a mesh for each species.
+#include "grid/materials.h"
 #include "io/mesh.h"
 #include "things/tables.h"
 

@@ -1,4 +1,5 @@
 // Instances from a CSV file.
+#include "grid/materials.h"
 #include "io/csv.h"
 #include "things/species.h"
 #include "things/tables.h"

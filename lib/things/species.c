@@ -3,6 +3,7 @@
 #include "core/text.h"
 
 #include "core/random.h"
+#include "grid/materials.h"
 #include <stddef.h>
 #include <string.h>
 

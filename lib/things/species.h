@@ -40,4 +40,7 @@ trn_thing trn_thing_of_species(const trn_species *species);
 // Adds the tests of a text, which have blanks between them.
 trn_status trn_parse_site_rule(trn_job *job, const char *text, const trn_biome *biome, trn_site_rule *rule);
 
+// A seedling's crown as a share of the grown plant's. The rest comes in step with its height.
+#define TRN_SEEDLING_CROWN 0.15f
+
 #endif

@@ -36,10 +36,6 @@ trn_status trn_find_prototypes(trn_job *job, const trn_things *list, trn_prototy
     return TRN_OK;
 }
 
-float trn_linear_channel(uint32_t colour, int channel) {
-    return (float)trn_linear_from_srgb((double)(colour >> (16 - 8 * channel) & 255) / 255);
-}
-
 static void print_row(trn_text *out, const void *context, const trn_thing *thing) {
     (void)context;
     trn_text_add(

@@ -26,8 +26,6 @@ typedef struct {
 trn_status trn_find_prototypes(trn_job *job, const trn_things *list, trn_prototypes *prototypes);
 // Their count if the thing has none.
 int trn_prototype_of(const trn_prototypes *prototypes, const trn_thing *thing);
-// A channel of a colour, in linear light.
-float trn_linear_channel(uint32_t colour, int channel);
 
 trn_status trn_write_things_usd(trn_job *job, const trn_header *header, const trn_things *list, trn_output *output);
 trn_status trn_write_things_gltf(trn_job *job, const trn_header *header, const trn_things *list, trn_output *output);

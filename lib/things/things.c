@@ -40,13 +40,6 @@ trn_word trn_unpack_name(uint64_t packed) {
     return isalpha((unsigned char)name.text[0]) ? name : (trn_word){"unknown"};
 }
 
-bool trn_parse_colour(const char *text, uint32_t *colour) {
-    if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7])
-        return false;
-    *colour = (uint32_t)strtol(text + 1, NULL, 16);
-    return true;
-}
-
 int trn_material_of(const trn_thing *thing) {
     if (thing->material || thing->kind <= TRN_FLOWER)
         return thing->material ? thing->material : TRN_PLANT;
@@ -66,13 +59,9 @@ void trn_show_burns(trn_thing *thing) {
 trn_status trn_things_grow(trn_job *job, trn_things *list, int64_t more) {
     if (list->count + more <= list->capacity && list->items)
         return TRN_OK;
-    trn_thing *items;
     int64_t capacity = trn_max(list->count + more, 2 * list->capacity);
-    TRN_NEW(job, items, capacity);
-    if (list->items)
-        memcpy(items, list->items, (size_t)list->count * sizeof *items);
-    trn_free(job, list->items);
-    *list = (trn_things){items, list->count, capacity};
+    TRN_GROW(job, list->items, list->count, capacity);
+    list->capacity = capacity;
     return TRN_OK;
 }
 

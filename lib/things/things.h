@@ -80,7 +80,6 @@ trn_status trn_update_things(trn_job *job, trn_things *list, const trn_things *a
 // A species' name is a letter and up to 11 more letters, digits or underscores. Anything else packs to 0.
 uint64_t trn_pack_name(const char *name);
 trn_word trn_unpack_name(uint64_t packed);
-bool trn_parse_colour(const char *text, uint32_t *colour);
 
 // Metres east and south of the raster's corner.
 void trn_thing_position(const trn_place *place, const trn_thing *thing, double *east, double *south);

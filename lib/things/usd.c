@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "grid/materials.h"
+
 typedef enum { IDS, INDICES, POSITIONS, ORIENTATIONS, SCALES, ARRAY_COUNT } array;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "core/random.h"
 #include "core/views.h"
 #include "water/drainage.h"
+#include "water/stream_kernels.h"
 
 #include <inttypes.h>
 #include <stddef.h>
@@ -80,12 +81,12 @@ static void prepare_row(const trn_job *job, const landscape *land, int32_t first
         land->before[at] = land->height[at] += land->drainage.map.receiver[at] == at ? 0 : rise;
         land->power[at] = land->carried[at].area;
     }
-    TRN_PICK(job, trn_drainage_kernels)
+    TRN_PICK(job, trn_stream_kernels)
         ->power(land->power + first, end - first, (float)land->params->m,
                 (float)(land->params->k * land->step_years) * land->yield);
     for (int32_t at = first; land->hardness && at < end; at++)
         land->power[at] *= 1 - trn_minf(trn_maxf(land->hardness[at], -1), 1);
-    TRN_PICK(job, trn_drainage_kernels)
+    TRN_PICK(job, trn_stream_kernels)
         ->add_debris_flows(land->power + first, land->uplift ? land->uplift + first : NULL, end - first,
                            land->rise * land->per_steep);
 }
@@ -151,7 +152,7 @@ static void cut_and_fill(const landscape *land) {
 static void creep(const trn_job *job, const landscape *land, double years) {
     enum { LINES = TRN_MAX_LANES, COLUMNS = 4 * LINES };
     const trn_drainage *drainage = &land->drainage;
-    const trn_drainage_kernels *kernels = TRN_PICK(job, trn_drainage_kernels);
+    const trn_stream_kernels *kernels = TRN_PICK(job, trn_stream_kernels);
     int64_t width = drainage->map.width, rows = drainage->map.rows;
     double spread = land->params->diffusion * years;
 #pragma omp parallel for num_threads(job->threads)
@@ -273,11 +274,7 @@ trn_status trn_erode_stream(trn_job *job, const trn_erosion *given, const trn_st
     TRN_TRY(trn_load_varying(job, &erosion.rain, 1, &land.rain));
     header = &erosion.input->header;
     trn_mask mask;
-    if (erosion.mask && !erosion.mask->cells.planes[0]) {
-        // A layer of the terrain has gone to floats with it.
-        mask = trn_mask_of_layer(header, erosion.mask->layer);
-        erosion.mask = &mask;
-    }
+    erosion.mask = trn_mask_in_floats(erosion.mask, header, &mask);
     trn_raster cells;
     int32_t count = land.drainage.cells;
     TRN_TRY(trn_load(job, erosion.input, trn_bounds(header), TRN_ALL_LAYERS, &cells));

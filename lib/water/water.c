@@ -1,6 +1,7 @@
 #include "water/water.h"
 
 #include "core/machine.h"
+#include "core/random.h"
 #include "core/views.h"
 
 #include <inttypes.h>
@@ -114,7 +115,7 @@ static trn_status route(trn_job *job, trn_waters *waters, const trn_erosion *ero
     trn_progress(job, "routing water", 0.5);
     // Chance keeps rivers on an even slope from running dead straight along the grid.
     trn_find_receivers(job, drainage, waters->surface, params->depressions == TRN_FILL_DEPRESSIONS ? 0 : 0.35f,
-                       (uint32_t)erosion->seed);
+                       (uint32_t)trn_key(erosion->seed, "water"));
     trn_cross_flats(drainage, waters->surface);
     trn_order_cells(drainage);
 #pragma omp parallel for num_threads(job->threads)

@@ -5,9 +5,13 @@ _terrane_keys() {
     "$1" -P 2>/dev/null | sed -n 's/^#\{0,1\}\([a-z_.]*\) =.*/\1=/p' | sort -u
 }
 
-# The words that a key allows stand in brackets on the line above it.
+# _terrane_choices TOOL KEY: the words that a key allows, which -P gives in brackets on the line above it.
 _terrane_choices() {
-    "$1" -P 2>/dev/null | grep -B 1 -E "^#?$2 =" | sed -n 's/^# .*[( ]\([a-z0-9_]*\(|[a-z0-9_]*\)\{1,\}\).*)$/\1/p' | tr '|' ' '
+    case $2 in
+    format) "$1" -f '?' </dev/null 2>&1 | sed -En 's/.*(give one of|use) //p' | sed 's/,\| or//g' ;;
+    layers) echo height wear deposit flow water area trees shrubs grass burn arrival slope curvature ao snow normal splat colour ;;
+    *) "$1" -P 2>/dev/null | grep -B 1 -E "^#?$2 =" | sed -n 's/^# .*[( ]\([a-z0-9_]*\(|[a-z0-9_]\{1,\}\)\{1,\}\).*)$/\1/p' | tr '|' ' ' ;;
+    esac
 }
 
 _terrane() {
@@ -19,10 +23,10 @@ _terrane() {
     elif [ "$before" = -p ]; then
         words=$(_terrane_keys "$tool")
         compopt -o nospace 2>/dev/null || true
-    elif [ "$before" = -t ]; then
-        words=$(_terrane_choices "$tool" type)
     elif [[ $word == -* ]]; then
         words=$("$tool" -h | sed -n 's/^  \(-.\) .*/\1/p')
+    elif [[ $before == -[a-zA-Z] ]]; then
+        words=$(_terrane_choices "$tool" "$("$tool" -h | sed -n "s/^  $before .* \[\([a-z_.]*\)\]$/\1/p")")
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }

@@ -131,3 +131,9 @@ END
         done
     done
 }
+
+@test "rounding gives no negative zero on any SIMD path" {
+    for isa in base avx2; do
+        same "$(tgen -n 4 | TERRANE_ISA=$isa tcalc -e 'a = min(1 / ceil(0 * u), 5) + min(1 / floor(-0 * u), 5)' | fact - '.layers[-1].min | round')" 10
+    done
+}

@@ -7,6 +7,8 @@ load helper
     done
     tgen -t mesa -n 90x70 -s 4 -p warp=77 -P >recipe.ini
     same "$(tgen -c recipe.ini | sum)" "$(tgen -t mesa -n 90x70 -s 4 -p warp=77 | sum)"
+    same "$(tgen -c recipe.ini -t hills | sum)" "$(tgen -t hills -n 90x70 -s 4 -p warp=77 | sum)"
+    grep -x 'relief = auto # [0-9]*' recipe.ini
 }
 
 @test "a key that tools share has one unit" {
@@ -88,6 +90,12 @@ offer() {
     same "${COMPREPLY[*]}" cellular
     offer terode -t ta
     same "${COMPREPLY[*]}" talus
+    offer tclip -n unr
+    same "${COMPREPLY[*]}" unreal
+    offer tclip -i l
+    same "${COMPREPLY[*]}" largest
+    offer tconv -f ex
+    same "${COMPREPLY[*]}" exr
 }
 
 @test "installed tools run by themselves, and uninstall removes them" {

@@ -110,3 +110,26 @@ raw_codes() {
     tgen -t archipelago -n 400 | tclip -i largest -n unity -o island.tif
     same "$(fact island.tif '[.width == .height, .cell[0] == .cell[1], '.layers[0].at' < .sea]' -p point=0,0)" '[true,true,true]'
 }
+
+@test "a fire reaches the engine, moves no other weight, and what it leaves behind is named" {
+    tgen -n 129 -p extent=1500 | tscatter -o green.tif
+    tburn -p wind=15 green.tif -o burnt.tif
+    tconv -t unity green.tif -o green
+    tconv -t unity burnt.tif -o burnt
+    weights() { jq -c '[.maps[] | select(.role == "weight") | .layers[]]' "$1/import.json"; }
+    same "$(weights burnt)" "$(weights green | sed 's/]/,"splat.burnt"]/')"
+    states=$(tconv -f csv burnt.tif | cut -d , -f 10 | sort | uniq -c)
+    grep scorched <<<"$states"
+    same "$(cut -d , -f 14 burnt/instances.csv | sort | uniq -c)" "$states"
+    says 'mask_burn.png is not part of this export' tconv -t unity green.tif -o burnt
+}
+
+@test "a window says where it lies in its world" {
+    tgen -n 100 -p cell=10 | tconv -t unity -w 32,64,33,33 -o part
+    same "$(jq -c .world_offset part/import.json)" '[320,640]'
+}
+
+@test "no grass grows on a steep sea floor" {
+    grid cliff.tif 40 40 '200 - 20 * x + (x < 20 ? 12 : 0) * (x - 20)'
+    same "$(tclip -l splat cliff.tif | tcalc -e 'wet = (height < -5) * splat.grass' | fact - '.layers[-1].max')" 0
+}

@@ -142,3 +142,17 @@ signalled() {
     same "$status" 2
     grep 'usage: terode' <<<"$output"
 }
+
+@test "slips that would lose a file or a setting are refused" {
+    tgen -n 50 -o a.tif
+    refuses 2 'replace its own terrain' trender a.tif -o ./a.tif
+    refuses 2 'two outputs have this name' tgrow -n 1 -p out.log=b.tif a.tif -o b.tif
+    refuses 2 'put -p before it' tburn wind=5 a.tif
+    refuses 2 'use png, tif or y4m' trender a.tif -o b.jpg
+    same "$(sum a.tif) $(echo b.*)" "$(tgen -n 50 | sum) b.*"
+}
+
+@test "with two pipes, the first is still read to its end" {
+    tgen -n 600 | cat >stream.tif
+    refuses 1 'cut off' tcalc -e a=1 -w 0,0,9,9 -m <(tgen -n 600 -l slope) -o out.tif < <(head -c -9 stream.tif)
+}

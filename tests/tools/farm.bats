@@ -194,3 +194,11 @@ survives_a_kill() {
     sed -i 's/strength = 1.2/strength = 1/' bake.ini
     same "$(made)" 'scree.tif unreal valleys.tif view.png'
 }
+
+@test "warnings are passed on, and a step may have more jobs than one array" {
+    printf '[tgen]\nsize = 64\n[tburn]\nignition = 1%%,1%%\n' >fire.ini
+    says '2-tburn whole: tburn: ' tfarm -c fire.ini -d fire
+    printf '[tgen]\nsize = 528x496\n' >many.ini
+    tfarm -c many.ini -T 16 -d many
+    same "$(sum many)" "$(tgen -c many.ini | sum)"
+}

@@ -189,3 +189,11 @@ END
         refuses 1 "$file" sh -c "ulimit -v 1000000; ulimit -t 1; tconv $file -o out.tif"
     done
 }
+
+@test "real ground has the tree line of its latitude, and coarse steps are named when it is enlarged" {
+    grid equator.tif 20 20 '50 * x' -ot Int16 -a_srs EPSG:4326 -a_ullr 10 1 10.01 0.99
+    grid alps.tif 20 20 '50 * x' -a_srs EPSG:32632 -a_ullr 500000 5094000 500200 5093800
+    grid andes.tif 20 20 '50 * x' -a_srs EPSG:32719 -a_ullr 500000 4906000 500200 4905800
+    same "$(for name in equator alps andes; do fact $name.tif .treeline; done | xargs)" '3900 2300 2300'
+    says 'out.depth=32' tclip -n 400 equator.tif -o large.tif
+}

@@ -209,3 +209,9 @@ island() {
     done
     same "$(cksum ./*.png | cut -d ' ' -f 1 | sort -u | wc -l)" 9
 }
+
+@test "far too many plants are refused at once, with their number" {
+    tgen -t hills -n 100 -p extent=90000 -p relief=100 -o wide.tif
+    needs_plain_memory
+    refuses 1 'about [0-9]+ million plants .* -n or density' sh -c 'ulimit -v 2000000; tscatter -j 2 wide.tif -o out.tif'
+}

@@ -167,6 +167,7 @@ near_view() {
     "${map[@]}" -p texture=tile,halves.png,100 -o map.png
     between "$(pixel map.png 130 50 1)" 150 255
     between "$(pixel map.png 180 50 1)" 0 30
+    "${map[@]}" -p texture=tile,halves.png,roof.png -o usual.png
     "${map[@]}" -p texture=tile,halves.png,roof.png,100 -o bumped.png
     between "$(calc "$(pixel bumped.png 130 50 1) / $(pixel map.png 130 50 1)")" 0 0.8
     refuses 2 "no material 'moss'" "${map[@]}" -p texture=moss,halves.png -o map.png

@@ -3,6 +3,18 @@
 #include "scatter/spheres.h"
 #include "support.h"
 
+// Of solid spheres, over their density.
+static double energy(const trn_rockfall *fall) {
+    double sum = 0;
+    for (const trn_sphere *s = fall->spheres; s < fall->spheres + fall->count; s++) {
+        double own = fall->physics.gravity * s->at[2];
+        for (int k = 0; k < 3; k++)
+            own += (s->speed[k] * s->speed[k] + 0.4 * s->radius * s->radius * s->spin[k] * s->spin[k]) / 2;
+        sum += s->radius * s->radius * s->radius * own;
+    }
+    return sum;
+}
+
 static double plain(double x, double y) {
     return 0;
 }
@@ -75,12 +87,12 @@ static void a_pile_loses_energy_and_comes_to_rest(void **state) {
             (trn_sphere){.at = {35 + 3.1 * (i % 10), 35 + 3.1 * row, 15 + 4 * level}, .radius = radius};
         mass += radius * radius * radius;
     }
-    double first = trn_rockfall_energy(&fall), least = first;
+    double first = energy(&fall), least = first;
     for (int step = 0; step == 0 || (step < 5000 && fall.awake); step++) {
         trn_rockfall_step(&fall);
         // Parting spheres that overlap may lift them by a hair.
-        assert_true(trn_rockfall_energy(&fall) < least + 1e-4 * first);
-        least = fmin(least, trn_rockfall_energy(&fall));
+        assert_true(energy(&fall) < least + 1e-4 * first);
+        least = fmin(least, energy(&fall));
     }
     assert_int_equal(fall.awake, 0);
     assert_true(fall.count > 200);

@@ -211,6 +211,11 @@ trn_status parse_command_line(invocation *call, int argc, char **argv, action *w
     trn_section options = {.count = line.count, .settings = line.settings};
     TRN_TRY(line.recipe ? apply_recipe(call, line.recipe, &options) : apply_type(call, &options));
     TRN_TRY(apply(call, NULL, &options));
+    for (int i = 0; i < call->shared.inputs.count; i++) {
+        const char *input = call->shared.inputs.items[i];
+        if (input[strspn(input, "abcdefghijklmnopqrstuvwxyz_.")] == '=' && access(input, F_OK) != 0)
+            return trn_misuse(call->job, "'%s' is not a file; to set a key, put -p before it", input);
+    }
     if (call->shared.inputs.count > 1 && !(call->tool->uses & MANY_INPUTS))
         return trn_misuse(call->job, "'%s' is a second input; give one, and name the output with -o",
                           call->shared.inputs.items[1]);

@@ -112,3 +112,19 @@ trn_status read_strokes(trn_job *job, const trn_list *paths, const trn_list *lin
     TRN_TRY(trn_text_status(&joined));
     return joined.data ? trn_parse_strokes(job, joined.data, "brush", header, strokes) : TRN_OK;
 }
+
+trn_status locate_cell(trn_job *job, const trn_point *point, const trn_header *header, trn_rect window,
+                       trn_rect *cell) {
+    trn_rect bounds = trn_bounds(header);
+    double column, row;
+    TRN_TRY(trn_point_locate(job, point, &header->place, bounds, &column, &row));
+    window = trn_window_or_all(header, window);
+    // 100% is the far edge of the last cell.
+    *cell = (trn_rect){(int64_t)trn_clampd(floor(column), -1, 1e9) - (column == (double)bounds.w),
+                       (int64_t)trn_clampd(floor(row), -1, 1e9) - (row == (double)bounds.h), 1, 1};
+    if (!trn_rect_holds(window, *cell))
+        return trn_fail(job, "the point lies outside the map, at cell %.0f,%.0f; give one inside it", floor(column),
+                        floor(row));
+    *cell = trn_rect_move(*cell, -window.x, -window.y);
+    return TRN_OK;
+}

@@ -16,10 +16,14 @@ typedef struct {
     bool bar_shown;
 } reporter;
 
-// The one global, because a signal handler can reach nothing else.
+// Global, because a signal handler can reach nothing else.
 static trn_files files;
 
 static void on_signal(int number) {
+    if (files.committing) {
+        files.put_off = number;
+        return;
+    }
     trn_files_abandon(&files); // NOLINT(bugprone-signal-handler,cert-sig30-c): it only unlinks
     signal(number, SIG_DFL);
     raise(number);
@@ -147,14 +151,14 @@ static trn_status act(invocation *call, int argc, char **argv) {
     trn_text text = {.job = call->job};
     TRN_TRY(cap_isa(call->job));
     TRN_TRY(parse_command_line(call, argc, argv, &wanted));
-    if (call->tool->resolve && (wanted == RUN || wanted == PRINT_PARAMS))
+    if (call->tool->resolve && wanted == RUN)
         call->tool->resolve(call->own);
     if (wanted == RUN)
         return run(call);
     if (wanted == PRINT_HELP)
         print_help(call, &text);
     else if (wanted == PRINT_PARAMS)
-        print_params(call, &text);
+        TRN_TRY(print_params(call, &text));
     else
         trn_text_add(&text, "%s (Terrane) %s, %s\n", call->tool->name, TRN_VERSION, trn_isa_name(call->job->isa));
     return trn_write_text(call->job, NULL, &text);

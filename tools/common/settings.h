@@ -27,6 +27,6 @@ trn_status apply_stage(invocation *call, const trn_recipe *recipe, const trn_sec
 
 void print_help(const invocation *call, trn_text *out);
 void print_usage(const tool *self, trn_text *out);
-void print_params(const invocation *call, trn_text *out);
+trn_status print_params(const invocation *call, trn_text *out);
 
 #endif

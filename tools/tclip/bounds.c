@@ -2,24 +2,14 @@
 #include "core/crs.h"
 #include "tclip/tclip.h"
 
-#include <string.h>
-#include <strings.h>
-
-static bool take_suffix(char *text, const char *suffix) {
-    size_t length = strlen(text), size = strlen(suffix);
-    bool found = length > size && strcasecmp(text + length - size, suffix) == 0;
-    text[length - (found ? size : 0)] = '\0';
-    return found;
-}
-
 static trn_status parse_bounds(trn_job *job, const char *bounds, double sides[4], trn_point_unit *unit) {
     char copy[256], *items[4];
     bool valid = trn_copy_text(copy, sizeof copy, bounds) && trn_split_list(copy, items, 4) == 4;
     *unit = TRN_IN_MAP_UNITS;
     for (int i = 0; valid && i < 4; i++) {
-        if (take_suffix(items[i], "deg"))
+        if (trn_strip_suffix(items[i], "deg"))
             *unit = TRN_IN_DEGREES;
-        take_suffix(items[i], "m");
+        trn_strip_suffix(items[i], "m");
         valid = trn_parse_number(items[i], &sides[i]);
     }
     if (!valid || sides[0] >= sides[2] || sides[1] >= sides[3])

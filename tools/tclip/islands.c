@@ -29,12 +29,16 @@ static trn_status save_each_island(invocation *call, trn_source *source, const t
     if (!has_placeholder(pattern, 'i'))
         pattern = trn_format(call->job, "%.*s_%%i%s%s", (int)(strlen(pattern) - strlen(extension) - (*extension != 0)),
                              pattern, *extension ? "." : "", extension);
+    // After this the source holds no memory that an island's end would release.
+    TRN_TRY(trn_spool(call->job, &source));
     int64_t written = 0;
     for (; written < islands->count && (islands->islands[written].whole || !islands->islands[0].whole) &&
            (double)islands->islands[written].cells >= least;
          written++) {
+        uint64_t mark = trn_mark(call->job);
         const char *path = fill_in(call->job, pattern, 'i', trn_number((double)written + 1).text);
         TRN_TRY(path ? save_island(call, source, islands, written, path) : TRN_FAILED);
+        trn_release_since(call->job, mark);
     }
     if (written == 0)
         return trn_fail(call->job, "no island is as large as least_area; lower it");

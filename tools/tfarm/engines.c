@@ -1,4 +1,4 @@
-// Handing the pending jobs to GNU Make or to Slurm. Both run the same script for each step, by a job's number, so no
+// Handing the pending jobs to GNU Make or to Slurm. Both run the same scripts for each step, by a job's number, so no
 // path of the user's ever stands in a Makefile.
 #include "core/machine.h"
 #include "core/random.h"
@@ -24,22 +24,28 @@ static void on_signal(int number) {
     ending = number;
 }
 
-static trn_status write_script(const farm *plan, int index) {
+// A script holds one array's jobs, and takes a job's number within it.
+static trn_status write_scripts(const farm *plan, int index) {
     const farm_step *step = &plan->steps[index];
     trn_text script = {.job = plan->job};
-    trn_text_add(&script, "#!/bin/sh\n# %s\ncase $(($1 + ${2:-$SLURM_ARRAY_TASK_ID})) in\n", step->name);
     for (int i = 0, number = 0; i < step->count; i++) {
         if (!step->jobs[i].pending)
             continue;
+        if (number % ARRAY_SIZE == 0)
+            trn_text_add(&script, "#!/bin/sh\n# %s\ncase ${1:-$SLURM_ARRAY_TASK_ID} in\n", step->name);
         const char *log = log_path(plan, step, &step->jobs[i]);
         unlink(log);
-        trn_text_add(&script, "%d) exec %s -v </dev/null >", number++, step->jobs[i].command);
+        trn_text_add(&script, "%d) exec %s%s </dev/null >", number % ARRAY_SIZE, step->jobs[i].command,
+                     plan->verbose ? " -v" : "");
         add_quoted(&script, log);
         trn_text_add(&script, " 2>&1 ;;\n");
+        if (++number % ARRAY_SIZE != 0 && number < step->pending)
+            continue;
+        trn_text_add(&script, "esac\nexit 1\n");
+        const char *path = trn_format(plan->job, "%s/work/step%d-%d.sh", plan->root, index, (number - 1) / ARRAY_SIZE);
+        TRN_TRY(path ? trn_write_text(plan->job, path, &script) : TRN_FAILED);
     }
-    trn_text_add(&script, "esac\nexit 1\n");
-    const char *path = trn_format(plan->job, "%s/work/step%d.sh", plan->root, index);
-    return path ? trn_write_text(plan->job, path, &script) : TRN_FAILED;
+    return TRN_OK;
 }
 
 // Starts a shell command in the work folder and in a process group of its own, with all its output in engine.log.
@@ -110,7 +116,7 @@ static trn_status write_makefile(const farm *plan, int *at_once) {
         for (int k = 0; k < 2; k++)
             if (step->needs[k] >= 0)
                 trn_text_add(&rules, " step%d", step->needs[k]);
-        trn_text_add(&rules, "\n\t@exec sh step%d.sh 0 $*\n", i);
+        trn_text_add(&rules, "\n\t@exec sh step%d-$$(($* / %d)).sh $$(($* %% %d))\n", i, ARRAY_SIZE, ARRAY_SIZE);
         *at_once = (int)trn_clampd((double)plan->job->memory_limit / step->bytes, 1, *at_once);
     }
     const char *path = trn_format(plan->job, "%s/work/Makefile", plan->root);
@@ -162,7 +168,7 @@ static trn_status submit(const farm *plan, const char *name, int index, trn_text
             after[k] = step->needs[k] < 0 ? "" : trn_text_string(&numbers[step->needs[k]]);
         if (*after[0] || *after[1])
             trn_text_add(&command, " --dependency afterok%s%s", after[0], after[1]);
-        trn_text_add(&command, " step%d.sh %d", index, first);
+        trn_text_add(&command, " step%d-%d.sh", index, first / ARRAY_SIZE);
         char *answer;
         TRN_TRY(ask(plan, &command, &answer));
         // Warnings may come before the number.
@@ -231,11 +237,10 @@ static trn_status run_slurm(const farm *plan) {
 }
 
 trn_status run_engine(const farm *plan) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
     void (*before[TRN_COUNT(signals)])(int);
     for (int i = 0; i < plan->step_count; i++)
-        if (plan->steps[i].pending)
-            TRN_TRY(write_script(plan, i));
+        TRN_TRY(write_scripts(plan, i));
     // The jobs are ended first, and then the signal takes its course.
     for (int i = 0; i < TRN_COUNT(signals); i++)
         if ((before[i] = signal(signals[i], on_signal)) == SIG_IGN)

@@ -38,7 +38,8 @@ typedef struct {
     const char *root, *tools; // absolute folders
     int threads, step_count;
     farm_step *steps;
-    int final;     // the step that makes the tiles in `root`, or -1
+    int final; // the step that makes the tiles in `root`, or -1
+    bool verbose;
     bool complete; // false if the rest can be planned only after these steps have run
 } farm;
 

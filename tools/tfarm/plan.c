@@ -34,6 +34,12 @@ static double streaming_bytes(const trn_header *header, int64_t width, int threa
            5.0 * TRN_BAND_ROWS * (double)width * header->layer_count * (double)trn_sample_size(header);
 }
 
+// What a job holds of the whole terrain that it reads: the instances, and a header for each tile.
+static double held_bytes(const farm *plan, const terrain *read) {
+    int tiles = read->step < 0 ? 1 : plan->steps[read->step].count;
+    return INSTANCE_BYTES * read->instances + tiles * (sizeof(trn_mosaic_tile) + 2000.0);
+}
+
 static trn_status add_job(const farm *plan, const step_pattern *pattern, const farm_step *step, int64_t index,
                           int64_t columns) {
     trn_job *job = plan->job;
@@ -111,7 +117,7 @@ static trn_status add_terrain_step(farm *plan, const char *name, step_pattern pa
     step->bytes =
         streaming_bytes(&now->header, now->tiled ? 3 * trn_min(pattern.tile_w, now->header.width) : now->header.width,
                         step->count == 1 ? plan->threads : (int)plan->settings->cpus);
-    step->bytes += INSTANCE_BYTES * now->instances;
+    step->bytes += held_bytes(plan, now);
     now->step = plan->step_count - 1;
     now->path = now->tiled ? step->folder : step->jobs[0].result;
     if (!final)
@@ -124,7 +130,7 @@ static trn_status add_terrain_step(farm *plan, const char *name, step_pattern pa
                              : TRN_FAILED);
     step->needs[0] = now->step;
     step->is_goal = true;
-    step->bytes = 100e6 + INSTANCE_BYTES * now->instances;
+    step->bytes = 100e6 + held_bytes(plan, now);
     step->jobs[0].product = index;
     now->step = plan->step_count - 1;
     return TRN_OK;
@@ -144,7 +150,7 @@ static trn_status add_product(farm *plan, const char *name, const char *program,
     TRN_TRY(add_step(plan, name, hash, &(step_pattern){program, options, "out.deps", .tile_w = 0}, false, &step));
     step->needs[0] = now->step;
     step->is_goal = true;
-    step->bytes = streaming_bytes(&now->header, now->header.width, plan->threads) + INSTANCE_BYTES * now->instances;
+    step->bytes = streaming_bytes(&now->header, now->header.width, plan->threads) + held_bytes(plan, now);
     step->jobs[0].product = strchr(strrchr(output, '/'), '%') ? NULL : output;
     return TRN_OK;
 }
@@ -181,7 +187,7 @@ static trn_status add_coarse_steps(farm *plan, const char *name, const char *opt
                     : TRN_FAILED);
         step->needs[0] = now->step;
         step->needs[1] = *last;
-        step->bytes = traits->coarse[i].bytes +
+        step->bytes = traits->coarse[i].bytes + held_bytes(plan, now) +
                       streaming_bytes(&now->header, trn_min(3 * side, now->header.width), plan->threads);
         *coarse = step->folder;
         *last = plan->step_count - 1;

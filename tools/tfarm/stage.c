@@ -1,5 +1,6 @@
 // A recipe's section as the options of a command, and as a hash that changes whenever its result may.
 #include "core/random.h"
+#include "io/asc.h"
 #include "io/files.h"
 #include "io/mosaic.h"
 #include "tfarm/farm.h"
@@ -53,8 +54,7 @@ trn_status hash_path(trn_job *job, const char *path, uint64_t *hash) {
             TRN_TRY(hash_file(job, tiles[i].path, hash));
         return TRN_OK;
     }
-    const char *beside[] = {trn_format(job, "%s.json", path),
-                            trn_format(job, "%.*sprj", (int)(strlen(path) - strlen(trn_extension(path))), path)};
+    const char *beside[] = {trn_format(job, "%s.json", path), trn_prj_path(job, path)};
     for (int i = 0; i < TRN_COUNT(beside); i++)
         if (beside[i] && access(beside[i], F_OK) == 0)
             TRN_TRY(hash_file(job, beside[i], hash));
@@ -92,7 +92,7 @@ static trn_status add_group(trn_job *job, trn_group group, const void *defaults,
             TRN_TRY(trn_text_status(&value));
             if (strcmp(trn_text_string(&value), trn_text_string(&usual)) != 0)
                 TRN_TRY(add_value(job, param, trn_text_string(&value),
-                                  strncmp(param->key, "in.", 3) == 0 ? read_options : options, hash));
+                                  group.table == trn_read_param_table ? read_options : options, hash));
         }
     }
     return TRN_OK;

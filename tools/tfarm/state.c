@@ -18,10 +18,6 @@ bool job_is_done(const farm_job *job) {
     return access(job->result, F_OK) == 0 && (!job->product || access(job->product, F_OK) == 0);
 }
 
-static const char *last_part(const char *path) {
-    return strrchr(path, '/') + 1;
-}
-
 static const char *in_root(const farm *plan, const char *name) {
     const char *path = trn_format(plan->job, "%s/%s", plan->root, name);
     return path ? path : "";
@@ -29,7 +25,7 @@ static const char *in_root(const farm *plan, const char *name) {
 
 // The name of the stage whose tiles lie in the root, or "".
 static void read_current(const farm *plan, char name[NAME_SIZE]) {
-    FILE *file = fopen(in_root(plan, TRN_UNFINISHED_MARK), "r");
+    FILE *file = fopen(in_root(plan, TRN_CURRENT_STAGE_FILE), "r");
     if (!file || fscanf(file, "%63[a-z0-9-]", name) != 1)
         name[0] = '\0';
     if (file)
@@ -39,7 +35,7 @@ static void read_current(const farm *plan, char name[NAME_SIZE]) {
 bool root_is_current(const farm *plan) {
     char current[NAME_SIZE];
     read_current(plan, current);
-    return plan->final < 0 || strcmp(current, last_part(plan->steps[plan->final].home)) == 0;
+    return plan->final < 0 || strcmp(current, trn_file_name(plan->steps[plan->final].home)) == 0;
 }
 
 int64_t find_pending(farm *plan) {
@@ -102,7 +98,7 @@ static trn_status move_tiles(trn_job *job, const char *from, const char *to) {
     TRN_TRY(trn_make_folder(job, to));
     TRN_TRY(trn_list_tiles(job, from, &tiles));
     for (int i = 0; i < tiles.count; i++) {
-        const char *path = trn_format(job, "%s/%s", to, last_part(tiles.items[i]));
+        const char *path = trn_format(job, "%s/%s", to, trn_file_name(tiles.items[i]));
         if (!path || rename(tiles.items[i], path) != 0)
             return trn_output_failed(job, &(trn_output){.name = to}, errno);
     }
@@ -116,13 +112,13 @@ static trn_status swap_final_tiles(const farm *plan) {
     char current[NAME_SIZE];
     read_current(plan, current);
     const char *home = plan->final < 0 ? NULL : plan->steps[plan->final].home;
-    if (!home || strcmp(current, last_part(home)) != 0) {
+    if (!home || strcmp(current, trn_file_name(home)) != 0) {
         const char *old_home = trn_format(job, "%s/work/%s", plan->root, *current ? current : "unknown-000000000000");
         trn_text mark = {.job = job};
-        trn_text_add(&mark, "%s\n", home ? last_part(home) : "");
+        trn_text_add(&mark, "%s\n", home ? trn_file_name(home) : "");
         unlink(in_root(plan, "world.vrt"));
         TRN_TRY(old_home ? move_tiles(job, plan->root, old_home) : TRN_FAILED);
-        TRN_TRY(trn_write_text(job, in_root(plan, TRN_UNFINISHED_MARK), &mark));
+        TRN_TRY(trn_write_text(job, in_root(plan, TRN_CURRENT_STAGE_FILE), &mark));
         TRN_TRY(trn_files_commit(job));
     }
     return home ? move_tiles(job, home, plan->root) : TRN_OK;
@@ -144,7 +140,7 @@ trn_status remove_stale_work(const farm *plan) {
         const char *hash = strrchr(entry->d_name, '-');
         bool stale = hash && strlen(hash) == 13 && strspn(hash + 1, "0123456789abcdef") == 12;
         for (int i = 0; i < plan->step_count; i++)
-            stale &= strcmp(entry->d_name, last_part(plan->steps[i].home)) != 0;
+            stale &= strcmp(entry->d_name, trn_file_name(plan->steps[i].home)) != 0;
         const char *path = stale ? trn_format(plan->job, "%s/%s", work, entry->d_name) : NULL;
         status = stale && !path ? TRN_FAILED : TRN_OK;
         if (path) {

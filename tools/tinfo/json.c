@@ -23,7 +23,7 @@ static void add_header(const trn_header *header, trn_json *json) {
     trn_json_number(json, "treeline", header->biome.treeline);
     trn_json_number(json, "snowline", header->biome.snowline);
     trn_json_number(json, "rock_slope", header->biome.rock_slope);
-    trn_json_number(json, "instances", header->instances ? (double)header->instances->count : 0);
+    trn_json_number(json, "instances", (double)trn_instance_count(header));
 }
 
 static void add_layer(const terrain_report *report, int layer, trn_json *json) {

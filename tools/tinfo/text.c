@@ -80,7 +80,14 @@ trn_status report_as_text(const terrain_report *report, trn_text *out) {
     add_layers(report, out);
     if (!isnan(header->biome.sea))
         add_islands(report, out);
-    for (const char *line = header->history; line && *line; line = strchr(line, '\n') + 1)
-        trn_text_add(out, "%s  %.*s\n", line == header->history ? "\nmade by\n" : "", (int)strcspn(line, "\n"), line);
+    if (header->history && *header->history)
+        trn_text_add(out, "\nmade by\n");
+    for (const char *line = header->history; line && *line; line = strchr(line, '\n') + 1) {
+        trn_text_add(out, "  ");
+        // Percent signs are shown as typed. Other escapes stay, so that a value is still one word.
+        for (const char *c = line; *c != '\n'; c += strncmp(c, "%25", 3) == 0 ? 3 : 1)
+            trn_text_bytes(out, c, 1);
+        trn_text_add(out, "\n");
+    }
     return trn_text_status(out);
 }

@@ -1,5 +1,5 @@
-#ifndef TRN_WATER_LAKES_H
-#define TRN_WATER_LAKES_H
+#ifndef TRN_GRID_LAKES_H
+#define TRN_GRID_LAKES_H
 
 #include "grid/islands.h"
 

@@ -1,4 +1,4 @@
-#include "water/lakes.h"
+#include "grid/lakes.h"
 
 #include "core/views.h"
 

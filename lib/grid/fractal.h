@@ -2,8 +2,8 @@
 //
 // Noise is made in patches anchored to the world's cells. A patch's corner is placed on each octave's lattice in
 // double, and its samples from there in float, so a patch a billion cells out is as fine as one at the origin.
-#ifndef TRN_NOISE_FRACTAL_H
-#define TRN_NOISE_FRACTAL_H
+#ifndef TRN_GRID_FRACTAL_H
+#define TRN_GRID_FRACTAL_H
 
 #include "core/rect.h"
 #include "simd/dispatch.h"

@@ -1,4 +1,4 @@
-#include "grid/simplify.h"
+#include "io/simplify.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "noise/fractal.h"
+#include "grid/fractal.h"
 #include "simd/functions.h"
 
 // Eight directions, none along an axis.

@@ -132,22 +132,6 @@ trn_status narrow_to_layers(invocation *call, trn_source **source, trn_rect wind
     return trn_rect_empty(window) ? TRN_OK : trn_crop(call->job, source, window);
 }
 
-trn_status locate_cell(trn_job *job, const trn_point *point, const trn_header *header, trn_rect window,
-                       trn_rect *cell) {
-    trn_rect bounds = trn_bounds(header);
-    double column, row;
-    TRN_TRY(trn_point_locate(job, point, &header->place, bounds, &column, &row));
-    window = trn_rect_empty(window) ? bounds : window;
-    // 100% is the far edge of the last cell.
-    *cell = (trn_rect){(int64_t)trn_clampd(floor(column), -1, 1e9) - (column == (double)bounds.w),
-                       (int64_t)trn_clampd(floor(row), -1, 1e9) - (row == (double)bounds.h), 1, 1};
-    if (!trn_rect_holds(window, *cell))
-        return trn_fail(job, "the point lies outside the map, at cell %.0f,%.0f; give one inside it", floor(column),
-                        floor(row));
-    *cell = trn_rect_move(*cell, -window.x, -window.y);
-    return TRN_OK;
-}
-
 static size_t stem_length(const char *name) {
     return strcspn(name, ".");
 }
