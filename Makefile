@@ -67,7 +67,8 @@ $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/tests/unit/%.o $(BUILD)/tests/unit/sup
 $(BUILD)/tests/measure: $(BUILD)/tests/unit/measure.o $(BUILD)/libterrane.a
 	$(LINK) -o $@ $^ $(LIBS) $(LDLIBS)
 
-$(BUILD)/readers: $(BUILD)/tests/fuzz/readers.o $(BUILD)/libterrane.a
+# The renderer is the slowest part to compile, and no fuzzer reaches it.
+$(BUILD)/readers: $(BUILD)/tests/fuzz/readers.o $(filter-out $(BUILD)/lib/render/%,$(LIB_OBJECTS))
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS) $(LDLIBS)
 
 test-programs: all $(UNIT_TESTS) $(BUILD)/tests/measure

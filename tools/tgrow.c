@@ -24,7 +24,7 @@ typedef struct {
     }
 
 static const trn_param KEYS[] = {
-    {"years", TRN_INTEGER, AT(years), "100", NULL, "how many years pass", 0, 1e6},
+    {"years", TRN_INTEGER, AT(years), "100", "years", "how many years pass", 0, 1e6},
     {"year", TRN_INTEGER, AT(year), "auto", NULL, "the years that have passed already; auto is the input's, or 0", 0,
      1e9, .flags = TRN_MAY_BE_AUTO},
     INITIAL("rock", TRN_RUBBLE, "m", "broken rock at the start"),

@@ -181,8 +181,8 @@ trn_status trn_bin_props(trn_job *job, const trn_props *const *sets, int set_cou
         for (int copy = 0; copy < (set ? 1 : copies); copy++) {
             trn_sighting *found = view->sightings + count;
 #pragma omp parallel for num_threads(job->threads) if (sets[set]->clump_count > 1000)
-            for (int32_t clump = 0; clump < sets[set]->clump_count; clump++)
-                found[clump] = sight(view, sets[set], clump, copy);
+            for (int64_t clump = 0; clump < sets[set]->clump_count; clump++)
+                found[clump] = sight(view, sets[set], (int32_t)clump, copy);
             for (int32_t clump = 0; clump < sets[set]->clump_count; clump++)
                 if (!trn_rect_empty(found[clump].outline))
                     view->sightings[count++] = found[clump];
