@@ -3,6 +3,7 @@
 #include "erode/droplets.h"
 
 #include <stddef.h>
+#include <string.h>
 
 #include "core/machine.h"
 #include "core/random.h"
@@ -94,15 +95,9 @@ static trn_status regroup(trn_job *job, rain *r, int64_t round) {
     int64_t blocks = trn_rect_cells(r->blocks), total = 0, *starts, *ends;
     TRN_NEW(job, starts, 2 * blocks);
     ends = starts + blocks;
-    for (int64_t block = 0; r->starts && block < blocks; block++) {
-        for (trn_droplet *droplet = r->pool + r->starts[block]; droplet < r->pool + r->starts[blocks + block];
-             droplet++) {
-            if (droplet->block >= 0) {
-                rehome(r, droplet);
-                ends[droplet->block]++;
-            }
-        }
-    }
+    for (int64_t block = 0; r->starts && block < blocks; block++)
+        for (int64_t i = r->starts[block]; i < r->starts[blocks + block]; i++)
+            ends[r->pool[i].block]++;
     for (int64_t block = 0; block < blocks; block++) {
         starts[block] = total;
         total += ends[block] + fallen_before(r, round, block + 1) - fallen_before(r, round, block);
@@ -115,10 +110,8 @@ static trn_status regroup(trn_job *job, rain *r, int64_t round) {
         TRN_NEW(job, pool, r->spare_size);
     }
     for (int64_t block = 0; r->starts && block < blocks; block++)
-        for (const trn_droplet *droplet = r->pool + r->starts[block]; droplet < r->pool + r->starts[blocks + block];
-             droplet++)
-            if (droplet->block >= 0)
-                pool[ends[droplet->block]++] = *droplet;
+        for (int64_t i = r->starts[block]; i < r->starts[blocks + block]; i++)
+            pool[ends[r->pool[i].block]++] = r->pool[i];
     int64_t pool_size = r->spare_size;
     r->spare = r->pool;
     r->spare_size = r->pool_size;
@@ -161,6 +154,14 @@ static void run_block(const trn_job *job, const rain *r, int64_t round, int64_t 
     TRN_PICK(job, trn_droplet_kernels)
         ->run(&r->rules, &ground, r->pool + r->starts[block], *end - r->starts[block], &tally);
     r->tallies[block] = tally;
+    int64_t kept = r->starts[block];
+    for (int64_t i = kept; i < *end; i++) {
+        if (r->pool[i].block >= 0) {
+            rehome(r, &r->pool[i]);
+            r->pool[kept++] = r->pool[i];
+        }
+    }
+    *end = kept;
 }
 
 static trn_status let_fall(trn_job *job, rain *r) {
@@ -193,21 +194,33 @@ static double border_sum(const rain *r, bool extend) {
 }
 
 // Brushes reach over the shore, but the sea floor and the coast stay as they were. Returns what is dropped by that.
-static double spilt_into_sea(const trn_job *job, const rain *r) {
-    trn_rect map = r->input.rect;
+static double spilt_in_row(const trn_job *job, const rain *r, int64_t y) {
     double sum = 0;
-    for (int64_t y = 0; y < map.h && isfinite(r->rules.sea); y++) {
-        for (int64_t x = 0; x < map.w; x += TRN_MARK_RUN) {
-            float before[TRN_MARK_RUN];
-            const float *after = trn_field_at(&r->height, x, y);
-            int64_t count = trn_min(TRN_MARK_RUN, map.w - x);
-            trn_decode(job, trn_coding_of(&r->marker.from, 0), trn_raster_at(&r->input, 0, x, y), count, before);
-            for (int64_t i = 0; i < count; i++)
-                if (after[i] != before[i] && trn_minf(before[i], after[i]) < r->rules.sea)
-                    sum += after[i] - trn_minf(before[i], r->rules.sea);
-        }
+    for (int64_t x = 0; x < r->input.rect.w; x += TRN_MARK_RUN) {
+        float before[TRN_MARK_RUN];
+        const float *after = trn_field_at(&r->height, x, y);
+        int64_t count = trn_min(TRN_MARK_RUN, r->input.rect.w - x);
+        trn_decode(job, trn_coding_of(&r->marker.from, 0), trn_raster_at(&r->input, 0, x, y), count, before);
+        if (memcmp(before, after, (size_t)count * sizeof *after) == 0)
+            continue;
+        for (int64_t i = 0; i < count; i++)
+            if (trn_minf(before[i], after[i]) < r->rules.sea && after[i] != before[i])
+                sum += after[i] - trn_minf(before[i], r->rules.sea);
     }
     return sum;
+}
+
+static trn_status spilt_into_sea(trn_job *job, const rain *r, double *sum) {
+    int64_t rows = isfinite(r->rules.sea) ? r->input.rect.h : 0;
+    double *sums;
+    TRN_NEW(job, sums, rows);
+#pragma omp parallel for num_threads(job->threads)
+    for (int64_t y = 0; y < rows; y++)
+        sums[y] = spilt_in_row(job, r, y);
+    *sum = 0;
+    for (int64_t y = 0; y < rows; y++)
+        *sum += sums[y];
+    return TRN_OK;
 }
 
 static trn_status read_eroded(trn_job *job, trn_source *source, const trn_raster *into) {
@@ -269,7 +282,9 @@ trn_status trn_erode_droplets(trn_job *job, const trn_erosion *erosion, const tr
     double began = trn_seconds(), area = (double)r->rules.cell_x * r->rules.cell_y, border = border_sum(r, true);
     TRN_TRY(let_fall(job, r));
     border = (border_sum(r, false) - border) * area;
-    double spilt = spilt_into_sea(job, r) * area;
+    double spilt;
+    TRN_TRY(spilt_into_sea(job, r, &spilt));
+    spilt *= area;
     *report = (trn_droplet_report){.droplets = r->count,
                                    .removed = border,
                                    .laid = -spilt,
