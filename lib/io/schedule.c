@@ -64,6 +64,8 @@ trn_status trn_read_schedule(trn_job *job, const char *path, const trn_list *lin
     const char *folder = path ? trn_format(job, "%.*s", trn_folder_length(path), path) : "";
     TRN_TRY(folder ? TRN_OK : TRN_FAILED);
     TRN_TRY(path ? trn_read_text(job, path, 1 << 20, &text) : TRN_OK);
+    if (text && !*text)
+        return trn_fail(job, "%s: it is empty", path);
     int most = trn_count_of(text, '=');
     bool is_recipe = false;
     for (int i = 0; i < lines->count; i++)

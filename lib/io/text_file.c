@@ -50,6 +50,9 @@ trn_status trn_read_text(trn_job *job, const char *path, size_t limit, char **te
         if (strncmp(from, "\xc2\xa0", 2) == 0) { // a no-break space, as pasted from a web page
             *to++ = ' ';
             from++;
+        } else if (strncmp(from, "\xe2\x88\x92", 3) == 0) { // a typeset minus, likewise
+            *to++ = '-';
+            from += 2;
         } else if (strncmp(from, "\r\n", 2) != 0 && *from != 0x1a) {
             *to++ = (char)(*from == '\r' ? '\n' : *from);
         }

@@ -32,6 +32,10 @@ load helper
         "$(tgen -n 100 -s 5 | terode -s 5 -m bake/mask.tif | terode -t talus -p repose=30 | sum)"
     same "$(tgen -s 6 -c bake/r.ini | sum)" "$(tgen -n 100 -s 6 | sum)"
     refuses 2 '2 stages of terode' terode -c bake/r.ini -P
+    printf 'sea = \342\210\2225\n' >pasted.ini
+    same "$(tgen -n 9 -c pasted.ini | fact - .sea)" -5
+    : >empty.ini
+    refuses 1 'empty.ini: it is empty' tgen -c empty.ini
     printf '\nsede = 5\n' >typo.ini
     refuses 2 "typo.ini:2: unknown key 'sede'; did you mean 'seed'" tgen -c typo.ini
 }
