@@ -39,12 +39,16 @@ static void find_receiver(drainage *d, int32_t at, bool on_border) {
         d->basins[d->basin_count++] = (basin){.pit = at, .first_cell = NONE, .heap_place = NONE, .spill = INFINITY};
 }
 
+static inline void hand_down(const drainage *d, int32_t at, int32_t known) {
+    for (int32_t id = d->basin_of[known]; at != known; at = d->receiver[at])
+        d->basin_of[at] = id;
+}
+
 static inline void find_basin(const drainage *d, int32_t at) {
     int32_t known = at;
     while (d->basin_of[known] == NONE)
         known = d->receiver[known];
-    for (int32_t cell = at, id = d->basin_of[known]; cell != known; cell = d->receiver[cell])
-        d->basin_of[cell] = id;
+    hand_down(d, at, known);
 }
 
 static inline void list_cell(const drainage *d, int32_t at) {
@@ -228,7 +232,23 @@ size_t trn_hollow_bytes(int64_t pits) {
     return (size_t)(pits + 1) * (sizeof(basin) + 2 * sizeof(int32_t));
 }
 
-void trn_cure_hollows(const trn_hollows *map, trn_hollow_cure cure, float *height) {
+// Settles the cells whose way down stays within their band, which are most.
+static void find_basins_in_bands(const trn_job *job, const drainage *d, int32_t cells) {
+    int64_t band = 512 * (int64_t)d->stride;
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic) if (cells > band)
+    for (int64_t first = 0; first < cells; first += band) {
+        int32_t end = (int32_t)trn_min(first + band, cells);
+        for (int32_t at = (int32_t)first; at < end; at++) {
+            int32_t known = at;
+            while (known >= first && known < end && d->basin_of[known] == NONE)
+                known = d->receiver[known];
+            if (known >= first && known < end)
+                hand_down(d, at, known);
+        }
+    }
+}
+
+void trn_cure_hollows(const trn_job *job, const trn_hollows *map, trn_hollow_cure cure, float *height) {
     // With this floor, no way out is cut below the outlet's own height.
     const trn_drain_params params = {.sea = map->sea, .floor = INFINITY};
     drainage d = {&params,
@@ -253,11 +273,16 @@ void trn_cure_hollows(const trn_hollows *map, trn_hollow_cure cure, float *heigh
             d.basins[d.basin_count++] = (basin){.pit = at, .first_cell = NONE, .heap_place = NONE, .spill = INFINITY};
         }
     }
+    find_basins_in_bands(job, &d, cells);
     for (int32_t at = 0; at < cells; at++)
-        find_basin(&d, at);
+        if (d.basin_of[at] == NONE)
+            find_basin(&d, at);
     list_borders(&d);
     connect_basins(&d);
-    for (int32_t at = 0; at < cells && cure != TRN_ROUTE_HOLLOWS; at++) {
+    if (cure == TRN_ROUTE_HOLLOWS)
+        return;
+#pragma omp parallel for num_threads(job->threads)
+    for (int32_t at = 0; at < cells; at++) {
         const basin *own = &d.basins[d.basin_of[at]];
         if (d.basin_of[at] != OUTSIDE)
             height[at] = trn_maxf(cure == TRN_FILL_HOLLOWS ? own->spill : own->outlet, height[at]);

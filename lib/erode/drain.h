@@ -28,6 +28,6 @@ typedef struct {
 
 size_t trn_hollow_bytes(int64_t pits);
 // Leads every pit out over its lowest pass, and then changes the heights as `cure` says.
-void trn_cure_hollows(const trn_hollows *map, trn_hollow_cure cure, float *height);
+void trn_cure_hollows(const trn_job *job, const trn_hollows *map, trn_hollow_cure cure, float *height);
 
 #endif

@@ -4,8 +4,6 @@
 #include "erode/jitter.h"
 #include "erode/valley_kernels.h"
 
-// Neighbours in reading order, so that 7 - k is opposite k.
-
 // Water takes only ways that are steeper than this share of the steepest. More favours the diagonals, less the axes.
 static const float FOCUS = 0.52f;
 // A diagonal channel has fewer cells to settle in, and would cut deeper if its slope counted as much as another's.
@@ -13,8 +11,10 @@ static const float AXIS_WEIGHT = 0.68f;
 // The share of a slope's excess over its repose that gives way in a step.
 static const float COLLAPSE = 0.25f;
 
-// What a row sends on: water to each neighbour, then the load in a unit of it.
+// What a row sends on: water to each neighbour, where 7 - k is opposite k, then the load in a unit of it.
 enum { CONCENTRATION = 8, NEW_HEIGHT, SENT_ROWS };
+// The shape of the ground along the row at hand.
+enum { STEEPEST, FALL, BULGE };
 
 typedef struct {
     trn_valley_level level;
@@ -74,14 +74,17 @@ V_INLINE vf fall_line(const vf slopes[8]) {
     return v_sqrt(AXIS_WEIGHT * straight + (1 - AXIS_WEIGHT) * slanted);
 }
 
-V_INLINE vf height_change(const stepper *s, const vf slopes[8], vf steepest, vf flow, vf concentration, vf softness,
-                          vf repose) {
+V_INLINE float *shape_row(const stepper *s, int what) {
+    return s->sent + (3 * SENT_ROWS + what) * s->stride;
+}
+
+V_INLINE vf height_change(const stepper *s, int64_t x, vf steepest, vf flow, vf concentration, vf softness, vf repose) {
     const trn_valley_level *level = &s->level;
-    vf fall = fall_line(slopes), width = v_sqrt(flow * (1 / s->area));
+    vf fall = v_load(shape_row(s, FALL) + x), width = v_sqrt(flow * (1 / s->area));
     vf cut = fall * v_min(level->cut * softness * v_positive(width - level->least_width), v_all(level->most_cut));
     vf collapse = COLLAPSE * v_positive(fall * softness - repose);
     vf wide = width / (width + level->full_width);
-    vf bulge = (slopes[1] + slopes[6]) + (slopes[3] + slopes[4]);
+    vf bulge = v_load(shape_row(s, BULGE) + x);
     vf laid = v_positive(concentration) * (level->settle * s->area / s->cell) * (1 - wide);
     vf lowering = cut + collapse + level->creep * v_min(softness, v_all(1)) * bulge / (1 + 0.3f * width) - laid;
     // A cell never sinks to its lowest neighbour, and one below them all is filled.
@@ -89,10 +92,11 @@ V_INLINE vf height_change(const stepper *s, const vf slopes[8], vf steepest, vf 
                             0.6f * steepest + 0.6f * v_min(steepest, v_all(0)));
 }
 
-V_INLINE void erode_row(const stepper *s, int64_t y, int64_t from, int64_t to, bool voids) {
+// Routing and eroding are two loops, because one would need more registers than AVX2 has.
+V_INLINE void route_row(const stepper *s, int64_t y, int64_t from, int64_t to, bool voids) {
     float *sent = sent_row(s, y, 0);
     for (int64_t x = from, at = y * s->stride + from; x < to; x += LANES, at += LANES) {
-        vf height = v_load(s->height + at), flow = v_load(s->flow + at), load = v_load(s->load + at), slopes[8];
+        vf height = v_load(s->height + at), slopes[8];
         V_UNROLL
         for (int k = 0; k < 8; k++)
             slopes[k] = (height - v_load(s->height + at + TRN_DOWN[k] * s->stride + TRN_RIGHT[k])) * s->per_metre[k];
@@ -100,26 +104,37 @@ V_INLINE void erode_row(const stepper *s, int64_t y, int64_t from, int64_t to, b
             slope_into_voids(s, height, slopes);
         vf steepest = v_max(v_max(v_max(slopes[0], slopes[1]), v_max(slopes[2], slopes[3])),
                             v_max(v_max(slopes[4], slopes[5]), v_max(slopes[6], slopes[7])));
-        vi land = height > s->level.sea, runs = land & (steepest > 1e-7f);
-        vf rain = v_load(s->rain + at), per_flow = 1 / (flow + rain);
-        vf change = v_where(land, height_change(s, slopes, steepest, flow, load * per_flow, v_load(s->softness + at),
-                                                v_load(s->repose + at)));
-        vf lowered = height + change, least = FOCUS * v_positive(steepest), weights[8], total = v_all(1e-30f);
-        load += v_where(land, height - lowered);
-        flow = v_where(land, flow + rain);
+        v_store(shape_row(s, STEEPEST) + x, steepest);
+        v_store(shape_row(s, FALL) + x, fall_line(slopes));
+        v_store(shape_row(s, BULGE) + x, (slopes[1] + slopes[6]) + (slopes[3] + slopes[4]));
+        vf least = FOCUS * v_positive(steepest), weights[8], total = v_all(1e-30f);
         V_UNROLL
         for (int k = 0; k < 8; k++) {
             weights[k] = v_positive(slopes[k] - least);
             total += weights[k];
         }
-        vf share = v_where(runs, flow / total);
+        vf share = v_where((height > s->level.sea) & (steepest > 1e-7f),
+                           (v_load(s->flow + at) + v_load(s->rain + at)) / total);
         V_UNROLL
         for (int k = 0; k < 8; k++)
             v_store(sent + k * s->stride + x, weights[k] * share);
+    }
+}
+
+V_INLINE void erode_row(const stepper *s, int64_t y, int64_t from, int64_t to) {
+    float *sent = sent_row(s, y, 0);
+    for (int64_t x = from, at = y * s->stride + from; x < to; x += LANES, at += LANES) {
+        vf height = v_load(s->height + at), flow = v_load(s->flow + at), load = v_load(s->load + at),
+           steepest = v_load(shape_row(s, STEEPEST) + x);
+        vi land = height > s->level.sea, runs = land & (steepest > 1e-7f);
+        vf wetted = flow + v_load(s->rain + at), per_flow = 1 / wetted;
+        vf lowered = height + v_where(land, height_change(s, x, steepest, flow, load * per_flow,
+                                                          v_load(s->softness + at), v_load(s->repose + at)));
+        load += v_where(land, height - lowered);
         v_store(sent + CONCENTRATION * s->stride + x, load * per_flow);
         v_store(sent + NEW_HEIGHT * s->stride + x, lowered);
         // What cannot leave stays.
-        v_store(s->flow + at, v_where(~runs, flow));
+        v_store(s->flow + at, v_where(land & ~runs, wetted));
         v_store(s->load + at, v_where(~runs, load));
     }
 }
@@ -146,8 +161,10 @@ V_INLINE void take_steps(const stepper *s, trn_rect rect, int steps, bool voids)
         // The margin that has gone wrong grows by a cell with each step, and need not be worked on.
         int64_t from = step / LANES * LANES, to = rect.w - step, first = step + 1, last = rect.h - step - 2;
         for (int64_t y = first; y <= last + 1; y++) {
-            if (y <= last)
-                erode_row(s, y, from, to, voids);
+            if (y <= last) {
+                route_row(s, y, from, to, voids);
+                erode_row(s, y, from, to);
+            }
             if (y > first)
                 receive_row(s, y - 1, from, to);
         }

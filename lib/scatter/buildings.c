@@ -49,40 +49,62 @@ static trn_thing design(const trn_town_params *params, const trn_town *town, con
                        .form = own->form};
 }
 
-static trn_rect cells_around(const trn_site *site, const trn_lot *lot, double reach) {
-    return trn_rect_overlap(trn_cells_around(&site->header.place, lot->east, lot->south, reach), site->cells.rect);
-}
-
 // The ground is level under the building and eases back to its own height by the lot's edge, which the streets lie
 // beyond.
 static void prepare_lot(const trn_site *site, const trn_town_params *params, const trn_town *town, const trn_lot *lot,
-                        const trn_thing *building) {
+                        const trn_thing *building, trn_rect rect) {
     const trn_place *place = &site->header.place;
+    float sea = trn_sea_level(&site->header);
     double half = lot->side / 2, cell = fmax(place->cell_x, place->cell_y),
            pad = fmin(building->length + 0.75 * cell, half);
-    trn_rect rect = cells_around(site, lot, 1.42 * (half + params->street));
     for (int64_t y = rect.y; y < rect.y + rect.h; y++) {
         for (int64_t x = rect.x; x < rect.x + rect.w; x++) {
             double east = ((double)x + 0.5) * place->cell_x, south = ((double)y + 0.5) * place->cell_y;
             double right = (east - lot->east) * town->cosine + (south - lot->south) * town->sine,
                    ahead = (east - lot->east) * town->sine - (south - lot->south) * town->cosine,
-                   out = fmax(fabs(right), fabs(ahead));
-            if (out > half + params->street || !trn_is_dry(site, east, south) || trn_site_mask(site, east, south) == 0)
+                   out = fabs(right) > fabs(ahead) ? fabs(right) : fabs(ahead);
+            bool beside_street = !((ahead > half && !(lot->streets & 1)) || (right > half && !(lot->streets & 2)) ||
+                                   (ahead < -half && !(lot->streets & 4)) || (right < -half && !(lot->streets & 8)));
+            if (out > half + params->street || !beside_street)
                 continue;
-            float height = trn_value_at(&site->header, &site->cells, 0, x, y),
-                  paved = trn_value_at(&site->header, &site->cells, site->streets, x, y);
-            if (out < half)
+            float height = trn_value_at(&site->header, &site->cells, 0, x, y);
+            if (!(height > sea) ||
+                (site->water >= 0 && trn_value_at(&site->header, &site->cells, site->water, x, y) > 0) ||
+                (site->mask && trn_site_mask(site, east, south) == 0))
+                continue;
+            if (out < pad)
+                trn_set_site_value(site, 0, x, y, (float)building->z);
+            else if (out < half)
                 trn_set_site_value(site, 0, x, y,
                                    height + ((float)building->z - height) *
                                                 (float)(1 - trn_smoothstep(pad, half + 1e-6, out)));
-            bool beside_street = !((ahead > half && !(lot->streets & 1)) || (right > half && !(lot->streets & 2)) ||
-                                   (ahead < -half && !(lot->streets & 4)) || (right < -half && !(lot->streets & 8)));
             // Near the centre the lots are paved too.
-            if (beside_street && (out >= half || building->height > 12))
-                paved = 1;
-            trn_set_site_value(site, site->streets, x, y, paved);
+            if (out >= half || building->height > 12)
+                trn_set_site_value(site, site->streets, x, y, 1);
         }
     }
+}
+
+// Lots share their streets, so a band of rows takes all of its lots in their order.
+static trn_status prepare_lots(trn_job *job, const trn_site *site, const trn_town_params *params, const trn_town *towns,
+                               const trn_lot *lots, const trn_things *buildings) {
+    enum { BAND = 128 };
+    trn_rect *reaches, all = site->cells.rect;
+    TRN_NEW(job, reaches, buildings->count);
+    for (int64_t i = 0; i < buildings->count; i++) {
+        const trn_town *town = &towns[lots[i].town];
+        double reach = (fabs(town->cosine) + fabs(town->sine)) * (lots[i].side / 2 + params->street);
+        reaches[i] = trn_cells_around(&site->header.place, lots[i].east, lots[i].south, reach);
+    }
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
+    for (int64_t top = all.y; top < all.y + all.h; top += BAND) {
+        trn_rect band = trn_rect_overlap((trn_rect){all.x, top, all.w, BAND}, all);
+        for (int64_t i = 0; i < buildings->count; i++)
+            if (reaches[i].y < top + BAND && reaches[i].y + reaches[i].h > top)
+                prepare_lot(site, params, &towns[lots[i].town], &lots[i], &buildings->items[i],
+                            trn_rect_overlap(reaches[i], band));
+    }
+    return TRN_OK;
 }
 
 static trn_status clear_site(trn_job *job, trn_site *site, const trn_things *buildings) {
@@ -125,8 +147,7 @@ trn_status trn_raise_buildings(trn_job *job, trn_site *site, const trn_town_para
         buildings.items[buildings.count] = design(params, &towns[lot->town], lot);
         trn_stand(site, lot->east, lot->south, &buildings.items[buildings.count]);
     }
-    for (int64_t i = 0; i < count; i++)
-        prepare_lot(site, params, &towns[lots[i].town], &lots[i], &buildings.items[i]);
+    TRN_TRY(prepare_lots(job, site, params, towns, lots, &buildings));
     for (int64_t i = 0; i < count; i++)
         trn_stand(site, lots[i].east, lots[i].south, &buildings.items[i]);
     TRN_TRY(clear_site(job, site, &buildings));

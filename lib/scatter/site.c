@@ -74,14 +74,3 @@ trn_status trn_site_layer(trn_job *job, trn_site *site, const char *name, int *l
                 trn_set_site_value(site, *layer, x, y, NAN);
     return TRN_OK;
 }
-
-void trn_set_site_value(const trn_site *site, int layer, int64_t x, int64_t y, float value) {
-    const trn_layer *own = &site->header.layers[layer];
-    void *sample = trn_raster_at(&site->cells, layer, x, y);
-    if (site->header.depth == 32)
-        *(float *)sample = value;
-    else
-        *(uint16_t *)sample = isnan(value) ? TRN_VOID_CODE
-                                           : (uint16_t)trn_clampd((value - own->offset) / own->scale + 0.5, 0,
-                                                                  TRN_VOID_CODE - site->header.voids);
-}

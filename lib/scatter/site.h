@@ -30,7 +30,6 @@ bool trn_is_dry(const trn_site *site, double east, double south);
 void trn_stand(const trn_site *site, double east, double south, trn_thing *thing);
 // Gives the index of a layer from 0 to 1, after adding it if there was none.
 trn_status trn_site_layer(trn_job *job, trn_site *site, const char *name, int *layer);
-void trn_set_site_value(const trn_site *site, int layer, int64_t x, int64_t y, float value);
 
 // Things in a grid, to find those that are in the way.
 typedef struct {
@@ -50,5 +49,16 @@ typedef struct {
 trn_status trn_find_obstacles(trn_job *job, const trn_place *place, const trn_things *list, unsigned kinds,
                               double reach, trn_obstacles *obstacles);
 bool trn_is_blocked(const trn_obstacles *obstacles, double east, double south, double reach);
+
+static inline void trn_set_site_value(const trn_site *site, int layer, int64_t x, int64_t y, float value) {
+    const trn_layer *own = &site->header.layers[layer];
+    void *sample = trn_raster_at(&site->cells, layer, x, y);
+    if (site->header.depth == 32)
+        *(float *)sample = value;
+    else
+        *(uint16_t *)sample = isnan(value) ? TRN_VOID_CODE
+                                           : (uint16_t)trn_clampd((value - own->offset) / own->scale + 0.5, 0,
+                                                                  TRN_VOID_CODE - site->header.voids);
+}
 
 #endif

@@ -45,20 +45,31 @@ trn_status trn_drain_pits(trn_job *job, trn_drainage *drainage, trn_hollow_cure 
             return TRN_FAILED;
     }
     if (map->pits > 0)
-        trn_cure_hollows(map, cure, height);
+        trn_cure_hollows(job, map, cure, height);
     return TRN_OK;
+}
+
+static inline bool is_inside_flat(const int32_t *mark, int32_t width) {
+    int32_t other = 0;
+    for (int k = 0; k < 8; k++)
+        other |= mark[TRN_DOWN[k] * width + TRN_RIGHT[k]] ^ TRN_PIT;
+    return !other;
 }
 
 void trn_cross_flats(const trn_drainage *drainage, const float *height) {
     const trn_hollows *map = &drainage->map;
-    int32_t w = map->width, *queue = map->spare, queued = 0;
+    int32_t w = map->width, *queue = map->spare, queued = 0, cells = drainage->cells;
+    const int32_t *marks = map->marks;
     // Straight steps are shorter, and so come first.
     const int32_t offsets[8] = {-w, -1, 1, w, -w - 1, -w + 1, w - 1, w + 1};
-    for (int32_t at = 0; at < drainage->cells; at++) {
-        for (int k = 0; k < 8 && map->marks[at] == TRN_PIT && map->receiver[at] == at; k++) {
-            if (map->marks[at + offsets[k]] != TRN_PIT && height[at + offsets[k]] == height[at]) {
+    for (int32_t at = 0; at < cells; at++) {
+        if (marks[at] != TRN_PIT || is_inside_flat(marks + at, w))
+            continue;
+        for (int k = 0; k < 8; k++) {
+            if (marks[at + offsets[k]] != TRN_PIT && height[at + offsets[k]] == height[at]) {
                 map->receiver[at] = at + offsets[k];
                 queue[queued++] = at;
+                break;
             }
         }
     }
@@ -67,7 +78,7 @@ void trn_cross_flats(const trn_drainage *drainage, const float *height) {
             for (int32_t i = first; i < end; i++) {
                 for (int k = half; k < half + 4; k++) {
                     int32_t next = queue[i] + offsets[k];
-                    if (map->marks[next] == TRN_PIT && map->receiver[next] == next) {
+                    if (map->receiver[next] == next && marks[next] == TRN_PIT) {
                         map->receiver[next] = queue[i];
                         queue[queued++] = next;
                     }

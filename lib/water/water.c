@@ -98,11 +98,15 @@ static void sink_inner_voids(const trn_waters *waters) {
 
 static trn_status route(trn_job *job, trn_waters *waters, const trn_erosion *erosion, const trn_water_params *params) {
     trn_drainage *drainage = &waters->drainage;
-    size_t bytes = (size_t)drainage->cells * sizeof(float);
     float *rain;
     TRN_TRY(trn_load_varying(job, &erosion->rain, 1, &rain));
     double began = trn_seconds(), cell = waters->header->place.cell_x * waters->header->place.cell_y;
-    memcpy(waters->surface, waters->ground, bytes);
+    // The threads also share the work of first touching the memory.
+#pragma omp parallel for num_threads(job->threads)
+    for (int32_t at = 0; at < drainage->cells; at++) {
+        waters->surface[at] = waters->ground[at];
+        drainage->map.spare[at] = 0;
+    }
     if (waters->header->voids)
         sink_inner_voids(waters);
     trn_find_receivers(job, drainage, waters->surface, 0, 0);
@@ -110,8 +114,11 @@ static trn_status route(trn_job *job, trn_waters *waters, const trn_erosion *ero
                            params->depressions == TRN_BREACH_DEPRESSIONS ? TRN_BREACH_HOLLOWS : TRN_FILL_HOLLOWS,
                            waters->surface));
     int64_t lakes = params->depressions == TRN_KEEP_LAKES ? find_lakes(waters, params) : 0;
-    for (int32_t at = 0; params->depressions != TRN_KEEP_LAKES && at < drainage->cells; at++)
-        waters->ground[at] = isnan(waters->ground[at]) ? NAN : waters->surface[at];
+    if (params->depressions != TRN_KEEP_LAKES) {
+#pragma omp parallel for num_threads(job->threads)
+        for (int32_t at = 0; at < drainage->cells; at++)
+            waters->ground[at] = isnan(waters->ground[at]) ? NAN : waters->surface[at];
+    }
     trn_progress(job, "routing water", 0.5);
     // Chance keeps rivers on an even slope from running dead straight along the grid.
     trn_find_receivers(job, drainage, waters->surface, params->depressions == TRN_FILL_DEPRESSIONS ? 0 : 0.35f,

@@ -36,8 +36,8 @@ teardown() {
     big
     same "$(tcalc -e 'height = height / 2 + column % 7' "$BIG" | tclip -w $CORNER | sum)" \
         "$(tcalc -e 'height = height / 2 + column % 7' -w $CORNER "$BIG" | sum)"
-    same "$(terode -t talus -p repose=3 -p reach=20 -l height "$BIG" | tclip -w $CORNER | sum)" \
-        "$(terode -t talus -p repose=3 -p reach=20 -l height -w $CORNER "$BIG" | sum)"
+    same "$(terode -t talus -p repose=3 -p reach=20 -w 45000,45000,1400,1500 "$BIG" | sum -w 1100,1300,300,200)" \
+        "$(tgen "${LAND[@]}" -w 44000,44000,2400,2500 | terode -t talus -p repose=3 -p reach=20 | sum -w 2100,2300,300,200)"
     tscatter -p density=0.002 -l height "$BIG" -o trees.tif
     between "$(fact trees.tif .instances -w $CORNER)" 1 100
 }
