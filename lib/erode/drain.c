@@ -2,7 +2,7 @@
 // each cell a few times and keeps only basins in the heap.
 #include "erode/drain.h"
 
-enum { OUTSIDE = TRN_DRAINS_OUT, NONE = TRN_DRAINS_ON, REACHED = -2 };
+enum { OUTSIDE = TRN_DRAINS_OUT, NONE = TRN_DRAINS_ON, REACHED = -2, IN_OTHER_BAND = -3 };
 
 typedef struct {
     int32_t pit, first_cell;
@@ -39,16 +39,16 @@ static void find_receiver(drainage *d, int32_t at, bool on_border) {
         d->basins[d->basin_count++] = (basin){.pit = at, .first_cell = NONE, .heap_place = NONE, .spill = INFINITY};
 }
 
-static inline void hand_down(const drainage *d, int32_t at, int32_t known) {
-    for (int32_t id = d->basin_of[known]; at != known; at = d->receiver[at])
+static inline void mark_way(const drainage *d, int32_t at, int32_t end, int32_t id) {
+    for (; at != end; at = d->receiver[at])
         d->basin_of[at] = id;
 }
 
 static inline void find_basin(const drainage *d, int32_t at) {
     int32_t known = at;
-    while (d->basin_of[known] == NONE)
+    while (d->basin_of[known] < 0)
         known = d->receiver[known];
-    hand_down(d, at, known);
+    mark_way(d, at, known, d->basin_of[known]);
 }
 
 static inline void list_cell(const drainage *d, int32_t at) {
@@ -242,8 +242,7 @@ static void find_basins_in_bands(const trn_job *job, const drainage *d, int32_t 
             int32_t known = at;
             while (known >= first && known < end && d->basin_of[known] == NONE)
                 known = d->receiver[known];
-            if (known >= first && known < end)
-                hand_down(d, at, known);
+            mark_way(d, at, known, known >= first && known < end ? d->basin_of[known] : IN_OTHER_BAND);
         }
     }
 }
@@ -275,7 +274,7 @@ void trn_cure_hollows(const trn_job *job, const trn_hollows *map, trn_hollow_cur
     }
     find_basins_in_bands(job, &d, cells);
     for (int32_t at = 0; at < cells; at++)
-        if (d.basin_of[at] == NONE)
+        if (d.basin_of[at] < 0)
             find_basin(&d, at);
     list_borders(&d);
     connect_basins(&d);
