@@ -4,7 +4,9 @@
 // Both directions work in double, so that every code survives the round trip even on a thin range far above the sea.
 
 V_INLINE vf decode_codes(trn_coding coding, vi codes) {
-    vf values = __builtin_convertvector(__builtin_convertvector(codes, vd) * coding.scale + coding.offset, vf);
+    // By way of float, which holds every code: straight from int, gcc 12 crashes at -O0.
+    vf values =
+        __builtin_convertvector(__builtin_convertvector(v_to_float(codes), vd) * coding.scale + coding.offset, vf);
     int void_code = !coding.voids ? -1 : coding.depth == 8 ? 255 : TRN_VOID_CODE;
     return v_select(codes == void_code, v_all(NAN), values);
 }
