@@ -102,6 +102,32 @@ offer() {
     same "${COMPREPLY[*]}" exr
 }
 
+# zsh_line TEXT: what an interactive zsh makes of the text and a tab.
+zsh_line() {
+    cat >.zshrc <<'END'
+fpath=($ROOT/scripts/completions $fpath)
+autoload compinit && compinit -u -D
+keep() { print -r -- $BUFFER >line; exit }
+zle -N keep && bindkey '^K' keep
+PS1=ready
+END
+    rm -f line
+    # shellcheck disable=SC2016 # zsh expands these
+    ROOT=$ROOT ZDOTDIR=$PWD TERM=dumb timeout 60 zsh -f -c 'zmodload zsh/zpty && zpty shell zsh -d -i && zpty -r shell said "*ready*"
+        zpty -w -n shell "$1"$'"'\\t\\C-k'"' && zpty -r shell >/dev/null' - "$1"
+    cat line
+}
+
+@test "zsh completes them too" {
+    needs zsh
+    same "$(zsh_line 'tgen -p reli')" 'tgen -p relief='
+    same "$(zsh_line 'tgen -p noise=c')" 'tgen -p noise=cellular '
+    same "$(zsh_line 'terode -t ta')" 'terode -t talus '
+    same "$(zsh_line 'tconv -f ex')" 'tconv -f exr '
+    touch island.tif
+    same "$(zsh_line 'trender isl')" 'trender island.tif '
+}
+
 @test "installed tools run by themselves, and uninstall removes them" {
     env -u MAKEFLAGS make -s -C "$ROOT" BUILD="$BUILD" install DESTDIR="$PWD/a stage" PREFIX=/opt/t
     same "$(PATH="$PWD/a stage/opt/t/bin" && tgen -n 50 | terode | tinfo -k)" "$(tgen -n 50 | terode | sum)"

@@ -68,10 +68,10 @@ untouched() {
     same "$(wc -c <first) $(wc -c <said)" '10 0'
 }
 
-# signalled SIGNAL OPTION...: signals a tgen that has begun to write. A shell's background jobs ignore SIGINT unless told.
+# signalled SIGNAL OPTION...: signals a tgen that has begun to write. Background jobs ignore SIGINT, and nohup SIGHUP.
 signalled() {
     local status=0
-    env --default-signal=INT tgen -n 60000 "${@:2}" &
+    env --default-signal=INT,HUP tgen -n 60000 "${@:2}" &
     until [ -n "$(find . -name '*.part')" ]; do sleep 0.02; done
     kill -s "$1" $!
     wait $! || status=$?

@@ -17,7 +17,7 @@ table() {
     between "$(fact wet.tif '.layers[1].at' -p point=100,40)" 0.1 2
     between "$(fact wet.tif '.layers[2].at' -p point=118,40)" 5.5 6
     same "$(terode -t water -p least_depth=60 bowl.tif | fact - '.layers[3].max')" 0
-    same "$(terode -t water -p least_area=1e6 bowl.tif | fact - '.layers[0].at' -p point=50,40)" 160
+    same "$(terode -t water -p least_area=1e6 -p depth=0 bowl.tif | fact - '.layers[0].at' -p point=50,40)" 160
     tconv -q -t unity wet.tif -o unity
     same "$(jq -c '[.lakes[].level]' unity/import.json)" '[160]'
     ls unity/mask_water.png unity/mask_lake.png
