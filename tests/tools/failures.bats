@@ -95,7 +95,7 @@ signalled() {
     signalled KILL -o out.tif
     # Later and later, until the tool is done first.
     delay=0.002
-    until timeout -s KILL $delay terode in.tif -o out.tif; do
+    until timeout -s KILL "$delay" terode in.tif -o out.tif; do
         grep -qx precious out.tif || same "$(sum out.tif)" "$whole"
         delay=$(calc "$delay * 1.25")
     done
