@@ -67,9 +67,12 @@ $(UNIT_TESTS): $(BUILD)/tests/%: $(BUILD)/tests/unit/%.o $(BUILD)/tests/unit/sup
 $(BUILD)/tests/measure: $(BUILD)/tests/unit/measure.o $(BUILD)/libterrane.a
 	$(LINK) -o $@ $^ $(LIBS) $(LDLIBS)
 
-# The renderer is the slowest part to compile, and no fuzzer reaches it.
-$(BUILD)/readers: $(BUILD)/tests/fuzz/readers.o $(filter-out $(BUILD)/lib/render/%,$(LIB_OBJECTS))
+# What no fuzzer runs is slow to compile with sanitizers, and so comes from the plain build.
+UNFUZZED = %.avx2.o %.avx512.o $(foreach folder,erode export render scatter water,$(BUILD)/lib/$(folder)/%)
+$(BUILD)/readers: $(BUILD)/tests/fuzz/readers.o $(filter-out $(UNFUZZED),$(LIB_OBJECTS)) build/libterrane.a
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS) $(LDLIBS)
+
+objects: $(LIB_OBJECTS) $(TOOL_OBJECTS) $(BUILD)/main/tgen.o
 
 test-programs: all $(UNIT_TESTS) $(BUILD)/tests/measure
 
@@ -103,5 +106,5 @@ clean:
 print-%:
 	@: $(info $($*))
 
-.PHONY: all test-programs check install uninstall dist clean
+.PHONY: all objects test-programs check install uninstall dist clean
 -include $(wildcard $(foreach folder,lib main tests tools,$(BUILD)/$(folder)/*.d $(BUILD)/$(folder)/*/*.d))

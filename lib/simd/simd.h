@@ -21,8 +21,10 @@
 #endif
 #endif
 
-#ifdef X86
+#if LANES > 4
 #include <immintrin.h>
+#elif defined(X86)
+#include <emmintrin.h>
 #endif
 
 #define V_INLINE static inline __attribute__((always_inline))

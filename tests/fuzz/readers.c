@@ -2,14 +2,14 @@
 // csv, weather, timeline, expression or brush.
 #include "calc/calc.h"
 #include "core/history.h"
+#include "fire/weather.h"
 #include "grid/statistics.h"
 #include "io/files.h"
 #include "io/io.h"
 #include "io/recipe.h"
+#include "life/climate.h"
 #include "things/tables.h"
 
-#include "fire/weather.h"
-#include "life/climate.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

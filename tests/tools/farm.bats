@@ -143,7 +143,13 @@ kill_a_job() {
     for _ in $(seq 3000); do
         part=$(find out -name '.tile_*.part' -path '*terode*' -size +0 2>/dev/null | head -1) || true
         pid=${part##*.tif.}
-        if [ -n "$part" ] && kill -9 "${pid%%-*}" 2>/dev/null; then return; fi
+        pid=${pid%%-*}
+        # Stopped first, because it may have finished its tile since it was seen.
+        if [ -n "$part" ] && kill -s STOP "$pid" 2>/dev/null; then
+            while ps -o stat= -p "$pid" | grep -q '^[RSD]'; do sleep 0.01; done
+            if [ -e "$part" ] && kill -s KILL "$pid"; then return; fi
+            kill -s CONT "$pid" 2>/dev/null || true
+        fi
         sleep 0.01
     done
     complain 'no job was caught'
