@@ -40,7 +40,7 @@ END
         twin=${file/bgai4a16/basn4a16}
         twin=${twin/basi/basn}
         gdal_translate -q -b 1 -ot Float64 -a_nodata none -of ENVI "$twin" theirs.bin
-        bits=$(paste <(od -An -v -tf8 -w8 theirs.bin) <(tconv -q ours.tif -f r32 | od -An -v -tf4 -w4) | awk '
+        bits=$(paste <(hexdump -v -e '1/8 "%.12g\n"' theirs.bin) <(tconv -q ours.tif -f r32 | hexdump -v -e '1/4 "%.9g\n"') | awk '
             $2 ~ /nan/ { next }
             { x[++n] = $1; y[n] = $2; if (n == 1 || $1 < x[lo]) lo = n; if (n == 1 || $1 > x[hi]) hi = n }
             END {
