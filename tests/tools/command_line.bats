@@ -107,14 +107,11 @@ zsh_line() {
     cat >.zshrc <<'END'
 fpath=($ROOT/scripts/completions $fpath)
 autoload compinit && compinit -u -D
-keep() { print -r -- $BUFFER >line; exit }
-zle -N keep && bindkey '^K' keep
-PS1=ready
+zle-line-init() { LBUFFER=$TEXT; zle complete-word; print -r -- $BUFFER >line; exit }
+zle -N zle-line-init
 END
     rm -f line
-    # shellcheck disable=SC2016 # zsh expands these
-    ROOT=$ROOT ZDOTDIR=$PWD TERM=dumb timeout 60 zsh -f -c 'zmodload zsh/zpty && zpty shell zsh -d -i && zpty -r shell said "*ready*"
-        zpty -w -n shell "$1"$'"'\\t\\C-k'"' && zpty -r shell >/dev/null' - "$1"
+    TEXT=$1 ROOT=$ROOT ZDOTDIR=$PWD TERM=dumb timeout 60 zsh -f -c 'zmodload zsh/zpty && zpty shell zsh -d -i && zpty -r shell' >screen
     cat line
 }
 

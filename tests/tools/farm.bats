@@ -122,6 +122,7 @@ END
 }
 
 @test "no job takes more memory than its estimate" {
+    needs_plain_memory
     needs /usr/bin/time
     recipe 2048
     printf '[terode drops]\ntype = droplet\ndroplets = 1000\n[trender]\n[tconv]\ntype = unity\n' >>world.ini
