@@ -21,24 +21,24 @@ static trn_status parse_span(trn_job *job, char **line, const char *unit, trn_en
 }
 
 // Takes a word, which quotes may hold together.
-static char *next_word(char **line, const char *ends) {
+static char *next_word(char **line) {
     *line += strspn(*line, " \t");
     bool quoted = **line == '"';
     *line += quoted;
-    char *word = *line, *end = word + strcspn(word, quoted ? "\"" : ends);
+    char *word = *line, *end = word + strcspn(word, quoted ? "\"" : " \t");
     *line = end + (*end != '\0');
     *end = '\0';
     return word;
 }
 
 static trn_status parse_line(trn_job *job, char *line, const char *unit, trn_entry entry, trn_schedule *schedule) {
-
     TRN_TRY(parse_span(job, &line, unit, &entry));
     for (; *line && *line != '#' && *line != ';'; line += strspn(line, " \t")) {
         if (!strchr(line, '='))
             return trn_misuse(job, "'%.40s' is not KEY=VALUE", line);
-        entry.key = trn_lower_case(trn_trim(next_word(&line, "=")));
-        entry.value = next_word(&line, " \t");
+        // Each entry uses up a "=", which is how room was made for them.
+        entry.key = trn_lower_case(trn_trim(strsep(&line, "=")));
+        entry.value = next_word(&line);
         // By first step, and else as they were written.
         int at = schedule->count++;
         for (; at > 0 && schedule->entries[at - 1].first > entry.first; at--)
@@ -71,7 +71,6 @@ trn_status trn_read_schedule(trn_job *job, const char *path, const trn_list *lin
     for (int i = 0; i < lines->count; i++)
         most += trn_count_of(lines->items[i], '=');
     *schedule = (trn_schedule){0};
-    TRN_TRY(folder ? TRN_OK : TRN_FAILED);
     TRN_NEW(job, schedule->entries, most);
     for (int number = 1; text; number++) {
         char *line = trn_trim(strsep(&text, "\n")),

@@ -111,7 +111,9 @@ zle-line-init() { LBUFFER=$TEXT; zle complete-word; print -r -- $BUFFER >line; e
 zle -N zle-line-init
 END
     rm -f line
-    TEXT=$1 ROOT=$ROOT ZDOTDIR=$PWD TERM=dumb timeout 60 zsh -f -c 'zmodload zsh/zpty && zpty shell zsh -d -i && zpty -r shell' >screen
+    # A sanitized tool's check for leaks can hang under an interactive shell.
+    LSAN_OPTIONS=detect_leaks=0 TEXT=$1 ROOT=$ROOT ZDOTDIR=$PWD TERM=dumb timeout 60 \
+        zsh -f -c 'zmodload zsh/zpty && zpty shell zsh -d -i && zpty -r shell' >screen
     cat line
 }
 

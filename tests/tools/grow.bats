@@ -108,6 +108,8 @@ hills() {
     done
     echo '60 rian=5' >>clean.txt
     refuses 2 'clean.txt:5: .*did you mean rain' tgrow -p timeline=clean.txt map.tif -o out.tif
+    printf '5 %s rain=400\n' "$(seq -f '"%g"' 200 | xargs -d '\n')" >quoted.txt
+    refuses 2 'quoted.txt:1: .*"1" "2"' tgrow -p timeline=quoted.txt map.tif -o out.tif
     refuses 1 "at '9 clear=east': .*no layer 'east'" tgrow -p at='9 clear=east' map.tif -o out.tif
 }
 
