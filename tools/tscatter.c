@@ -82,8 +82,7 @@ static trn_status run(invocation *call) {
     trn_site site = {.seed = (uint64_t)call->shared.seed};
     int64_t margin = 0;
     TRN_TRY(open_input(call, &source));
-    trn_rect bounds = trn_bounds(&source->header),
-             window = trn_rect_empty(call->shared.window) ? bounds : call->shared.window;
+    trn_rect bounds = trn_bounds(&source->header), window = trn_window_or_all(&source->header, call->shared.window);
     int stored = source->header.layer_count;
     TRN_TRY(trn_check_window(job, &source->header, window));
     if (own->type <= FLOWERS)

@@ -25,8 +25,9 @@ static inline uint64_t trn_hash_position(uint64_t key, int64_t x, int64_t y) {
 }
 
 static inline uint64_t trn_key(uint64_t seed, const char *purpose) {
-    for (; *purpose; purpose++)
-        seed = trn_hash(seed, (unsigned char)*purpose);
+#pragma GCC unroll 16 // so that a constant seed gives a constant
+    for (size_t i = 0; i < __builtin_strlen(purpose); i++)
+        seed = trn_hash(seed, (unsigned char)purpose[i]);
     return seed;
 }
 

@@ -247,14 +247,15 @@ static trn_status sow_all(trn_job *job, const sower *self, int64_t stride, trn_t
     return status;
 }
 
-// On a large map a sample comes first, so that the user need not wait to learn that the plants are too many.
+// On a large map a sample comes first. It sizes the list, and the user need not wait to learn that the plants are too
+// many.
 static trn_status sow_by_density(trn_job *job, const sower *self, trn_things *sown) {
     enum { STRIDE = 97, MANY = 20000000 };
     trn_rect squares = squares_of(self);
-    if ((double)squares.w * (double)squares.h * self->pattern.count > 5.0 * MANY) {
+    if ((double)squares.w * (double)squares.h * self->pattern.count > 500000) {
         TRN_TRY(sow_all(job, self, STRIDE, sown));
         double expected = (double)sown->count * STRIDE, bytes = 4 * expected * sizeof(trn_thing);
-        if (trn_reserve(job, bytes) != TRN_OK)
+        if (expected > MANY / 4.0 && trn_reserve(job, bytes) != TRN_OK)
             return trn_fail(job,
                             "about %.0f million plants would grow here, which need %.0f GB of memory; ask for fewer "
                             "with -n or density, or use a window (-w) or tfarm",
@@ -262,6 +263,8 @@ static trn_status sow_by_density(trn_job *job, const sower *self, trn_things *so
         if (expected > MANY)
             trn_note(job, TRN_WARNING, "about %.0f million plants will grow here; -n or density gives fewer",
                      expected / 1e6);
+        sown->count = 0;
+        TRN_TRY(trn_things_grow(job, sown, (int64_t)(1.1 * expected)));
     }
     return sow_all(job, self, 1, sown);
 }
@@ -412,6 +415,7 @@ trn_status trn_sow(trn_job *job, const trn_site *site, const trn_planting *plant
     set_density(self, density);
     TRN_TRY(is_asked && planting->count != TRN_AUTO ? sow_count(job, self, planting->count, sown)
                                                     : sow_by_density(job, self, sown));
+#pragma omp parallel for num_threads(job->threads)
     for (int64_t i = 0; i < sown->count; i++)
         sown->items[i].lift = 0;
     return TRN_OK;
