@@ -42,6 +42,10 @@ void trn_place_in_world(const trn_place *place, int64_t *x, int64_t *y);
 trn_rect trn_cells_around(const trn_place *place, double east, double south, double reach);
 // Moves the raster's corner by a number of cells.
 void trn_place_shift(trn_place *place, double columns, double rows);
+// Whether its cells are of a size that the tools read.
+static inline bool trn_has_usable_cells(const trn_place *place) {
+    return place->cell_x >= 1e-4 && place->cell_y >= 1e-4 && place->cell_x <= 1e7 && place->cell_y <= 1e7;
+}
 // Multiplies the cell's size, which starts a new world at the raster's corner.
 void trn_place_rescale(trn_place *place, double factor_x, double factor_y);
 

@@ -68,7 +68,7 @@ trn_status trn_import_place(trn_job *job, const trn_input *input, trn_decoded *d
         place->cell_x = cell_x;
         place->cell_y = cell_y;
     }
-    if (!(place->cell_x >= 1e-4 && place->cell_y >= 1e-4 && place->cell_x <= 1e7 && place->cell_y <= 1e7))
+    if (!trn_has_usable_cells(place))
         return trn_bad_input(job, input, "its cells would be %g by %g m; set in.cell", place->cell_x, place->cell_y);
     if (place->transform[5] <= 0 || place->transform[2] != 0 || place->transform[4] != 0)
         return TRN_OK;

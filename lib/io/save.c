@@ -61,6 +61,11 @@ static trn_status prepare_output(trn_job *job, trn_source **source, const trn_fo
 trn_status trn_save(trn_job *job, trn_source *source, const char *path, const trn_format_spec *format,
                     const trn_write_params *params) {
     trn_output *output;
+    const trn_place *place = &source->header.place;
+    // A perspective picture has no cells.
+    if (place->cell_x > 0 && !trn_has_usable_cells(place))
+        return trn_fail(job, "the result's cells would be %g by %g m, outside 0.1 mm to 10,000 km; choose another size",
+                        place->cell_x, place->cell_y);
     TRN_TRY(prepare_output(job, &source, format, params));
     TRN_TRY(trn_output_open(job, path, &output));
     if (!format->text && isatty(output->fd))

@@ -51,3 +51,12 @@ through_every_tool() {
     grid nothing.tif 20 20 -9999
     through_every_tool nothing.tif
 }
+
+@test "no tool writes cells too small to be read back" {
+    tgen -n 4 -p cell=0.001 -o tiny.tif
+    tclip -q -n 32 tiny.tif | tinfo -k
+    for tool in tclip tconv; do
+        refuses 1 'cells would be 4e-05 by 4e-05 m' $tool -q -n 100 tiny.tif -o out.tif
+    done
+    [ ! -e out.tif ]
+}
