@@ -105,7 +105,8 @@ static trn_status write_directory(trn_job *job, const trn_header *header, trn_ou
     size_t rows_at = directory.length;
     directory.length = 0;
     place_strips(header, rows_at, word, offsets, sizes);
-    add_directory(&directory, &tags, word, rows_at);
+    // Bytes have to be widened by whoever reads them, who is told no offset and so spools the pipe.
+    add_directory(&directory, &tags, word, header->depth == 8 ? 0 : rows_at);
     return trn_output_text(job, output, &directory);
 }
 

@@ -61,3 +61,13 @@ load helper
     same "$(fact a.tif '.history[1].settings | from_entries | [.strength, .mask]')" '["0.5","file"]'
     same "$(grep -c -e "$PWD" -e threads a.tif)" 0
 }
+
+@test "pictures and maps of 8 bits go through a pipe as through a file" {
+    tgen -n 70x50 -o in.tif
+    for command in 'trender -t shade' 'trender -t map' 'trender -n 40x30' 'tconv -l normal' 'tconv -l slope -p out.depth=8'; do
+        for format in tif png; do
+            $command -q -f $format in.tif -o made
+            same "$($command -q -f $format in.tif | tinfo -q -k -p in.layer=1)" "$(tinfo -q -k -p in.layer=1 made)"
+        done
+    done
+}
