@@ -1,8 +1,15 @@
 // Draws one frame by tiled deferred shading: sets the light and camera, updates shadows, bins terrain and props into
 // tiles, rasterises and shades each tile, then adds reflections and billboards and tone-maps the film.
+#include "render/burning/burning.h"
+#include "render/flames/flames.h"
+#include "render/ground/ground.h"
 #include "render/maps/features.h"
 #include "render/maps/overlay.h"
 #include "render/renderer.h"
+#include "render/sky/sky.h"
+#include "render/solids/motion.h"
+#include "render/towns/towns.h"
+#include "render/water/water.h"
 
 #include <string.h>
 
@@ -15,6 +22,7 @@ static void set_atmosphere(const trn_renderer *renderer, const trn_render_params
     bool is_view = now->picture.kind == TRN_VIEW && !scene->false_colour;
     shading->scene = scene;
     shading->look = &now->look;
+    shading->weather = &now->weather;
     shading->light = trn_light_of(&now->picture);
     shading->downwind[0] = (float)-trn_sin(now->look.wind_from);
     shading->downwind[1] = (float)trn_cos(now->look.wind_from);
@@ -108,6 +116,7 @@ static trn_status finish(trn_job *job, const trn_renderer *renderer, const trn_r
                          const trn_shading *shading, const trn_billboards *billboards) {
     bool is_map = shading->camera.parallel;
     TRN_TRY(is_map ? TRN_OK : trn_reflect(job, &renderer->film, shading->camera, &renderer->reflection));
+    TRN_TRY(is_map ? TRN_OK : trn_draw_weather(job, shading, &renderer->film));
     TRN_TRY(
         trn_tone_map_film(job, &renderer->film, billboards,
                           renderer->scene.false_colour ? 0 : (float)trn_exp2(now->look.exposure - (is_map ? 0.3 : 0)),
@@ -128,21 +137,29 @@ trn_status trn_draw_frame(trn_job *job, trn_renderer *renderer, int64_t frame, t
     trn_shading shading = renderer->shading;
     trn_props tufts = {0};
     trn_billboards billboards;
-    TRN_TRY(renderer->paths ? trn_update_props(job, renderer, now.look.clock) : TRN_OK);
+    trn_flame_sources flames = {0};
+    TRN_TRY(trn_move_props(job, renderer, &now.look, &flames));
     shading.props = renderer->props.items;
     set_atmosphere(renderer, &now, &shading);
     TRN_TRY(now.picture.kind == TRN_VIEW ? aim(job, renderer, &now, &shading) : TRN_OK);
+    TRN_TRY(trn_update_ground(job, renderer, &now, &shading));
+    TRN_TRY(trn_update_water(job, renderer, &now, &shading));
+    TRN_TRY(trn_update_sky(job, renderer, &now, &shading));
+    TRN_TRY(trn_update_towns(job, renderer, &now, &shading));
+    TRN_TRY(trn_update_burning(job, renderer, &now, &shading));
     trn_prop_view view = {
         &renderer->scene,          &renderer->prop_meshes,  shading.camera,
         (float)now.look.clock,     (float)now.look.wind,    {shading.downwind[0], shading.downwind[1]},
         (float)now.look.fire_time, (float)now.look.felling, .leaf = LEAVES[now.look.quality]};
     view.steered = renderer->wind.east ? &renderer->wind : NULL;
+    view.burning = shading.burning;
     TRN_TRY(update_shadows(job, renderer, &view, &shading));
     TRN_TRY(now.picture.kind == TRN_VIEW && now.view.blades && !renderer->scene.false_colour
                 ? trn_make_grass_tufts(job, &renderer->scene, &shading.camera, &tufts)
                 : TRN_OK);
     TRN_TRY(trn_bin_props(job, (const trn_props *[]){&renderer->props, &tufts}, 2, &view));
-    TRN_TRY(trn_find_flames(job, &renderer->props, &shading, &billboards));
+    TRN_TRY(trn_list_prop_flames(job, &renderer->props, &view, &flames));
+    TRN_TRY(trn_find_flames(job, &flames, &shading, &billboards));
     TRN_TRY(draw_tiles(job, renderer, &shading, &view));
     TRN_TRY(now.look.pass == TRN_PASS_PICTURE ? finish(job, renderer, &now, &shading, &billboards) : TRN_OK);
     trn_release_since(job, checkpoint);

@@ -4,6 +4,7 @@
 
 #include "core/terrain.h"
 #include "materials/surface.h"
+#include "render/sky/weather.h"
 
 #define TRN_PICTURE_NAMES "view|map|shade|sheet"
 typedef enum { TRN_VIEW, TRN_MAP, TRN_SHADE, TRN_SHEET } trn_picture_kind;
@@ -57,6 +58,7 @@ typedef struct {
     trn_look_params look;
     trn_map_params map;
     trn_view_params view;
+    trn_weather_params weather;
     trn_motion_params motion;
 } trn_render_params;
 

@@ -5,7 +5,13 @@
 #include "core/machine.h"
 #include "core/views.h"
 #include "grid/resample.h"
+#include "render/burning/burning.h"
+#include "render/ground/ground.h"
 #include "render/maps/overlay.h"
+#include "render/sky/sky.h"
+#include "render/solids/motion.h"
+#include "render/towns/towns.h"
+#include "render/water/water.h"
 
 #include <inttypes.h>
 
@@ -91,21 +97,6 @@ static trn_status find_point(trn_job *job, const void *context, const trn_point 
     found[1] -= middle[1];
     found[2] = trn_or(point->z, (trn_heightfield_ground(&renderer->scene, position[0], position[1]) + 2.0 * is_camera) /
                                     renderer->params.picture.exaggeration);
-    return TRN_OK;
-}
-
-trn_status trn_update_props(trn_job *job, trn_renderer *renderer, double seconds) {
-    trn_instance_list list;
-    TRN_TRY(trn_list_instances(
-        job, renderer->scene.false_colour || !renderer->params.look.instances ? NULL : renderer->drawn.instances,
-        &list));
-    TRN_TRY(renderer->paths ? trn_play_rock_paths(job, renderer->paths, seconds, &list) : TRN_OK);
-    if (!renderer->scene.false_colour)
-        TRN_TRY(trn_add_bridge_props(job, &renderer->scene, &renderer->drawn, renderer->params.picture.exaggeration,
-                                     &list));
-    TRN_TRY(trn_make_props(job, &renderer->scene, &renderer->drawn, (float)renderer->params.picture.exaggeration, &list,
-                           &renderer->prop_meshes, &renderer->props));
-    trn_free(job, list.items);
     return TRN_OK;
 }
 
@@ -221,10 +212,8 @@ static trn_status steer_wind(trn_job *job, trn_renderer *renderer) {
 static trn_status prepare_props(trn_job *job, trn_renderer *renderer) {
     const trn_look_params *look = &renderer->params.look;
     trn_shadow_maps *maps = &renderer->shading.shadows;
-    TRN_TRY(look->paths ? trn_read_rock_paths(job, look->paths, &renderer->paths) : TRN_OK);
-    TRN_TRY(trn_build_prop_mesh(job, &renderer->prop_meshes, TRN_GRASS));
-    TRN_TRY(trn_build_prop_mesh(job, &renderer->prop_meshes, TRN_ROCK));
-    TRN_TRY(trn_update_props(job, renderer, look->clock));
+    TRN_TRY(trn_build_grass_models(job, &renderer->prop_meshes.plants));
+    TRN_TRY(trn_prepare_motion(job, renderer));
     if (renderer->params.picture.kind == TRN_VIEW && renderer->props.count)
         TRN_TRY(steer_wind(job, renderer));
     maps->side = SHADOW_SIDES[look->quality];
@@ -259,6 +248,11 @@ trn_status trn_renderer_new(trn_job *job, trn_source *terrain, trn_rect window, 
     TRN_TRY(trn_build_mips(job, &renderer->scene, false));
     take_weather_from_fire(&renderer->input.facts, &renderer->params.look);
     TRN_TRY(prepare_props(job, renderer));
+    TRN_TRY(trn_prepare_ground(job, renderer));
+    TRN_TRY(trn_prepare_water(job, renderer));
+    TRN_TRY(trn_prepare_sky(job, renderer));
+    TRN_TRY(trn_prepare_towns(job, renderer));
+    TRN_TRY(trn_prepare_burning(job, renderer));
     TRN_TRY(make_film(job, renderer, size));
     trn_note(job, TRN_DETAIL, "read and prepared %" PRId64 "x%" PRId64 " cells and %" PRId64 " instances in %.2f s",
              drawn.width, drawn.height, renderer->props.count, trn_seconds() - began);

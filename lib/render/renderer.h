@@ -13,6 +13,7 @@ struct trn_renderer {
     trn_shot shot;
     trn_prop_meshes prop_meshes;
     trn_rock_paths *paths; // with these the props are made anew for each frame
+    struct trn_motion *motion;
     trn_props props;
     trn_wind wind; // only a view with instances has its planes
     trn_shading shading;

@@ -10,7 +10,7 @@
 
 static const char ANIMATED_KEYS[] =
     "camera|target|fov|turn|view_from|view_height|hour|sun_from|sun_height|exposure|haze|fog|"
-    "clouds|clock|wind|time|fire.glow|fire.smoke";
+    "clouds|clock|wind|time|fire.glow|fire.smoke|rainfall|snowing";
 
 // A later key for the same frame replaces the earlier.
 static void add_key(trn_shot *shot, trn_key_frame key) {
@@ -33,8 +33,10 @@ static trn_status add_entry(trn_job *job, const trn_entry *entry, trn_point_find
     static const struct {
         const trn_param *table;
         size_t offset;
-    } groups[] = {
-        {trn_picture_param_table, AT(picture)}, {trn_look_param_table, AT(look)}, {trn_view_param_table, AT(view)}};
+    } groups[] = {{trn_picture_param_table, AT(picture)},
+                  {trn_look_param_table, AT(look)},
+                  {trn_view_param_table, AT(view)},
+                  {trn_weather_param_table, AT(weather)}};
     trn_render_params set = {.picture.kind = 0};
     if (trn_choice_index(ANIMATED_KEYS, entry->key) < 0)
         return trn_misuse(job, "'%.40s' cannot change in a shot; these can: %s", entry->key, ANIMATED_KEYS);

@@ -1,4 +1,5 @@
 // Every *.simd.c is compiled once per instruction set and exports one table of kernels. Plain code picks among them.
+// A function that one such file has for others is declared with TRN_PER_ISA, which gives each copy its own symbol.
 #ifndef TRN_SIMD_DISPATCH_H
 #define TRN_SIMD_DISPATCH_H
 
@@ -15,10 +16,13 @@
 
 #if defined(TRN_ISA_avx512)
 #define TRN_DEFINE_KERNELS(table) const table table##_avx512
+#define TRN_PER_ISA(function) __asm__(#function "_avx512")
 #elif defined(TRN_ISA_avx2)
 #define TRN_DEFINE_KERNELS(table) const table table##_avx2
+#define TRN_PER_ISA(function) __asm__(#function "_avx2")
 #else
 #define TRN_DEFINE_KERNELS(table) const table table##_base
+#define TRN_PER_ISA(function) __asm__(#function "_base")
 #endif
 
 // The widest vector. Rows that kernels read in whole vectors are padded to a multiple of it.

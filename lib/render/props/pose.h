@@ -1,4 +1,4 @@
-// A prop's transform into view space and onto the screen, for props.simd.c.
+// A prop's transform into view space and onto the screen, for *.simd.c.
 #ifndef TRN_RENDER_PROPS_POSE_H
 #define TRN_RENDER_PROPS_POSE_H
 
@@ -49,6 +49,15 @@ V_INLINE void place(const pose *p, const float point[3], float bend, float in_vi
     for (int k = 0; k < 3; k++)
         in_view[k] = p->origin[k] + p->axes[0][k] * point[0] + p->axes[1][k] * point[1] + p->axes[2][k] * point[2] +
                      p->sway[k] * bend;
+}
+
+static inline void orient(pose *p, const float sizes[3]) {
+    const trn_prop *prop = &p->prop;
+    trn_prop_axes(prop, p->turned);
+    for (int k = 0; k < 3; k++)
+        into_view(&p->view->camera,
+                  (float[]){p->turned[k][0] * sizes[k], p->turned[k][1] * sizes[k], p->turned[k][2] * sizes[k]},
+                  p->axes[k]);
 }
 
 V_INLINE float sine_of_turns(float turns) {

@@ -1,14 +1,8 @@
-// Converts instances to props, groups them into clusters by a counting sort on a grid, and for each camera culls the
-// clusters, sorts them front to back and bins them into tiles. Positions are the scene's, in metres.
+// Converts instances to props.
 #include "render/props/props.h"
 
-#include "core/bulk.h"
-#include "instances/species.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-enum { MEAN_CLUSTER_SIZE = 24, LARGEST_CLUSTER = 96 };
+#include "core/random.h"
+#include "render/burning/burning.h"
 
 trn_status trn_build_prop_mesh(trn_job *job, trn_prop_meshes *prop_meshes, int form) {
     if (prop_meshes->forms[form].count)
@@ -18,94 +12,7 @@ trn_status trn_build_prop_mesh(trn_job *job, trn_prop_meshes *prop_meshes, int f
         trn_build_slab(&prop_meshes->forms[form]);
     else
         trn_build_form(form, &prop_meshes->forms[form]);
-    if (!trn_has_model(form))
-        return TRN_OK;
-    for (int variant = 0; variant < TRN_VARIANTS; variant++)
-        TRN_NEW(job, prop_meshes->models[form][variant], 1);
-#pragma omp parallel for num_threads(job->threads)
-    for (int variant = 0; variant < TRN_VARIANTS; variant++)
-        trn_build_model(form, variant, prop_meshes->models[form][variant]);
     return TRN_OK;
-}
-
-// The box leaves room for sway, for drifting leaves, and for a log that still stands as a tree.
-static void widen(trn_box *box, const trn_prop *prop) {
-    bool leans = prop->tilt != 0 && prop->form != TRN_STUMP;
-    float drift = prop->burned > 0 ? 0.6f : 0.15f;
-    float reach = 1.42f * trn_maxf(prop->radius, prop->length) + prop->height * (leans ? 1.3f : drift);
-    for (int k = 0; k < 3; k++) {
-        box->low[k] = trn_minf((float)box->low[k], prop->at[k] - (k < 2 || leans ? reach : 0.2f * prop->height + 1));
-        box->high[k] =
-            trn_maxf((float)box->high[k], prop->at[k] + (k < 2 || leans ? reach : 1.1f * prop->height + prop->radius));
-    }
-}
-
-trn_status trn_cluster_props(trn_job *job, trn_prop *items, int64_t count, trn_props *props) {
-    float low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
-    *props = (trn_props){.count = count};
-    if (count == 0)
-        return TRN_OK;
-    if (count >= 1 << 27)
-        return trn_fail(job, "there are too many instances to draw; draw a part of the map with %s",
-                        trn_option(job, "window").text);
-    for (int64_t i = 0; i < 2 * count; i++) {
-        TRN_TRY(trn_poll(job, i));
-        low[i % 2] = trn_minf(items[i / 2].at[i % 2], low[i % 2]);
-        high[i % 2] = trn_maxf(items[i / 2].at[i % 2], high[i % 2]);
-    }
-    double across = high[0] - low[0] + 1.0, down = high[1] - low[1] + 1.0,
-           side = fmax(sqrt(across * down * MEAN_CLUSTER_SIZE / (double)count), fmax(across, down) / 2000);
-    int64_t columns = (int64_t)(across / side) + 1, cells = columns * ((int64_t)(down / side) + 1);
-    int32_t *starts, *grid_cells;
-    TRN_NEW(job, starts, cells + 1);
-    TRN_NEW(job, grid_cells, count);
-    TRN_NEW(job, props->items, count);
-    for (int64_t i = 0; i < count; i++) {
-        TRN_TRY(trn_poll(job, i));
-        starts[grid_cells[i] = (int32_t)((int64_t)((items[i].at[1] - low[1]) / side) * columns +
-                                         (int64_t)((items[i].at[0] - low[0]) / side))]++;
-    }
-    for (int64_t cell = 0; cell < cells; cell++)
-        props->cluster_count += trn_ceil_div(starts[cell], LARGEST_CLUSTER);
-    for (int64_t cell = 1; cell <= cells; cell++)
-        starts[cell] += starts[cell - 1];
-    for (int64_t i = count; i-- > 0;) {
-        TRN_TRY(trn_poll(job, i));
-        props->items[--starts[grid_cells[i]]] = items[i];
-    }
-    TRN_NEW(job, props->clusters, props->cluster_count);
-    trn_cluster *cluster = props->clusters;
-    for (int64_t cell = 0; cell < cells; cell++)
-        for (int32_t first = starts[cell]; first < starts[cell + 1]; first += LARGEST_CLUSTER)
-            *cluster++ = (trn_cluster){{{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
-                                       first,
-                                       (int32_t)trn_min(starts[cell + 1] - first, LARGEST_CLUSTER)};
-#pragma omp parallel for num_threads(job->threads)
-    for (int64_t i = 0; i < props->cluster_count; i++)
-        if (!trn_is_cancelled(job))
-            for (int32_t k = 0; k < props->clusters[i].count; k++)
-                widen(&props->clusters[i].box, &props->items[props->clusters[i].first + k]);
-    TRN_TRY(trn_check_cancelled(job));
-    trn_free(job, starts);
-    trn_free(job, grid_cells);
-    trn_free(job, items);
-    return TRN_OK;
-}
-
-// A burnt instance without times burnt long ago. Where the burn layer has no arrival times, an intact instance burns
-// with the ground under it.
-static void time_burning(const trn_heightfield *scene, trn_prop *prop) {
-    int64_t cell = trn_heightfield_cell(scene, prop->at[0], prop->at[1]);
-    if (prop->burned == 0 && prop->state >= TRN_SNAG) {
-        prop->caught = TRN_LONG_AGO;
-        prop->burned = 1;
-    }
-    if (!scene->scars || !scene->has_untimed_scar || prop->state != TRN_INTACT || prop->kind == TRN_ROCK ||
-        scene->scars[cell] < 0.2f)
-        return;
-    prop->caught = scene->arrivals[cell];
-    prop->state = scene->scars[cell] < 0.5f && prop->kind == TRN_TREE ? TRN_SCORCHED : TRN_SNAG;
-    prop->burned = prop->state == TRN_SNAG ? 4 : 0;
 }
 
 trn_status trn_make_props(trn_job *job, const trn_heightfield *scene, const trn_header *header, float exaggeration,
@@ -135,6 +42,7 @@ trn_status trn_make_props(trn_job *job, const trn_heightfield *scene, const trn_
                        (float)trn_sin(instance->yaw),
                        (float)trn_cos(instance->yaw),
                        instance->tilt,
+                       0,
                        instance->caught,
                        instance->burned,
                        roots[instance->colour >> 16 & 255] | roots[instance->colour >> 8 & 255] << 8 |
@@ -143,72 +51,15 @@ trn_status trn_make_props(trn_job *job, const trn_heightfield *scene, const trn_
                        instance->form,
                        instance->state,
                        species && species->kind == TRN_TREE ? trn_instance_of_species(species).form : TRN_TREE};
-        time_burning(scene, &items[i]);
+        items[i].seed = (uint16_t)trn_hash_real(trn_hash_real(1, instance->x), instance->y);
+        items[i].model = trn_choose_plant_model(table, instance, &items[i]);
+        trn_time_burning(scene, &items[i]);
         forms |= 1U << instance->form | (instance->form == TRN_LOG) << items[i].tree_form;
     }
     TRN_TRY(trn_check_cancelled(job));
     for (int form = 0; form < TRN_PROP_FORMS; form++)
         TRN_TRY(forms >> form & 1 ? trn_build_prop_mesh(job, prop_meshes, form) : TRN_OK);
+    TRN_TRY(trn_build_plant_models(job, items, list->count, &prop_meshes->plants));
     trn_free(job, table);
     return trn_cluster_props(job, items, list->count, props);
-}
-
-static int nearest_first(const void *first, const void *second) {
-    const trn_visible_cluster *a = first, *b = second;
-    if (a->nearness != b->nearness)
-        return a->nearness > b->nearness ? -1 : 1;
-    if (a->props->count != b->props->count)
-        return a->props->count > b->props->count ? 1 : -1;
-    return a->cluster != b->cluster ? a->cluster - b->cluster : memcmp(a->mirror, b->mirror, sizeof a->mirror);
-}
-
-static trn_visible_cluster project_cluster(const trn_prop_view *view, const trn_props *props, int32_t cluster,
-                                           int copy) {
-    const trn_heightfield *scene = view->scene;
-    const trn_camera *camera = &view->camera;
-    trn_visible_cluster own = {
-        .props = props, .cluster = cluster, .mirror = {(int8_t)((copy + 1) % 3 - 1), (int8_t)((copy / 3 + 1) % 3 - 1)}};
-    trn_box box = props->clusters[cluster].box;
-    double nearest[3], in_view[3];
-    for (int k = 0; k < 2; k++) {
-        double low = box.low[k], twice = own.mirror[k] > 0 ? 2.0 * trn_heightfield_span(scene, k) : 0;
-        box.low[k] = own.mirror[k] ? twice - box.high[k] : low;
-        box.high[k] = own.mirror[k] ? twice - low : box.high[k];
-    }
-    if (copy) {
-        float fade = trn_heightfield_fade(scene, box.low[0], box.low[1]);
-        if (fade < 0.2f)
-            return own;
-        box.low[2] -= fmin(1.1 - fade, 1) * (box.high[2] - scene->base);
-    }
-    for (int k = 0; k < 3; k++)
-        nearest[k] = camera->forward[k] > 0 ? box.low[k] : box.high[k];
-    trn_to_view_space(camera, nearest, in_view);
-    own.nearness = (float)(camera->parallel ? camera->near - in_view[2] : 1 / fmax(in_view[2], camera->near));
-    own.screen_bounds = trn_screen_bounds(camera, &box);
-    return own;
-}
-
-trn_status trn_bin_props(trn_job *job, const trn_props *const *sets, int set_count, trn_prop_view *view) {
-    // Mirror images of the first set stand on the land around the map.
-    int copies = view->scene->rim > 0 && !view->camera.parallel ? 9 : 1;
-    int64_t most = 0, count = 0;
-    for (int set = 0; set < set_count; set++)
-        most += sets[set]->cluster_count * (set ? 1 : copies);
-    TRN_NEW(job, view->visible, most);
-    for (int set = 0; set < set_count; set++) {
-        for (int copy = 0; copy < (set ? 1 : copies); copy++) {
-            trn_visible_cluster *found = view->visible + count;
-#pragma omp parallel for num_threads(job->threads) if (sets[set]->cluster_count > 1000)
-            for (int64_t cluster = 0; cluster < sets[set]->cluster_count; cluster++)
-                if (!trn_is_cancelled(job))
-                    found[cluster] = project_cluster(view, sets[set], (int32_t)cluster, copy);
-            TRN_TRY(trn_check_cancelled(job));
-            for (int32_t cluster = 0; cluster < sets[set]->cluster_count; cluster++)
-                if (!trn_rect_empty(found[cluster].screen_bounds))
-                    view->visible[count++] = found[cluster];
-        }
-    }
-    TRN_TRY(trn_sort(job, view->visible, count, sizeof *view->visible, nearest_first));
-    return trn_fill_bins(job, &view->camera, view->visible, sizeof *view->visible, count, &view->bins);
 }

@@ -4,34 +4,17 @@
 #define TRN_RENDER_PROPS_PROPS_H
 
 #include "instances/forms.h"
+#include "render/plants/models.h"
+#include "render/props/prop.h"
 #include "render/raster/raster.h"
-#include "scene/models/plants.h"
 #include "wind/wind.h"
 
 // What a sample shows, in the top four bits of its colour. Foliage and limbs hold 4 bits of heat and their colour, as
-// the scene's planes do. The others are solids, and hold the number of their prop.
-enum {
-    TRN_NO_PROP,
-    TRN_FOLIAGE,
-    TRN_LIMB,
-    TRN_STONE_FACE,
-    TRN_WALL,
-    TRN_TILED_ROOF,
-    TRN_FLAT_ROOF,
-    TRN_LOG_BARK,
-    TRN_CUT_FACE,
-    TRN_SLAB_FACE
-};
-enum { TRN_SURFACE_SHIFT = 28, TRN_HEAT_SHIFT = 24 };
-
-typedef struct {
-    float at[3], height, radius, length;
-    float sine, cosine, tilt; // of its yaw; degrees
-    float caught, burned;     // minutes
-    uint32_t colour;          // the square roots of red, green and blue in the low three bytes, and then its material
-    uint8_t kind, form, state;
-    uint8_t tree_form; // of a log
-} trn_prop;
+// the scene's planes do. The others are faces of solids, and hold the number of their prop.
+enum { TRN_NO_PROP, TRN_FOLIAGE, TRN_LIMB, TRN_BUILT_FACE, TRN_DEBRIS_FACE };
+enum { TRN_SURFACE_SHIFT = 28, TRN_HEAT_SHIFT = 24, TRN_PROP_NUMBER = (1 << TRN_SURFACE_SHIFT) - 1 };
+// Limbs and faces also have a word of details, which is for whatever shades them. A face's starts with its material.
+enum { TRN_FACE_MATERIAL = 15 };
 
 typedef struct {
     trn_box box;
@@ -42,7 +25,6 @@ typedef struct {
     trn_prop *items;
     trn_cluster *clusters;
     int64_t count, cluster_count;
-
 } trn_props;
 
 // A plain block, which only bridges are made of.
@@ -51,7 +33,7 @@ enum { TRN_SLAB = TRN_FORM_COUNT, TRN_PROP_FORMS };
 // Meshes and models, which are built as they are needed.
 typedef struct {
     trn_form forms[TRN_PROP_FORMS];
-    trn_model *models[TRN_PROP_FORMS][TRN_VARIANTS];
+    trn_plant_models plants;
 } trn_prop_meshes;
 
 trn_status trn_build_prop_mesh(trn_job *job, trn_prop_meshes *prop_meshes, int form);
@@ -89,7 +71,8 @@ typedef struct {
     float leaf;                   // the least radius of a leaf, in samples
     trn_visible_cluster *visible; // the nearest first
     trn_bins bins;
-    const trn_wind *steered; // NULL if the wind is the same everywhere
+    const trn_wind *steered;           // NULL if the wind is the same everywhere
+    const struct trn_burning *burning; // NULL if nothing burns
 } trn_prop_view;
 
 trn_status trn_bin_props(trn_job *job, const trn_props *const *sets, int set_count, trn_prop_view *view);
@@ -101,6 +84,7 @@ typedef struct {
     _Alignas(64) float nearness[TRN_BIN + TRN_MAX_LANES];
     uint32_t colours[TRN_BIN + TRN_MAX_LANES];
     uint32_t normals[TRN_BIN + TRN_MAX_LANES]; // east, south and up, then the sky's share, a byte each
+    uint32_t details[TRN_BIN + TRN_MAX_LANES];
     trn_rect rect;
 } trn_tile_samples;
 

@@ -18,11 +18,23 @@ typedef struct {
 // Colours are linear.
 typedef struct {
     vf colour[3], normal[3];
-    vf sky, sun;    // the shares of them that reach it
-    vf heat;        // of its glow
-    vf leafy;       // 1 where light passes through
-    vf gloss, lamp; // of windows
+    vf emitted[3]; // light of its own, other than that of heat
+    vf sky, sun;   // the shares of them that reach it
+    vf heat;       // of its glow
+    vf leafy;      // 1 where light passes through
+    vf gloss;      // the share of light that it mirrors when it is seen face on, as glass does
+    vf shine;      // how bright and small the sun's highlight is, from 0 to 1
 } surface;
+
+// What the G-buffer holds for each sample; props.h has the meanings.
+typedef struct {
+    vi colours, normals, details;
+} prop_words;
+
+// A field of each sample's prop.
+#define PROP_FIELD(numbers, field)    \
+    v_gather((const float *)s->props, \
+             (numbers) * (int32_t)(sizeof(trn_prop) / 4) + (int32_t)(offsetof(trn_prop, field) / 4))
 
 V_INLINE vf dot(const vf a[3], const float b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

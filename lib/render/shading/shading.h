@@ -3,10 +3,11 @@
 #define TRN_RENDER_SHADING_SHADING_H
 
 #include "render/film/film.h"
+#include "render/flames/firelight.h"
 #include "render/props/props.h"
-#include "render/shading/light.h"
+#include "render/sky/light.h"
 
-enum { TRN_CASCADES = 4, TRN_GLOW_SIDE = 384 };
+enum { TRN_CASCADES = 4 };
 
 // The props as the light sees them: all of them in the first map, and ever smaller parts near the camera in the others.
 // The ground's own shadows are in the scene.
@@ -21,21 +22,22 @@ typedef struct {
 trn_status trn_draw_shadow_maps(trn_job *job, const trn_props *props, trn_prop_view view, const float to_light[3],
                                 bool has_moved, trn_shadow_maps *maps);
 
-// The light of flames on all that is near them, on a square grid.
-typedef struct {
-    float corner[2], per_metre;
-    float *values; /* or NULL */
-} trn_firelight;
-
 typedef struct {
     const trn_heightfield *scene;
     const trn_prop *props;
     const trn_look_params *look; // with no value left open
-    trn_camera camera;           // with parallel rays for a map, whose sample (0, 0) has its corner at `corner`
+    const trn_weather_params *weather;
+    trn_camera camera; // with parallel rays for a map, whose sample (0, 0) has its corner at `corner`
     float corner[2], step[2];
     trn_light light;
     trn_shadow_maps shadows;
     trn_firelight firelight;
+    // What each folder of the renderer keeps for its own shading, or NULL.
+    struct trn_ground_detail *ground;
+    struct trn_waters *waters;
+    struct trn_sky *sky;
+    struct trn_streets *streets;
+    struct trn_burning *burning;
     int samples;                                                // along a side of a pixel
     float downwind[2], haze, fog, fog_height, clouds, contours; // `haze` and `fog` are halvings per metre
 } trn_shading;
@@ -45,8 +47,5 @@ typedef struct {
 } trn_shading_kernels;
 
 TRN_DECLARE_KERNELS(trn_shading_kernels);
-
-// Flames and smoke as billboards, the farthest first, and their light.
-trn_status trn_find_flames(trn_job *job, const trn_props *props, trn_shading *shading, trn_billboards *billboards);
 
 #endif

@@ -277,17 +277,38 @@ static void grow_flower(generator *g) {
     }
 }
 
-bool trn_has_model(int form) {
-    return form <= TRN_FLOWER || form == TRN_CONIFER || form == TRN_PALM || form == TRN_BARE_TREE ||
-           form == TRN_UMBRELLA || form == TRN_COLUMNAR || form == TRN_CACTUS;
-}
-
 static int thickest_first(const void *first, const void *second) {
     const trn_limb *a = first, *b = second;
     int order = (a->radii[0] < b->radii[0]) - (a->radii[0] > b->radii[0]);
     for (int axis = 0; axis < 3 && !order; axis++)
         order = (a->to[axis] > b->to[axis]) - (a->to[axis] < b->to[axis]);
     return order;
+}
+
+// The limb among the first `count` whose end is nearest to a point, or -1.
+static int nearest_limb(const trn_model *model, int count, vector at) {
+    int nearest = -1;
+    float least = INFINITY;
+    for (int i = 0; i < count; i++) {
+        vector gap = minus(vector_of(model->limbs[i].to), at);
+        if (dot(gap, gap) < least) {
+            least = dot(gap, gap);
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
+static void join_limbs(trn_model *model) {
+    for (int i = 0; i < model->limb_count; i++) {
+        trn_limb *limb = &model->limbs[i];
+        float thickness = limb->radii[0] / model->limbs[0].radii[0];
+        limb->parent = (int16_t)nearest_limb(model, i, vector_of(limb->from));
+        limb->order = (int16_t)((thickness < 0.25f) + (thickness < 0.08f) + (thickness < 0.035f));
+    }
+    for (int i = 0; i < model->leaf_count; i++)
+        model->leaves[TRN_LEAF_LIMB][i] = (float)nearest_limb(
+            model, model->limb_count, (vector){model->leaves[0][i], model->leaves[1][i], model->leaves[2][i]});
 }
 
 void trn_build_model(int form, int variant, trn_model *model) {
@@ -340,4 +361,5 @@ void trn_build_model(int form, int variant, trn_model *model) {
         grow_broadleaf(&g, 13, 0.3f, form == TRN_TREE ? 85 : 0, 0.17f);
     }
     qsort(model->limbs, (size_t)model->limb_count, sizeof *model->limbs, thickest_first);
+    join_limbs(model);
 }

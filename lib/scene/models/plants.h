@@ -14,6 +14,8 @@ typedef enum { TRN_SPRAY_OF_LEAVES, TRN_SPRAY_OF_NEEDLES, TRN_ONE_BLADE } trn_le
 
 typedef struct {
     float from[3], to[3], radii[2];
+    int16_t parent; // the limb that it grows from, which comes before it; or -1
+    int16_t order;  // 0 in the trunk, 1 in a bough, and so on out to the twigs
 } trn_limb;
 
 // The fields of a leaf. It is an ellipse with two half axes. It is lit by a normal that leans to its crown's.
@@ -24,6 +26,7 @@ enum {
     TRN_LEAF_NORMAL = 9,
     TRN_LEAF_SKY_VISIBILITY = 12,
     TRN_LEAF_TINT,
+    TRN_LEAF_LIMB, // the number of the limb that bears it, or -1
     TRN_LEAF_FIELDS
 };
 
@@ -39,7 +42,11 @@ typedef struct {
     float leaves[TRN_LEAF_FIELDS][TRN_MOST_LEAVES + 16];
 } trn_model;
 
-bool trn_has_model(int form);
+static inline bool trn_has_model(int form) {
+    return form <= TRN_FLOWER || form == TRN_CONIFER || form == TRN_PALM || form == TRN_BARE_TREE ||
+           form == TRN_UMBRELLA || form == TRN_COLUMNAR || form == TRN_CACTUS;
+}
+
 void trn_build_model(int form, int variant, trn_model *model);
 
 #endif

@@ -157,6 +157,7 @@ static void resolve(const trn_call *call, void *own) {
     const trn_group optional[] = {{trn_look_param_table, &params->look},
                                   {trn_map_param_table, &params->map},
                                   {trn_view_param_table, &params->view},
+                                  {trn_weather_param_table, &params->weather},
                                   {trn_motion_param_table, &params->motion}};
     for (int i = 0; i < TRN_COUNT(optional); i++)
         if (!trn_has_table(call->stage, optional[i].table))
@@ -228,6 +229,7 @@ const trn_stage_code trn_view_stage = {
                {FILE_KEYS, AT(write)},
                {trn_look_param_table, AT(render.look)},
                {trn_view_param_table, AT(render.view)},
+               {trn_weather_param_table, AT(render.weather)},
                {trn_motion_param_table, AT(render.motion)}},
     .type_meaning = "the kind of picture",
     .resolve = resolve,
@@ -265,7 +267,8 @@ const trn_stage_code trn_sheet_stage = {
                {SHEET_KEYS},
                {trn_look_param_table, AT(render.look)},
                {trn_map_param_table, AT(render.map)},
-               {trn_view_param_table, AT(render.view)}},
+               {trn_view_param_table, AT(render.view)},
+               {trn_weather_param_table, AT(render.weather)}},
     .resolve = resolve,
     .run = run,
     .describe = describe,

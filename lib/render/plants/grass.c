@@ -39,11 +39,14 @@ static bool grow_tuft(const trn_heightfield *scene, const trn_camera *camera, in
                        (float)trn_sin((double)(bits >> 32 & 511)),
                        (float)trn_cos((double)(bits >> 32 & 511)),
                        0,
+                       0,
                        burns ? scene->arrivals[cell] : 0,
                        burns ? 0.8f : 0,
                        colour,
                        TRN_GRASS,
-                       TRN_GRASS};
+                       TRN_GRASS,
+                       .model = trn_grass_model((uint32_t)(bits >> 48)),
+                       .seed = (uint16_t)(bits >> 41)};
     return true;
 }
 

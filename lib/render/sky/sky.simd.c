@@ -1,8 +1,5 @@
-// The sky, its clouds and stars, and the air between the eye and the land, for shading.simd.c.
-#ifndef TRN_RENDER_SHADING_ATMOSPHERE_H
-#define TRN_RENDER_SHADING_ATMOSPHERE_H
-
-#include "render/shading/samples.h"
+// The sky, its clouds and stars, and the air between the eye and the land.
+#include "render/sky/shade.h"
 
 // In metres: the clouds' height above the highest ground, and the width of the largest.
 static const float CLOUD_HEIGHT = 2200, CLOUD_SIZE = 3200;
@@ -14,7 +11,7 @@ V_INLINE vf sunward(const trn_shading *s, const vf direction[3]) {
     return side * (0.35f + 0.65f * side * side);
 }
 
-V_INLINE void clear_sky(const trn_shading *s, const vf direction[3], vf colour[3]) {
+void trn_clear_sky(const trn_shading *s, const vf direction[3], vf colour[3]) {
     const trn_light *light = &s->light;
     vf low = v_exp2(-5.2f * v_positive(direction[2])), side = sunward(s, direction),
        halo = v_positive(dot(direction, light->to_light));
@@ -49,7 +46,7 @@ V_INLINE vf cloud_depth(const trn_shading *s, vf east, vf south, vf blur, int oc
     return depth;
 }
 
-V_INLINE void add_clouds(const trn_shading *s, const vf from[3], const vf direction[3], int octaves, vf colour[3]) {
+void trn_add_clouds(const trn_shading *s, const vf from[3], const vf direction[3], int octaves, vf colour[3]) {
     const trn_light *light = &s->light;
     vi is_up = direction[2] > 0.004f;
     if (s->clouds == 0 || !v_any(is_up))
@@ -65,7 +62,7 @@ V_INLINE void add_clouds(const trn_shading *s, const vf from[3], const vf direct
     colour[k] = v_mix(colour[k], 0.55f * light->ambient[k] + 0.2f * light->horizon[k] + lit * light->cloud[k], cover);
 }
 
-V_INLINE vf cloud_shadow(const trn_shading *s, const ray *r) {
+vf trn_cloud_shadow(const trn_shading *s, const ray *r) {
     if (s->clouds <= 0.4f)
         return v_all(1);
     const float *to_light = s->light.to_light;
@@ -98,12 +95,12 @@ V_INLINE vf disc(const trn_shading *s, const vf direction[3], const float centre
     return v_clamp((radius - v_sqrt(squared)) * (s->camera.focal / (float)s->samples) + 0.5f, 0, 1);
 }
 
-V_INLINE void whole_sky(const trn_shading *s, const vf direction[3], vf colour[3]) {
+void trn_whole_sky(const trn_shading *s, const vf direction[3], vf colour[3]) {
     const trn_light *light = &s->light;
     vf sun = disc(s, direction, light->to_sun, 0.008f) +
              0.03f * v_exp2(2500 * v_min(dot(direction, light->to_sun) - 1, v_all(0))),
        lights = v_all(0);
-    clear_sky(s, direction, colour);
+    trn_clear_sky(s, direction, colour);
     if (light->night > 0) {
         vf moon = disc(s, direction, light->to_moon, 0.011f);
         lights = light->night *
@@ -111,8 +108,8 @@ V_INLINE void whole_sky(const trn_shading *s, const vf direction[3], vf colour[3
                        1.3f + 1.1f * noise_3d(210 * direction[0], 210 * direction[1], 210 * direction[2]).value, moon);
     }
     EACH(k) colour[k] += sun * light->sun_disc[k] + lights;
-    add_clouds(s, (vf[]){v_all(s->camera.eye[0]), v_all(s->camera.eye[1]), v_all(s->camera.eye[2])}, direction, 6,
-               colour);
+    trn_add_clouds(s, (vf[]){v_all(s->camera.eye[0]), v_all(s->camera.eye[1]), v_all(s->camera.eye[2])}, direction, 6,
+                   colour);
 }
 
 // The optical depth of fog along the ray, in halvings of the light. Fog thins exponentially above the lowest ground.
@@ -129,11 +126,11 @@ V_INLINE vf fog_along(const trn_shading *s, const ray *r) {
 }
 
 // Blue scatters first, so far hills turn blue before they fade into the horizon. Returns what is left of the green.
-V_INLINE vf add_aerial_perspective(const trn_shading *s, const ray *r, vf colour[3]) {
+vf trn_add_aerial_perspective(const trn_shading *s, const ray *r, vf colour[3]) {
     static const float SCATTER[3] = {0.72f, 1, 1.4f};
     vf left = v_exp2(-s->haze * v_where(r->hits, r->distance)), horizon[3], lost = 1 - left;
     // Near air shows the sky's blue, and only far air the horizon's glow.
-    clear_sky(s, (vf[]){r->direction[0], r->direction[1], 0.16f * left * left}, horizon);
+    trn_clear_sky(s, (vf[]){r->direction[0], r->direction[1], 0.16f * left * left}, horizon);
     vf clear = s->fog > 0 ? v_exp2(-fog_along(s, r)) : v_all(1);
     if (s->fog > 0)
         EACH(k)
@@ -142,4 +139,6 @@ V_INLINE vf add_aerial_perspective(const trn_shading *s, const ray *r, vf colour
     return left * clear;
 }
 
-#endif
+void trn_add_weather(const trn_shading *s, const ray *r, surface *own) {
+    (void)s, (void)r, (void)own;
+}

@@ -1,18 +1,10 @@
-// The sea, lakes and rivers, for shading.simd.c: wave normals from noise, reflectance after Schlick's approximation,
+// The sea, lakes and rivers: wave normals from noise, reflectance after Schlick's approximation,
 // exponential absorption with depth, and surf.
-#ifndef TRN_RENDER_SHADING_WATER_H
-#define TRN_RENDER_SHADING_WATER_H
-
-#include "render/shading/atmosphere.h"
-#include "render/shading/ground.h"
+#include "render/sky/shade.h"
+#include "render/water/shade.h"
 
 static const float DEEP_SEA[3] = {0.002f, 0.022f, 0.042f},
                    SEA_ABSORPTION[3] = {0.55f, 0.115f, 0.085f}; // halvings per metre
-
-typedef struct {
-    vf slope[2], height; // the height is from about -1 to 1
-    vf roughness;        // the mean square slope of waves too small to show
-} waves;
 
 // Each train of waves runs down the wind at the speed of its length. Gusts make some patches rougher than others.
 V_INLINE waves wave_slopes(const trn_shading *s, const ray *r, vf exposure) {
@@ -60,11 +52,11 @@ V_INLINE vf reflect_sky(const trn_shading *s, const ray *r, const waves *w, vf s
                                           v_exp2(-(east * east + south * south) / w->roughness);
     reflection[2] += 1.3f * tilt;
     normalise(reflection);
-    clear_sky(s, reflection, sky);
+    trn_clear_sky(s, reflection, sky);
     vf clouded[3] = {sky[0], sky[1], sky[2]},
        calm = v_smoothstep(0.09f, 0.02f, tilt) * v_smoothstep(6, 1, r->footprint);
     if (!s->camera.parallel && v_any(calm > 0))
-        add_clouds(s, r->at, reflection, 3, clouded);
+        trn_add_clouds(s, r->at, reflection, 3, clouded);
     EACH(k) sky[k] = v_mix(sky[k], clouded[k], calm) + glitter * s->light.direct[k];
     return 0.02f + 0.9f * (grazing * grazing) * (grazing * grazing) * grazing;
 }
@@ -105,4 +97,25 @@ V_INLINE void cover_with_sea(const trn_shading *s, const ray *r, const waves *w,
     g->wet = v_select(is_sea, 1 - v_where(known > 0, foam), g->wet);
 }
 
-#endif
+vf trn_water_nearness(const trn_shading *s, const vf direction[3], vf footprint) {
+    (void)footprint;
+    return v_positive(direction[2] *
+                      (1 / trn_minf(trn_maxf(s->scene->sea, s->scene->base) - s->camera.eye[2], -0.01f)));
+}
+
+void trn_read_water(const trn_shading *s, const ray *r, ground *g, water *own) {
+    own->waves = wave_slopes(s, r, v_select(own->is_sea, v_all(1), v_all(0.35f)));
+    cover_with_sea(s, r, &own->waves, own->is_sea, g);
+}
+
+void trn_reflect_in_water(const trn_shading *s, const ray *r, const ground *g, const water *own, vf sun,
+                          vf light[TRN_FILM_PLANES]) {
+    const waves *w = &own->waves;
+    vf sky[3], mirror = light[TRN_FILM_REFLECTANCE] = v_where(own->is_water, g->wet * reflect_sky(s, r, w, sun, sky));
+    EACH(k) light[k] = v_select(own->is_water, v_mix(light[k], sky[k], mirror), light[k]);
+    light[TRN_FILM_SKY_SHARE] = v_where(own->is_water, mirror * (sky[0] + sky[1] + sky[2]));
+    light[TRN_FILM_DISTORTION] = v_where(own->is_water, (w->slope[0] * r->direction[0] + w->slope[1] * r->direction[1] +
+                                                         0.12f * v_sqrt(w->roughness) * (r->dither - 0.5f)) *
+                                                            v_min(0.05f - 3 * r->direction[2], v_all(0.35f)) *
+                                                            (s->camera.focal / (float)s->samples));
+}

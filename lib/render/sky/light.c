@@ -1,6 +1,6 @@
 // The directions of sun and moon, and the colours of light and sky, interpolated in a table by the sun's elevation in
 // degrees. The table is not physical: it includes the eye's adaptation, so night is dim and blue and not black.
-#include "render/shading/light.h"
+#include "render/sky/light.h"
 
 #include "core/solar.h"
 

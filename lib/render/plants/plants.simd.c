@@ -1,33 +1,7 @@
-// Draws a plant's leaves and limbs at its level of detail, as they sway and burn, for props.simd.c.
-#ifndef TRN_RENDER_PROPS_FOLIAGE_H
-#define TRN_RENDER_PROPS_FOLIAGE_H
-
-#include "render/props/pose.h"
-
-// The square roots of linear colours, from 0 to 255.
-static const float SCORCHED[3] = {98, 74, 48}, CHARRED[3] = {30, 28, 27}, BARK[3] = {72, 63, 53},
-                   PALM_BARK[3] = {128, 112, 90}, STALK[3] = {76, 108, 48};
-
-V_INLINE vi pack_colour(int surface, const vf roots[3], vf heat) {
-    vi colour = surface << TRN_SURFACE_SHIFT | v_to_int(v_clamp(heat, 0, 1) * 15.5f) << TRN_HEAT_SHIFT;
-    V_UNROLL for (int k = 0; k < 3; k++) colour |= v_to_int(v_clamp(roots[k], 0, 255)) << 8 * k;
-    return colour;
-}
-
-// `age` is 0 when a leaf takes fire. Before that it browns.
-V_INLINE vi leaf_colour(const pose *p, vf tint, vf age) {
-    static const float TINT_STRENGTH[3] = {0.9f, 0.6f, 0.3f};
-    bool is_scorched = p->prop.state == TRN_SCORCHED && p->view->fire_time >= p->prop.caught;
-    vf roots[3];
-    V_UNROLL for (int k = 0; k < 3; k++) {
-        roots[k] =
-            (is_scorched ? SCORCHED[k] : (float)(p->prop.colour >> 8 * k & 255)) * (1 + (tint - 1) * TINT_STRENGTH[k]);
-        if (p->progress >= 0)
-            roots[k] = v_mix(v_mix(roots[k], v_all(SCORCHED[k]), v_smoothstep(-0.2f, -0.05f, age)), v_all(CHARRED[k]),
-                             v_smoothstep(-0.05f, 0.03f, age));
-    }
-    return pack_colour(TRN_FOLIAGE, roots, p->progress >= 0 ? v_positive(1 - 14 * v_abs(age - 0.02f)) : v_all(0));
-}
+// Draws a plant's leaves and limbs at its level of detail, as they sway and burn.
+#include "render/burning/plants.h"
+#include "render/plants/sprites.h"
+#include "render/props/draw.h"
 
 typedef struct {
     _Alignas(64) float x[LANES], y[LANES], nearness[LANES], breadth[LANES], axes[4][LANES];
@@ -54,22 +28,6 @@ static thinning thin_leaves(const pose *p, const trn_model *model) {
 
 V_INLINE vf leaf_field(const trn_model *model, int field, int first) {
     return v_load(model->leaves[field] + first);
-}
-
-// Fire climbs from the lowest leaves. Each that has burnt drifts down the wind, and dissolves. Returns their ages.
-V_INLINE vf burn_leaves(const pose *p, vf height, vf chance, vf in_view[3], vf *size) {
-    vf age = p->progress - (0.08f + 0.45f * height + 0.17f * chance), drift = v_clamp(age * 3.4f, 0, 1);
-    float fall[3];
-    into_view(
-        &p->view->camera,
-        (float[]){0.04f * p->view->wind * p->view->downwind[0], 0.04f * p->view->wind * p->view->downwind[1], -0.5f},
-        fall);
-    // Grass stays as black stubble.
-    if (p->prop.form == TRN_GRASS)
-        return v_min(age, v_all(0.2f));
-    V_UNROLL for (int k = 0; k < 3; k++) in_view[k] += drift * drift * height * (p->prop.height * fall[k]);
-    *size = 1 - v_sqrt(drift);
-    return age;
 }
 
 // Returns a bit for each leaf that may show.
@@ -155,27 +113,6 @@ static int draw_leaves(const pose *p, const trn_model *model) {
     return thin.count;
 }
 
-// The fire passes from limb to limb on its way up, and takes the thin ones away, the thinnest first. Returns whether
-// this one is left.
-V_INLINE bool colour_limb(const pose *p, const trn_model *model, const trn_limb *limb, int32_t *colour) {
-    float thickness = limb->radii[0] / model->limbs[0].radii[0],
-          age = p->progress - 0.05f - 0.4f * limb->to[2] / model->height, lasts = 0.2f + 7 * thickness;
-    const float *bark = p->prop.form == TRN_FLOWER ? STALK : BARK;
-    const float own[3] = {(float)(p->prop.colour & 255), (float)(p->prop.colour >> 8 & 255),
-                          (float)(p->prop.colour >> 16 & 255)};
-    if (p->prop.form == TRN_CACTUS)
-        bark = p->prop.state == TRN_SCORCHED && p->view->fire_time >= p->prop.caught ? SCORCHED : own;
-    if (p->prop.form == TRN_PALM)
-        bark = thickness < 0.2f ? STALK : PALM_BARK;
-    float charred = p->prop.form == TRN_BARE_TREE ? 1 : (float)trn_smoothstep(-0.05, 0.15, age),
-          heat = age > 0 ? 0.55f * (float)trn_smoothstep(1.1, 0.3, age) : 0;
-    *colour = TRN_LIMB << TRN_SURFACE_SHIFT | (int32_t)(15.5f * heat) << TRN_HEAT_SHIFT;
-    for (int k = 0; k < 3; k++)
-        *colour |= (int32_t)(bark[k] + (CHARRED[k] - bark[k]) * charred) << 8 * k;
-    return trn_minf(age, 0.5f) < lasts ||
-           (p->prop.form != TRN_PALM && p->prop.form != TRN_FLOWER && thickness > 0.035f);
-}
-
 static void draw_limbs(const pose *p, const trn_model *model) {
     const trn_camera *camera = &p->view->camera;
     float girth = sqrtf(p->prop.radius / model->radius * p->prop.height / model->height),
@@ -203,4 +140,33 @@ static void draw_limbs(const pose *p, const trn_model *model) {
     }
 }
 
-#endif
+// The top of a plant leans with the wind, and swings by two sines of the time and its place.
+static void sway(pose *p) {
+    const trn_prop_view *view = p->view;
+    const float *at = p->prop.at, *direction = view->downwind;
+    float pace = p->prop.height > 3 ? 1 : 2.5f, along = at[0] * direction[0] + at[1] * direction[1],
+          aside = at[0] * direction[1] - at[1] * direction[0];
+    float swing = 0.7f + 0.45f * sine_of_turns(pace * (0.17f * view->clock - 0.021f * along)) +
+                  0.25f * sine_of_turns(pace * (0.43f * view->clock - 0.05f * along + 0.037f * aside));
+    float woody_flex = p->prop.kind == TRN_TREE ? 0.1f : 0.13f;
+    float local[2] = {direction[0], direction[1]};
+    if (view->steered)
+        trn_wind_at(view->steered, at[0], at[1], local);
+    float speed = view->wind * sqrtf(local[0] * local[0] + local[1] * local[1]);
+    float reach = swing * p->prop.height * (p->prop.kind <= TRN_SHRUB ? woody_flex : 0.9f) * view->wind / (speed + 14);
+    into_view(&view->camera, (float[]){reach * local[0], reach * local[1], 0}, p->sway);
+}
+
+int trn_draw_plant(pose *p) {
+    trn_prop *prop = &p->prop;
+    const trn_model *model = p->view->prop_meshes->plants.items[prop->model];
+    // Burnt shrubs sag, and grass shortens.
+    if (prop->kind != TRN_TREE)
+        prop->height *= 1 - (prop->form == TRN_GRASS ? 0.8f : 0.3f) * (float)trn_smoothstep(0.1, 0.8, p->progress);
+    orient(p, (float[]){prop->radius / model->radius, prop->radius / model->radius, prop->height / model->height});
+    memset(p->sway, 0, sizeof p->sway);
+    if (p->view->wind > 0 && p->progress < 1)
+        sway(p);
+    draw_limbs(p, model);
+    return model->leaf_count && (p->progress < 1 || prop->form == TRN_GRASS) ? draw_leaves(p, model) : 50;
+}

@@ -1,8 +1,8 @@
 // Finds the cells and props that burn at a moment, gives them billboards of flames and smoke, and blurs their light
 // into a grid. Lengths are metres; the fire's time is in minutes and the animation's in seconds.
+#include "render/flames/flames.h"
 #include "core/bulk.h"
 #include "core/random.h"
-#include "render/shading/shading.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +12,7 @@ enum { MOST_BILLBOARDS = 1 << 18, PUFFS = 16, MOST_PLUMES = 60 };
 // Minutes for which the ground flames, and for which it smokes.
 static const float FLAMING = 3, SMOKING = 14;
 
-// A place that burns. Flames stand `height` tall anywhere within `radius`.
-typedef struct {
-    float at[3], radius, height, power;
-    uint64_t key;
-} emitter;
+typedef trn_flame_source emitter;
 
 typedef struct {
     trn_shading *shading;
@@ -49,31 +45,10 @@ static int64_t find_ground_fires(const trn_job *job, const trn_shading *s, emitt
                                         0.5f * trn_maxf(scene->cell_x, scene->cell_y),
                                         (0.6f + 7 * severity * severity) * sqrtf(life),
                                         scene->cell_x * scene->cell_y * (life + 0.12f * (1 - age / SMOKING)),
+                                        0.3f,
                                         trn_hash_position(1, x, y)};
             count++;
         }
-    }
-    return count;
-}
-
-static int64_t find_burning_props(const trn_job *job, const trn_shading *s, const trn_props *props, emitter *list) {
-    int64_t count = 0;
-    for (const trn_prop *prop = props->items; s->look->fire_time < TRN_NEVER && prop < props->items + props->count;
-         prop++) {
-        if (trn_is_cancelled_at(job, prop - props->items))
-            break;
-        float progress = prop->burned > 0 ? ((float)s->look->fire_time - prop->caught) / prop->burned : -1,
-              life = sqrtf(trn_maxf(4 * progress * (1 - progress), 0));
-        if (life == 0 || prop->kind == TRN_STUMP || prop->colour >> 24 == TRN_METAL)
-            continue;
-        float radius = prop->kind == TRN_LOG ? 0.2f * prop->height : prop->radius;
-        if (list)
-            list[count] = (emitter){{prop->at[0], prop->at[1], prop->at[2] + prop->height * (0.15f + 0.5f * progress)},
-                                    0.7f * radius,
-                                    trn_minf(0.75f * prop->height, 28) * life,
-                                    6 * radius * radius * life,
-                                    trn_hash_real(trn_hash_real(2, prop->at[0]), prop->at[1])};
-        count++;
     }
     return count;
 }
@@ -202,10 +177,10 @@ static int farthest_first(const void *first, const void *second) {
                                       : (a->seed > b->seed) - (a->seed < b->seed);
 }
 
-trn_status trn_find_flames(trn_job *job, const trn_props *props, trn_shading *shading, trn_billboards *billboards) {
+trn_status trn_find_flames(trn_job *job, const trn_flame_sources *others, trn_shading *shading,
+                           trn_billboards *billboards) {
     int64_t on_ground = find_ground_fires(job, shading, NULL);
-    fire_effects fire = {shading, shading->camera, billboards,
-                         .count = on_ground + find_burning_props(job, shading, props, NULL)};
+    fire_effects fire = {shading, shading->camera, billboards, .count = on_ground + others->count};
     double power = 0;
     *billboards = (trn_billboards){.clock = (float)shading->look->clock};
     TRN_TRY(trn_check_cancelled(job));
@@ -214,7 +189,8 @@ trn_status trn_find_flames(trn_job *job, const trn_props *props, trn_shading *sh
     TRN_NEW(job, fire.emitters, fire.count);
     TRN_NEW(job, billboards->items, MOST_BILLBOARDS);
     find_ground_fires(job, shading, fire.emitters);
-    find_burning_props(job, shading, props, fire.emitters + on_ground);
+    for (int64_t i = 0; i < others->count; i++)
+        fire.emitters[on_ground + i] = others->items[i];
     TRN_TRY(trn_check_cancelled(job));
     TRN_TRY(spread_light(job, &fire));
     if (fire.camera.parallel)
@@ -244,4 +220,11 @@ trn_status trn_find_flames(trn_job *job, const trn_props *props, trn_shading *sh
             add_flames(&fire, own);
     }
     return trn_sort(job, billboards->items, billboards->count, sizeof *billboards->items, farthest_first);
+}
+
+trn_status trn_add_flame_source(trn_job *job, trn_flame_sources *list, trn_flame_source source) {
+    if (list->count == list->capacity)
+        TRN_GROW(job, list->items, list->count, list->capacity = 2 * list->count + 1024);
+    list->items[list->count++] = source;
+    return TRN_OK;
 }

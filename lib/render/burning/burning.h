@@ -1,0 +1,22 @@
+// How far each prop has burnt at a moment.
+#ifndef TRN_RENDER_BURNING_BURNING_H
+#define TRN_RENDER_BURNING_BURNING_H
+
+#include "render/flames/sources.h"
+#include "render/shading/shading.h"
+#include "render/solids/faces.h"
+
+// Once for all frames, and then for each, after its camera is aimed.
+trn_status trn_prepare_burning(trn_job *job, trn_renderer *renderer);
+trn_status trn_update_burning(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading);
+
+void trn_time_burning(const trn_heightfield *scene, trn_prop *prop);
+
+typedef void trn_shaper(const trn_prop_view *view, const trn_prop *prop, trn_face_sink *sink);
+// The faces of a solid that has caught fire, from those that `unburnt` gives it.
+void trn_shape_burnt(const trn_prop_view *view, const trn_prop *prop, trn_shaper *unburnt, trn_face_sink *sink);
+
+trn_status trn_list_prop_flames(trn_job *job, const trn_props *props, const trn_prop_view *view,
+                                trn_flame_sources *list);
+
+#endif

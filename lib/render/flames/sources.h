@@ -1,0 +1,24 @@
+// The places that flame or smoke at a moment.
+#ifndef TRN_RENDER_FLAMES_SOURCES_H
+#define TRN_RENDER_FLAMES_SOURCES_H
+
+#include "core/job.h"
+
+// Flames rise from anywhere within `radius` of a place in the scene. Lengths are metres.
+typedef struct {
+    float at[3], radius;
+    float height; // the flame length, or 0 where it only smoulders
+    float power;  // the square metres of burning ground that give as much heat
+    float soot;   // from 0 for pale smoke to 1 for black
+    uint64_t key; // the same in every frame
+    float blast;  // the seconds since it exploded into a fireball of its radius, or 0 for steady flames
+} trn_flame_source;
+
+typedef struct {
+    trn_flame_source *items;
+    int64_t count, capacity;
+} trn_flame_sources;
+
+trn_status trn_add_flame_source(trn_job *job, trn_flame_sources *list, trn_flame_source source);
+
+#endif

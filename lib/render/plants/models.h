@@ -1,0 +1,24 @@
+// The models of the plants in a scene.
+#ifndef TRN_RENDER_PLANTS_MODELS_H
+#define TRN_RENDER_PLANTS_MODELS_H
+
+#include "instances/species.h"
+#include "render/props/prop.h"
+#include "scene/models/plants.h"
+
+enum { TRN_MOST_PLANT_MODELS = 4096 };
+
+// By a prop's `model`. Those that no prop has are NULL.
+typedef struct {
+    trn_model *items[TRN_MOST_PLANT_MODELS];
+} trn_plant_models;
+
+// For a plant, or for the tree that a log or a stump was.
+uint16_t trn_choose_plant_model(const trn_species_table *table, const trn_instance *instance, const trn_prop *prop);
+
+// Builds those that the props have, if they are not built yet.
+trn_status trn_build_plant_models(trn_job *job, const trn_prop *props, int64_t count, trn_plant_models *models);
+trn_status trn_build_grass_models(trn_job *job, trn_plant_models *models);
+uint16_t trn_grass_model(uint32_t chance);
+
+#endif

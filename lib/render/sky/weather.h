@@ -1,0 +1,13 @@
+// The keys of a view's weather.
+#ifndef TRN_RENDER_SKY_WEATHER_H
+#define TRN_RENDER_SKY_WEATHER_H
+
+#include "core/params.h"
+
+typedef struct {
+    double rain, snowfall;
+} trn_weather_params;
+
+extern const trn_param trn_weather_param_table[];
+
+#endif

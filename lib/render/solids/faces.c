@@ -1,0 +1,46 @@
+// Gives a solid prop its faces.
+#include "render/solids/faces.h"
+#include "render/burning/burning.h"
+#include "render/towns/towns.h"
+
+#include <string.h>
+
+void trn_face_normal(const trn_face *face, float normal[3]) {
+    trn_facet facet = {0};
+    memcpy(facet.corners, face->corners, sizeof facet.corners);
+    trn_facet_normal(&facet, normal);
+}
+
+void trn_shape_form(const trn_prop_view *view, const trn_prop *prop, int surface, trn_face_sink *sink) {
+    const trn_form *form = &view->prop_meshes->forms[prop->form];
+    float cut = prop->form == TRN_STUMP ? (float)trn_tan(trn_clampd(prop->tilt, -80, 80)) : 0;
+    for (const trn_facet *facet = form->facets; facet < form->facets + form->count; facet++) {
+        trn_face face = {.surface = surface, .details = prop->colour >> 24 | __builtin_bswap32(facet->colour)};
+        for (int k = 0; k < 3; k++) {
+            const float *corner = facet->corners[k];
+            float up = corner[2] * (prop->height - cut * corner[1] * prop->length);
+            // A boulder turns about its middle, and a stump reaches into the ground.
+            if (prop->form == TRN_ROCK)
+                up -= prop->height / 2;
+            else if (prop->form == TRN_STUMP && corner[2] == 0)
+                up = -0.4f;
+            memcpy(face.corners[k], (float[]){corner[0] * prop->radius, corner[1] * prop->length, up},
+                   sizeof face.corners[k]);
+        }
+        sink->add(sink, &face);
+    }
+}
+
+static void shape_unburnt(const trn_prop_view *view, const trn_prop *prop, trn_face_sink *sink) {
+    if (trn_is_building(prop->form) || prop->form == TRN_SLAB)
+        trn_shape_built(view, prop, sink);
+    else
+        trn_shape_form(view, prop, TRN_DEBRIS_FACE, sink);
+}
+
+void trn_shape_solid(const trn_prop_view *view, const trn_prop *prop, trn_face_sink *sink) {
+    if (prop->burned > 0 && view->fire_time > prop->caught)
+        trn_shape_burnt(view, prop, shape_unburnt, sink);
+    else
+        shape_unburnt(view, prop, sink);
+}
