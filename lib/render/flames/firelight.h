@@ -10,6 +10,7 @@ enum { TRN_GLOW_SIDE = 384 };
 typedef struct {
     float corner[2], per_metre;
     float *values; /* or NULL */
+    void *billboards;
 } trn_firelight;
 
 #endif

@@ -18,3 +18,8 @@ void trn_firelight_at(const trn_shading *s, const ray *r, const surface *own, vf
     vf fire = firelight_at(&s->firelight, r) * (0.5f + 0.5f * own->sky);
     EACH(k) light[k] = FIRE[k] * fire;
 }
+
+vf trn_smoke_shadow(const trn_shading *s, const ray *r) {
+    (void)s, (void)r;
+    return v_all(1);
+}

@@ -228,3 +228,34 @@ trn_status trn_add_flame_source(trn_job *job, trn_flame_sources *list, trn_flame
     list->items[list->count++] = source;
     return TRN_OK;
 }
+
+trn_status trn_tone_map_film(trn_job *job, const trn_film *film, const trn_billboards *billboards, float exposure,
+                             const trn_raster *pixels) {
+    trn_shading shading = {.firelight.billboards = (void *)billboards};
+    TRN_TRY(trn_draw_flames(job, &shading, film));
+    return trn_develop_film(job, film, exposure, pixels);
+}
+
+trn_status trn_prepare_flames(trn_job *job, trn_renderer *renderer) {
+    (void)job, (void)renderer;
+    return TRN_OK;
+}
+
+trn_status trn_update_flames(trn_job *job, const trn_flame_sources *others, trn_shading *shading) {
+    trn_billboards *billboards;
+    TRN_NEW(job, billboards, 1);
+    TRN_TRY(trn_find_flames(job, others, shading, billboards));
+    shading->firelight.billboards = billboards;
+    return TRN_OK;
+}
+
+trn_status trn_draw_flames(trn_job *job, const trn_shading *shading, const trn_film *film) {
+    enum { BAND = 24 };
+    const trn_billboards *billboards = shading->firelight.billboards;
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
+    for (int32_t y = 0; y < (billboards->count ? film->height : 0); y += BAND)
+        if (!trn_is_cancelled(job))
+            TRN_PICK(job, trn_billboard_kernels)
+                ->draw(job, film, billboards, (trn_rect){0, y, film->width, trn_min(BAND, film->height - y)});
+    return trn_check_cancelled(job);
+}

@@ -1,0 +1,20 @@
+// What water reflects of the rest of the picture.
+#ifndef TRN_RENDER_WATER_REFLECTIONS_H
+#define TRN_RENDER_WATER_REFLECTIONS_H
+
+#include "render/film/film.h"
+
+typedef struct {
+    // A row of what the water reflects, at half the size: red, green, blue and coverage. `camera` is in pixels, and
+    // `skyline` has each column's first row that is neither sky nor water.
+    void (*trace_row)(const trn_film *film, const trn_camera *camera, const int32_t *skyline, int32_t y,
+                      const trn_film *reflection);
+    void (*add_reflections)(const trn_film *film, const trn_film *reflection, int32_t y);
+} trn_reflection_kernels;
+
+TRN_DECLARE_KERNELS(trn_reflection_kernels);
+
+// `reflection` is scratch space.
+trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *reflection);
+
+#endif
