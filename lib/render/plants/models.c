@@ -14,8 +14,7 @@ uint16_t trn_grass_model(uint32_t chance) {
 static trn_status build(trn_job *job, int number, trn_plant_models *models) {
     if (models->items[number])
         return TRN_OK;
-    TRN_NEW(job, models->items[number], 1);
-    trn_build_model(number / TRN_VARIANTS, number % TRN_VARIANTS, models->items[number]);
+    TRN_TRY(trn_build_model(job, number / TRN_VARIANTS, number % TRN_VARIANTS, &models->items[number]));
     return trn_check_cancelled(job);
 }
 

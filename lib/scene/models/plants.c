@@ -305,13 +305,17 @@ static void join_limbs(trn_model *model) {
         float thickness = limb->radii[0] / model->limbs[0].radii[0];
         limb->parent = (int16_t)nearest_limb(model, i, vector_of(limb->from));
         limb->order = (int16_t)((thickness < 0.25f) + (thickness < 0.08f) + (thickness < 0.035f));
+        limb->next = -1;
+        limb->joint = 1;
+        limb->colour = model->bark_colour;
+        limb->sky_visibility = 0.45f;
     }
     for (int i = 0; i < model->leaf_count; i++)
         model->leaves[TRN_LEAF_LIMB][i] = (float)nearest_limb(
             model, model->limb_count, (vector){model->leaves[0][i], model->leaves[1][i], model->leaves[2][i]});
 }
 
-void trn_build_model(int form, int variant, trn_model *model) {
+static void build_model(int form, int variant, trn_model *model) {
     static const struct {
         float height, radius, middle, half;
         trn_leaf_shape shape;
@@ -361,5 +365,18 @@ void trn_build_model(int form, int variant, trn_model *model) {
         grow_broadleaf(&g, 13, 0.3f, form == TRN_TREE ? 85 : 0, 0.17f);
     }
     qsort(model->limbs, (size_t)model->limb_count, sizeof *model->limbs, thickest_first);
+    model->trunk_radius = 0.018f * model->height;
+    model->flexibility = 1;
+    model->flutter = 0.5f;
+    model->bark_colour = 0x5a4f42;
     join_limbs(model);
+}
+
+trn_status trn_build_model(trn_job *job, int form, int variant, trn_model **model) {
+    TRN_NEW(job, *model, 1);
+    TRN_NEW(job, (*model)->limbs, TRN_MOST_LIMBS);
+    for (int k = 0; k < TRN_LEAF_FIELDS; k++)
+        TRN_NEW(job, (*model)->leaves[k], TRN_MOST_LEAVES + 16);
+    build_model(form, variant, *model);
+    return TRN_OK;
 }
