@@ -9,6 +9,7 @@
 #include "render/sky/sky.h"
 #include "render/solids/motion.h"
 #include "render/towns/towns.h"
+#include "render/water/reflections.h"
 #include "render/water/water.h"
 
 #include <string.h>
@@ -113,14 +114,15 @@ static trn_status draw_tiles(trn_job *job, const trn_renderer *renderer, const t
 }
 
 static trn_status finish(trn_job *job, const trn_renderer *renderer, const trn_render_params *now,
-                         const trn_shading *shading, const trn_billboards *billboards) {
+                         const trn_shading *shading) {
     bool is_map = shading->camera.parallel;
     TRN_TRY(is_map ? TRN_OK : trn_reflect(job, &renderer->film, shading->camera, &renderer->reflection));
+    TRN_TRY(trn_draw_flames(job, shading, &renderer->film));
     TRN_TRY(is_map ? TRN_OK : trn_draw_weather(job, shading, &renderer->film));
     TRN_TRY(
-        trn_tone_map_film(job, &renderer->film, billboards,
-                          renderer->scene.false_colour ? 0 : (float)trn_exp2(now->look.exposure - (is_map ? 0.3 : 0)),
-                          &renderer->pixels));
+        trn_develop_film(job, &renderer->film,
+                         renderer->scene.false_colour ? 0 : (float)trn_exp2(now->look.exposure - (is_map ? 0.3 : 0)),
+                         &renderer->pixels));
     if (is_map && now->map.features)
         TRN_TRY(trn_draw_features(job, &renderer->pixels, &renderer->picture.place, &renderer->drawn));
     if (renderer->colouring.count == 1 && now->picture.legend)
@@ -136,7 +138,6 @@ trn_status trn_draw_frame(trn_job *job, trn_renderer *renderer, int64_t frame, t
     trn_render_params now = trn_frame_of(&renderer->params, &renderer->shot, frame);
     trn_shading shading = renderer->shading;
     trn_props tufts = {0};
-    trn_billboards billboards;
     trn_flame_sources flames = {0};
     TRN_TRY(trn_move_props(job, renderer, &now.look, &flames));
     shading.props = renderer->props.items;
@@ -159,9 +160,9 @@ trn_status trn_draw_frame(trn_job *job, trn_renderer *renderer, int64_t frame, t
                 : TRN_OK);
     TRN_TRY(trn_bin_props(job, (const trn_props *[]){&renderer->props, &tufts}, 2, &view));
     TRN_TRY(trn_list_prop_flames(job, &renderer->props, &view, &flames));
-    TRN_TRY(trn_find_flames(job, &flames, &shading, &billboards));
+    TRN_TRY(trn_update_flames(job, &flames, &shading));
     TRN_TRY(draw_tiles(job, renderer, &shading, &view));
-    TRN_TRY(now.look.pass == TRN_PASS_PICTURE ? finish(job, renderer, &now, &shading, &billboards) : TRN_OK);
+    TRN_TRY(now.look.pass == TRN_PASS_PICTURE ? finish(job, renderer, &now, &shading) : TRN_OK);
     trn_release_since(job, checkpoint);
     *picture = renderer->result;
     return TRN_OK;

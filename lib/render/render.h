@@ -8,7 +8,7 @@
 
 #define TRN_PICTURE_NAMES "view|map|shade|sheet"
 typedef enum { TRN_VIEW, TRN_MAP, TRN_SHADE, TRN_SHEET } trn_picture_kind;
-enum { TRN_DRAFT, TRN_GOOD, TRN_BEST };
+enum { TRN_DRAFT, TRN_GOOD, TRN_BEST, TRN_TRACED };
 enum { TRN_PASS_PICTURE, TRN_PASS_DEPTH, TRN_PASS_NORMAL };
 enum { TRN_SURROUND_FADE, TRN_SURROUND_MIRROR };
 enum { TRN_MOTION_AUTO, TRN_STILL, TRN_TURNTABLE, TRN_DAY, TRN_MOTION_FIRE };
@@ -42,6 +42,8 @@ typedef struct {
     double fov, view_from, view_height, turn, haze, fog, fog_height, clouds;
     int surround;
     bool blades;
+    int64_t paths, bounces; // of a traced picture
+    bool denoise;
 } trn_view_params;
 
 typedef struct {

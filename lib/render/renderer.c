@@ -6,6 +6,7 @@
 #include "core/views.h"
 #include "grid/resample.h"
 #include "render/burning/burning.h"
+#include "render/flames/flames.h"
 #include "render/ground/ground.h"
 #include "render/maps/overlay.h"
 #include "render/sky/sky.h"
@@ -149,7 +150,8 @@ static trn_status make_film(trn_job *job, trn_renderer *renderer, trn_size size)
     renderer->picture = trn_picture_header(size);
     if (!is_view)
         set_map_camera(renderer);
-    TRN_TRY(trn_film_new(job, size.w, size.h, is_view && is_picture ? TRN_FILM_PLANES : 3, &renderer->film));
+    int picture_planes = is_view ? TRN_FILM_PLANES : TRN_FILM_NEARNESS + 1;
+    TRN_TRY(trn_film_new(job, size.w, size.h, is_picture ? picture_planes : 3, &renderer->film));
     TRN_TRY(is_view && is_picture ? trn_film_new(job, (size.w + 1) / 2, (size.h + 1) / 2, 4, &renderer->reflection)
                                   : TRN_OK);
     if (is_picture) {
@@ -253,6 +255,7 @@ trn_status trn_renderer_new(trn_job *job, trn_source *terrain, trn_rect window, 
     TRN_TRY(trn_prepare_sky(job, renderer));
     TRN_TRY(trn_prepare_towns(job, renderer));
     TRN_TRY(trn_prepare_burning(job, renderer));
+    TRN_TRY(trn_prepare_flames(job, renderer));
     TRN_TRY(make_film(job, renderer, size));
     trn_note(job, TRN_DETAIL, "read and prepared %" PRId64 "x%" PRId64 " cells and %" PRId64 " instances in %.2f s",
              drawn.width, drawn.height, renderer->props.count, trn_seconds() - began);

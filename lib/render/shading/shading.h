@@ -38,6 +38,7 @@ typedef struct {
     struct trn_sky *sky;
     struct trn_streets *streets;
     struct trn_burning *burning;
+    struct trn_flames *flames;
     int samples;                                                // along a side of a pixel
     float downwind[2], haze, fog, fog_height, clouds, contours; // `haze` and `fog` are halvings per metre
 } trn_shading;
