@@ -15,6 +15,9 @@ typedef struct {
     uint8_t tree_form; // of a log
     uint16_t model;    // of a plant, or of the tree that a log or a stump was
     uint16_t seed;     // which tells it from others of its kind
+    uint16_t cut;      // centimetres at the foot of a felled tree that stay with its stump, and are not drawn
+    uint8_t shed;      // how many of its leaves it has lost, from 0 for none to 255 for all
+    bool is_moving;    // whether it may lie otherwise in the next frame
 } trn_prop;
 
 // Its right, ahead and up in the scene. A stump's tilt is that of its cut, and does not turn it.
@@ -33,10 +36,18 @@ static inline void trn_prop_axes(const trn_prop *prop, float axes[3][3]) {
     }
 }
 
-// Where its own axes start in the scene: at its foot, but a boulder turns about its middle.
+// Where its own axes start in the scene.
 static inline void trn_prop_origin(const trn_prop *prop, float origin[3]) {
     for (int k = 0; k < 3; k++)
-        origin[k] = prop->at[k] + (k == 2 && prop->form == TRN_ROCK ? prop->height / 2 : 0);
+        origin[k] = prop->at[k];
+}
+
+// How far a solid may reach from its own axis.
+static inline float trn_solid_reach(const trn_prop *prop) {
+    float half_side = trn_maxf(prop->radius, prop->length);
+    if (prop->form == TRN_STUMP || prop->form == TRN_LOG)
+        return 4 * half_side; // with roots and the stubs of branches
+    return 1.42f * half_side + (prop->kind == TRN_BUILDING ? 2 : 0); // with eaves, steps and balconies
 }
 
 #endif

@@ -19,10 +19,8 @@ void trn_shape_form(const trn_prop_view *view, const trn_prop *prop, int surface
         for (int k = 0; k < 3; k++) {
             const float *corner = facet->corners[k];
             float up = corner[2] * (prop->height - cut * corner[1] * prop->length);
-            // A boulder turns about its middle, and a stump reaches into the ground.
-            if (prop->form == TRN_ROCK)
-                up -= prop->height / 2;
-            else if (prop->form == TRN_STUMP && corner[2] == 0)
+            // A stump reaches into the ground.
+            if (prop->form == TRN_STUMP && corner[2] == 0)
                 up = -0.4f;
             memcpy(face.corners[k], (float[]){corner[0] * prop->radius, corner[1] * prop->length, up},
                    sizeof face.corners[k]);
