@@ -17,7 +17,7 @@ typedef struct {
     uint16_t seed;     // which tells it from others of its kind
     uint16_t cut;      // centimetres at the foot of a felled tree that stay with its stump, and are not drawn
     uint8_t shed;      // how many of its leaves it has lost, from 0 for none to 255 for all
-    bool is_moving;    // whether it may lie otherwise in the next frame
+    uint8_t entry;     // from where fire reached it, or 0 if that is not known
 } trn_prop;
 
 // Its right, ahead and up in the scene. A stump's tilt is that of its cut, and does not turn it.
