@@ -10,7 +10,7 @@
 #include <inttypes.h>
 
 // By material, in the order of TRN_MATERIAL_NAMES.
-static const float FLAMMABILITY[TRN_MATERIAL_COUNT] = {0, 1, 0.8f, 0.25f, 0.05f, 0, 0, 1};
+static const float FLAMMABILITY[TRN_MATERIAL_COUNT] = {0, 1, 0.8f, 0.25f, 0.05f, 0, 0, 1, 0.7f, 0.95f};
 // The least side of a bin, in metres, and the intensity that lights an instance whose flammability is a half.
 static const double BIN_METRES = 14, KINDLING_INTENSITY = 300;
 
@@ -30,12 +30,6 @@ static double foliar_moisture(const trn_fire *fire, const trn_instance *tree) {
 // Minutes of heat before it catches.
 static float ignition_delay(const member *own) {
     return 0.02f * own->radius / own->flammability;
-}
-
-// Its fuel goes with its volume and its burning with its surface, both taken as a cylinder's.
-static float burning_time(const trn_instance *instance) {
-    float minutes_a_metre = instance->kind <= TRN_FLOWER ? 2 : 20, radius = (instance->radius + instance->length) / 2;
-    return minutes_a_metre * radius * instance->height / (2 * (radius + instance->height));
 }
 
 static void list_change(trn_fire_stand *stand, member *own) {
@@ -192,7 +186,7 @@ void trn_burn_instance(trn_fire *fire, int32_t which, float time) {
     }
     own->burns = true;
     instance->caught = time;
-    instance->burned = burning_time(instance);
+    instance->burned = trn_burning_time(instance);
     fire->last_time = trn_maxf(time, fire->last_time);
     if (explodes)
         trn_blast(fire, own->east, own->south, own->radius + fire->stand->explosion_radius, time + 0.05f);

@@ -32,6 +32,16 @@ int trn_material_of(const trn_instance *instance) {
     return instance->form == TRN_TOWER || instance->form == TRN_CYLINDER ? TRN_CONCRETE : TRN_BRICK;
 }
 
+// Its fuel goes with its volume and its burning with its surface, both taken as a cylinder's.
+float trn_burning_time(const trn_instance *instance) {
+    int material = trn_material_of(instance);
+    float minutes_a_metre = instance->kind <= TRN_FLOWER ? 2 : 20;
+    if (material == TRN_PLASTIC || material == TRN_CLOTH)
+        minutes_a_metre = material == TRN_PLASTIC ? 12 : 2;
+    float radius = (instance->radius + instance->length) / 2;
+    return minutes_a_metre * radius * instance->height / (2 * (radius + instance->height));
+}
+
 void trn_show_burns(trn_instance *instance) {
     static const uint32_t colours[TRN_STATE_COUNT] = {
         [TRN_SCORCHED] = 0x7a5526, [TRN_BURNING] = 0x4a2c14, [TRN_SNAG] = 0x1e1b19, [TRN_BURNT] = 0x24211f};

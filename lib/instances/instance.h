@@ -42,8 +42,21 @@ enum {
 };
 #define TRN_STATE_NAMES "intact|felled|broken|scorched|burning|snag|burnt"
 enum { TRN_INTACT, TRN_FELLED, TRN_BROKEN, TRN_SCORCHED, TRN_BURNING, TRN_SNAG, TRN_BURNT, TRN_STATE_COUNT };
-#define TRN_MATERIAL_NAMES "auto|plant|wood|brick|concrete|stone|metal|explosive"
-enum { TRN_PLANT = 1, TRN_WOOD, TRN_BRICK, TRN_CONCRETE, TRN_STONE, TRN_METAL, TRN_EXPLOSIVE, TRN_MATERIAL_COUNT };
+#define TRN_MATERIAL_NAMES "auto|plant|wood|brick|concrete|stone|metal|explosive|plastic|cloth"
+enum {
+    TRN_PLANT = 1,
+    TRN_WOOD,
+    TRN_BRICK,
+    TRN_CONCRETE,
+    TRN_STONE,
+    TRN_METAL,
+    TRN_EXPLOSIVE,
+    TRN_PLASTIC,
+    TRN_CLOTH,
+    TRN_MATERIAL_COUNT
+};
+// Only faces of models are made of these, and files do not store them. A roof covering rests on timbers.
+enum { TRN_GLASS = TRN_MATERIAL_COUNT, TRN_ROOF_COVERING, TRN_FACE_MATERIAL_COUNT };
 
 typedef struct {
     uint64_t id;
@@ -66,6 +79,10 @@ void trn_show_burns(trn_instance *instance);
 
 // Its own material, or else the usual one of its form.
 int trn_material_of(const trn_instance *instance);
+
+// The minutes for which it burns if nothing puts it out. An instance that is scorched and has burned for less was put
+// out part of the way.
+float trn_burning_time(const trn_instance *instance);
 
 typedef struct {
     trn_instance *items;
