@@ -5,6 +5,7 @@
 #include "render/ground/ground.h"
 #include "render/maps/features.h"
 #include "render/maps/overlay.h"
+#include "render/plants/foliage.h"
 #include "render/renderer.h"
 #include "render/sky/sky.h"
 #include "render/solids/motion.h"
@@ -63,8 +64,8 @@ static trn_status update_shadows(trn_job *job, trn_renderer *renderer, const trn
         TRN_TRY(trn_build_mips(job, &renderer->scene, true));
     }
     memcpy(renderer->lit_from, to_light, sizeof renderer->lit_from);
-    has_moved |=
-        renderer->paths || !isinf(shading->look->felling) || renderer->shadowed_fire != shading->look->fire_time;
+    has_moved |= renderer->props_moved || renderer->paths || !isinf(shading->look->felling) ||
+                 renderer->shadowed_fire != shading->look->fire_time;
     renderer->shadowed_fire = shading->look->fire_time;
     return renderer->props.count
                ? trn_draw_shadow_maps(job, &renderer->props, *view, to_light, has_moved, &shading->shadows)
@@ -148,15 +149,17 @@ trn_status trn_draw_frame(trn_job *job, trn_renderer *renderer, int64_t frame, t
     TRN_TRY(trn_update_sky(job, renderer, &now, &shading));
     TRN_TRY(trn_update_towns(job, renderer, &now, &shading));
     TRN_TRY(trn_update_burning(job, renderer, &now, &shading));
+    TRN_TRY(trn_update_foliage(job, renderer, &shading));
     trn_prop_view view = {
         &renderer->scene,          &renderer->prop_meshes,  shading.camera,
         (float)now.look.clock,     (float)now.look.wind,    {shading.downwind[0], shading.downwind[1]},
         (float)now.look.fire_time, (float)now.look.felling, .leaf = LEAVES[now.look.quality]};
     view.steered = renderer->wind.east ? &renderer->wind : NULL;
+    view.foliage = shading.foliage;
     view.burning = shading.burning;
     TRN_TRY(update_shadows(job, renderer, &view, &shading));
     TRN_TRY(now.picture.kind == TRN_VIEW && now.view.blades && !renderer->scene.false_colour
-                ? trn_make_grass_tufts(job, &renderer->scene, &shading.camera, &tufts)
+                ? trn_make_sward(job, &shading, &tufts)
                 : TRN_OK);
     TRN_TRY(trn_bin_props(job, (const trn_props *[]){&renderer->props, &tufts}, 2, &view));
     TRN_TRY(trn_list_prop_flames(job, &renderer->props, &view, &flames));

@@ -9,6 +9,7 @@
 #include "render/flames/flames.h"
 #include "render/ground/ground.h"
 #include "render/maps/overlay.h"
+#include "render/plants/foliage.h"
 #include "render/sky/sky.h"
 #include "render/solids/motion.h"
 #include "render/towns/towns.h"
@@ -218,6 +219,7 @@ static trn_status prepare_props(trn_job *job, trn_renderer *renderer) {
     TRN_TRY(trn_prepare_motion(job, renderer));
     if (renderer->params.picture.kind == TRN_VIEW && renderer->props.count)
         TRN_TRY(steer_wind(job, renderer));
+    TRN_NEW(job, maps->kept, TRN_CASCADES);
     maps->side = SHADOW_SIDES[look->quality];
     if (look->shadows && (renderer->props.count || renderer->paths))
         TRN_NEW(job, maps->nearness,
@@ -250,15 +252,16 @@ trn_status trn_renderer_new(trn_job *job, trn_source *terrain, trn_rect window, 
     TRN_TRY(trn_build_mips(job, &renderer->scene, false));
     take_weather_from_fire(&renderer->input.facts, &renderer->params.look);
     TRN_TRY(prepare_props(job, renderer));
+    TRN_TRY(trn_prepare_foliage(job, renderer));
     TRN_TRY(trn_prepare_ground(job, renderer));
     TRN_TRY(trn_prepare_water(job, renderer));
     TRN_TRY(trn_prepare_sky(job, renderer));
     TRN_TRY(trn_prepare_towns(job, renderer));
-    TRN_TRY(trn_prepare_burning(job, renderer));
     TRN_TRY(trn_prepare_flames(job, renderer));
     TRN_TRY(make_film(job, renderer, size));
     trn_note(job, TRN_DETAIL, "read and prepared %" PRId64 "x%" PRId64 " cells and %" PRId64 " instances in %.2f s",
              drawn.width, drawn.height, renderer->props.count, trn_seconds() - began);
-    return trn_plan_shot(job, &renderer->params, renderer->scene.scars ? 1.1 * renderer->scene.last_arrival + 10 : NAN,
-                         find_point, renderer, &renderer->shot);
+    TRN_TRY(trn_plan_shot(job, &renderer->params, renderer->scene.scars ? 1.1 * renderer->scene.last_arrival + 10 : NAN,
+                          find_point, renderer, &renderer->shot));
+    return trn_prepare_burning(job, renderer);
 }

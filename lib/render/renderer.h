@@ -22,6 +22,7 @@ struct trn_renderer {
     trn_source *result;
     float lit_from[3];    // the light direction for which the scene holds shadows
     double shadowed_fire; // the fire's time in the first shadow map
+    bool props_moved;     // since the frame before
     bool has_warned;
 };
 

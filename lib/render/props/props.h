@@ -27,13 +27,14 @@ typedef struct {
     int64_t count, cluster_count;
 } trn_props;
 
-// A plain block, which only bridges are made of.
-enum { TRN_SLAB = TRN_FORM_COUNT, TRN_PROP_FORMS };
+// Forms that no instance has: a plain block of a bridge, a fragment of a tank, and the cut end of a falling tree.
+enum { TRN_SLAB = TRN_FORM_COUNT, TRN_SHARD, TRN_BUTT, TRN_PROP_FORMS };
 
 // Meshes and models, which are built as they are needed.
 typedef struct {
     trn_form forms[TRN_PROP_FORMS];
     trn_plant_models plants;
+    struct trn_buildings *buildings;
 } trn_prop_meshes;
 
 trn_status trn_build_prop_mesh(trn_job *job, trn_prop_meshes *prop_meshes, int form);
@@ -73,6 +74,8 @@ typedef struct {
     trn_bins bins;
     const trn_wind *steered;           // NULL if the wind is the same everywhere
     const struct trn_burning *burning; // NULL if nothing burns
+    const struct trn_foliage *foliage;
+    bool is_shadow; // whether only depths are wanted
 } trn_prop_view;
 
 trn_status trn_bin_props(trn_job *job, const trn_props *const *sets, int set_count, trn_prop_view *view);

@@ -14,7 +14,8 @@ enum { TRN_CASCADES = 4 };
 typedef struct {
     int count, side;
     trn_camera cameras[TRN_CASCADES];
-    float *nearness; // one map after another
+    trn_camera *kept; // for each map that stands still, the camera that it was last drawn for
+    float *nearness;  // one map after another
 } trn_shadow_maps;
 
 // Keeps the first map unless something `has_moved` or sways. `view` has the moment, and the camera that will look at
@@ -39,6 +40,8 @@ typedef struct {
     struct trn_streets *streets;
     struct trn_burning *burning;
     struct trn_flames *flames;
+    struct trn_foliage *foliage;
+    const struct trn_buildings *buildings;
     int samples;                                                // along a side of a pixel
     float downwind[2], haze, fog, fog_height, clouds, contours; // `haze` and `fog` are halvings per metre
 } trn_shading;
