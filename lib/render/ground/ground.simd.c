@@ -1,7 +1,7 @@
 // The ground's surface: samples the scene's planes, then adds procedural detail, strata, textures
 // and contours.
 #include "materials/strata.h"
-#include "render/ground/shade.h"
+#include "render/ground/planes.h"
 
 // Octaves at fixed sizes, from those of a cell down to those of a pebble.
 V_INLINE void find_detail(const trn_shading *s, const ray *r, ground *g, vf shift[2]) {
@@ -31,39 +31,6 @@ V_INLINE void find_detail(const trn_shading *s, const ray *r, ground *g, vf shif
         shift[0] += shown * east * trn_minf(0.3f * wavelength, 0.3f * cell);
         shift[1] += shown * south * trn_minf(0.3f * wavelength, 0.3f * cell);
     }
-}
-
-V_INLINE void read_planes(const trn_shading *s, const all_mips *mips, const ray *r, const vf shift[2], ground *g) {
-    const trn_heightfield *scene = s->scene;
-    vf signs[2], texels[4], fade = fade_at(scene, r->at[0], r->at[1]);
-    vf column = fold((r->at[0] + shift[0]) * (1 / scene->cell_x), scene->mips[0].width, &signs[0]),
-       row = fold((r->at[1] + shift[1]) * (1 / scene->cell_y), scene->mips[0].height, &signs[1]);
-    // Each sample rounds to a level of detail in its own way, which blends the levels.
-    find_texels(&mips->scene, column, row,
-                r->footprint * (0.9f + 0.8f * r->dither) * (1 / trn_maxf(scene->cell_x, scene->cell_y)), &g->spot);
-    fade = s->camera.parallel ? v_all(1) : fade;
-    gather_texels(scene->heights, &g->spot, texels);
-    g->height = v_mix(v_all(scene->base), blend_texels(&g->spot, texels), fade);
-    gather_texels(scene->colours, &g->spot, texels);
-    vf kept = v_smoothstep(0.1f, 0.9f, fade);
-    EACH(k) {
-        vf root = blend_field(&g->spot, texels, 8 * k, 8);
-        g->own.colour[k] = v_mix(v_all(scene->plain[k]), root * root, kept);
-    }
-    g->own.sky = v_mix(v_all(1), blend_field(&g->spot, texels, 24, 8), fade);
-    gather_texels(scene->normals, &g->spot, texels);
-    for (int k = 0; k < 2; k++)
-        g->own.normal[k] = signs[k] * fade * (2 * blend_field(&g->spot, texels, 10 * k, 10) - 1);
-    g->own.normal[2] =
-        v_sqrt(v_positive(1 - g->own.normal[0] * g->own.normal[0] - g->own.normal[1] * g->own.normal[1]));
-    g->wet = v_where(fade > 0.97f, blend_field(&g->spot, texels, 20, 4));
-    // The shadows of a mirror image would fall the wrong way.
-    g->own.sun = v_mix(v_all(1), blend_field(&g->spot, texels, 24, 8),
-                       v_smoothstep(-0.02f * trn_heightfield_extent(scene), 0, g->inset));
-    gather_texels(scene->kinds, &g->spot, texels);
-    V_UNROLL
-    for (int k = 0; k < TRN_STRUCTURES; k++)
-        g->kinds[k] = kept * blend_field(&g->spot, texels, trn_structure_shift(k), trn_structure_bits(k));
 }
 
 // Beds of rock show on cliffs as bands and ledges. The colours of the cells hold those that are thick enough for them.
@@ -112,12 +79,11 @@ V_INLINE void add_detail(const trn_heightfield *scene, const ray *r, ground *g) 
 // A cliff gets its picture from the side, and other ground from above.
 V_INLINE void add_textures(const trn_shading *s, const all_mips *mips, const ray *r, ground *g) {
     const trn_textures *textures = &s->scene->textures;
-    vf shares[4], texels[4], *normal = g->own.normal;
+    vf texels[4], *normal = g->own.normal;
     vi steep = normal[2] < 0.5f + 0.25f * r->dither, faces_east = steep & (v_abs(normal[0]) > v_abs(normal[1]));
-    gather_texels(s->scene->textured, &g->spot, shares);
     for (int i = 0; i < textures->count; i++) {
         const trn_texture *own = &textures->items[i];
-        vf share = v_where(r->on_terrain, blend_field(&g->spot, shares, 8 * i, 8) * (1 - g->wet)),
+        vf share = v_where(r->on_terrain, g->textured[i] * (1 - g->wet)),
            u = v_clamp(v_select(faces_east, r->at[1], r->at[0]) / own->metres, -1e6f, 1e6f) + 0.0f,
            v = v_clamp(v_select(steep, -r->at[2], r->at[1]) / own->metres, -1e6f, 1e6f) + 0.0f;
         texel_spot spot;
@@ -161,6 +127,7 @@ void trn_read_ground(const trn_shading *s, const all_mips *mips, const ray *r, g
     if (!scene->false_colour)
         find_detail(s, r, g, shift);
     read_planes(s, mips, r, shift, g);
+    EACH(k) g->level_normal[k] = g->own.normal[k];
     if (s->contours > 0)
         add_contours(s, g);
     if (!v_any(r->on_terrain))

@@ -12,9 +12,11 @@ typedef struct {
     surface own;
     texel_spot spot;
     vf height, wet, kinds[TRN_STRUCTURES];
-    vf inset;           // metres inside the map's edge, or negative
-    vf mottle, bump[3]; // the sum of the detail's noise, and its gradient
-    vf stones, crowns;  // the octaves of it that have their sizes
+    vf textured[TRN_MOST_TEXTURES]; // the shares of the user's textures
+    vf level_normal[3];             // without any detail
+    vf inset;                       // metres inside the map's edge, or negative
+    vf mottle, bump[3];             // the sum of the detail's noise, and its gradient
+    vf stones, crowns;              // the octaves of it that have their sizes
 } ground;
 
 // `g` comes with its inset, and with a surface of zeros.

@@ -3,6 +3,7 @@
 #include "render/heightfield/heightfield.h"
 
 #include "materials/ground.h"
+#include "render/heightfield/inland.h"
 #include "render/maps/overlay.h"
 
 #include <string.h>
@@ -21,7 +22,8 @@ typedef struct {
 
 double trn_heightfield_bytes(const trn_header *header) {
     return (double)header->width * (double)header->height *
-           (22 + header->layer_count * (double)trn_sample_size(header));
+           (26 + 12 * (trn_find_layer(header, "water") >= 0) + 4 * (trn_find_layer(header, "burn") >= 0) +
+            header->layer_count * (double)trn_sample_size(header));
 }
 
 static trn_status allocate_planes(trn_job *job, const trn_header *header, trn_heightfield *scene) {
@@ -138,6 +140,20 @@ static void set_bedding(const trn_surface *surface, float exaggeration, trn_heig
     scene->bed_contrast = trn_bed_contrast(&surface->materials);
 }
 
+// A camera that frames a large map by itself never sees a cell from near by.
+static bool may_show_close_ups(const trn_header *header, const trn_render_params *params) {
+    enum { SMALL_MAP_CELLS = 1200 * 1200 };
+    bool is_placed = params->view.position.given || params->motion.timeline || params->motion.keys.count;
+    return header->width * header->height <= SMALL_MAP_CELLS || (is_placed && params->picture.kind == TRN_VIEW);
+}
+
+static trn_status prepare_covers(trn_job *job, const trn_materials *materials, trn_heightfield *scene) {
+    TRN_NEW(job, scene->covers, scene->mips[1].first);
+    for (int i = materials->material_count; i-- > 0;)
+        scene->kind_materials[materials->items[i].kind] = materials->items[i];
+    return TRN_OK;
+}
+
 trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_surface_params *surface,
                                  const trn_render_params *params, trn_colouring *colouring, trn_heightfield *scene) {
     enum { ROWS = 512 };
@@ -147,6 +163,7 @@ trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_su
     // The scar is drawn over the ground as it was, so that any moment of the fire can be shown.
     trn_surface_params unburnt = *surface;
     unburnt.materials.without_scars = true;
+    bool has_close_ups = !colouring->count && may_show_close_ups(header, params);
     TRN_TRY(trn_reserve(job, trn_heightfield_bytes(header)));
     TRN_NEW(job, work, 1);
     *work = (builder){.scene = scene,
@@ -165,7 +182,9 @@ trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_su
     TRN_TRY(trn_load(job, terrain, trn_bounds(header),
                      trn_surface_layers(&work->surface) | trn_only(colouring->layers[0]) |
                          trn_only(colouring->layers[1]) | trn_only(colouring->layers[2]) | trn_only(work->water) |
-                         trn_only(trn_find_layer(header, "burn")) | trn_only(trn_find_layer(header, "arrival")),
+                         trn_only(has_close_ups ? trn_find_layer(header, "lake") : -1) |
+                         trn_only(trn_find_layer(header, "flame")) | trn_only(trn_find_layer(header, "burn")) |
+                         trn_only(trn_find_layer(header, "arrival")),
                      &work->cells));
     if (scene->false_colour && isnan(colouring->low)) {
         find_extremes(job, work, colouring->layers[0], extremes);
@@ -179,11 +198,13 @@ trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_su
     scene->sea =
         extremes[0] < trn_sea_level(header) && !scene->false_colour ? trn_sea_level(header) * exaggeration : -INFINITY;
     TRN_TRY(allocate_planes(job, header, scene));
+    TRN_TRY(has_close_ups ? prepare_covers(job, &work->surface.materials, scene) : TRN_OK);
     for (int64_t y = 0; y < header->height; y += ROWS) {
         TRN_TRY(build_band(job, work, (trn_rect){0, y, header->width, trn_min(ROWS, header->height - y)}));
         TRN_TRY(trn_progress(job, "preparing", (double)trn_min(y + ROWS, header->height) / (double)header->height));
     }
     TRN_TRY(scene->false_colour ? TRN_OK : trn_add_scars(job, header, &work->cells, scene));
+    TRN_TRY(has_close_ups ? trn_add_inland_water(job, header, &work->cells, scene) : TRN_OK);
     trn_raster_free(job, &work->cells);
     trn_field_free(job, &work->heights);
     TRN_TRY(trn_deepen_level_sea(job, exaggeration, scene));

@@ -42,6 +42,9 @@ static inline int trn_structure_shift(int field) {
     return field <= TRN_GRASSY ? 8 * field : 8 + 4 * field;
 }
 
+// Each entry of a cover has its kind in its low bits, under its share.
+enum { TRN_COVER_ENTRIES = 3, TRN_COVER_BITS = 10, TRN_KIND_BITS = 4 };
+
 // The arrival of a fire that never came, and of one long ago.
 #define TRN_NEVER 1e8f
 #define TRN_LONG_AGO (-1e4f)
@@ -52,7 +55,8 @@ typedef struct {
     float lowest, highest;
     // Past its edge the map is mirrored, and sinks to `base` over `rim` metres. That is 0 for an island and infinite
     // for a terrain without end.
-    float base, rim, plain[3]; // `plain` is the colour there
+    float base, rim, plain[3];     // `plain` is the colour there
+    struct trn_surround *surround; // the new land around the map, or NULL
     bool false_colour;
     trn_bedding bedding;
     float bed_origin, bed_contrast; // at the first cell; from 0 to 1
@@ -61,7 +65,14 @@ typedef struct {
     uint32_t *colours; // the square roots of red, green and blue, then the sky's share, a byte each
     uint32_t *normals; // 10 bits east, 10 bits south, 4 for the share of open water, then a byte for the sun's share
     uint32_t *kinds, *textured; // shares of structures and of the textures; the second may be NULL
-    float *arrivals, *scars;    // minutes and severity, or NULL
+    // For close-ups, and else NULL. These have only the finest level. A cover holds the three commonest kinds of ground
+    // in a cell, and inland.h describes the other two, which are NULL without lakes and rivers.
+    uint32_t *covers, *inland;
+    float *levels;
+    trn_material kind_materials[TRN_GROUND_KINDS]; // the first material of each kind; it has no name if there is none
+    struct trn_ground_detail *detail;
+    float *arrivals, *scars;         // minutes and severity, or NULL
+    struct trn_ground_flame *flames; // of each cell that burnt, or NULL
     float last_arrival;
     bool has_untimed_scar;
     trn_textures textures;
@@ -105,6 +116,12 @@ trn_status trn_build_mips(trn_job *job, const trn_heightfield *scene, bool only_
 
 // The height of the ground or sea at a position on the map or around it, as it is drawn from near by.
 float trn_heightfield_ground(const trn_heightfield *scene, double x, double y);
+// How far that ground lies above the bilinear one on which instances were placed.
+float trn_smoothing_at(const trn_heightfield *scene, double x, double y);
+// Whether a lake or a river is drawn at a position, from near by.
+bool trn_is_in_water(const trn_heightfield *scene, double x, double y);
+// The height at the centre of any cell, on the map or around it.
+float trn_land_height(const trn_heightfield *scene, int64_t column, int64_t row);
 
 // The share of its height above the base that ground keeps at a position.
 float trn_heightfield_fade(const trn_heightfield *scene, double x, double y);

@@ -47,6 +47,34 @@ V_INLINE vf pack_structures(const trn_surface_row *row, int64_t from, int64_t le
     return (vf)fields;
 }
 
+V_INLINE vf pack_cover(const trn_surface_row *row, int64_t from, int64_t left) {
+    vf shares[TRN_GROUND_KINDS];
+    vi entries[TRN_COVER_ENTRIES] = {0}, cover = {0};
+    unsigned kinds = 0;
+    for (int i = 0; i < row->materials->material_count; i++) {
+        vf weight = v_load_some(row->patch->weights[i] + from, left, 0);
+        trn_ground_kind kind = row->materials->items[i].kind;
+        if (!v_any(weight > 0))
+            continue;
+        shares[kind] = kinds >> kind & 1 ? shares[kind] + v_positive(weight) : v_positive(weight);
+        kinds |= 1U << kind;
+    }
+    // Each entry sinks through the list to its place.
+    for (; kinds; kinds &= kinds - 1) {
+        int kind = __builtin_ctz(kinds);
+        vi share = to_bits(shares[kind], TRN_COVER_BITS - TRN_KIND_BITS);
+        vi entry = (share > 0) & (share << TRN_KIND_BITS | kind);
+        V_UNROLL
+        for (int k = 0; k < TRN_COVER_ENTRIES; k++) {
+            vi lesser = vi_min(entry, entries[k]);
+            entries[k] += entry - lesser;
+            entry = lesser;
+        }
+    }
+    V_UNROLL for (int k = 0; k < TRN_COVER_ENTRIES; k++) cover |= entries[k] << k * TRN_COVER_BITS;
+    return (vf)cover;
+}
+
 V_INLINE vf pack_textured(const trn_surface_row *row, int count, int64_t from, int64_t left) {
     vu bytes = {0};
     for (int i = 0; i < count; i++)
@@ -76,6 +104,8 @@ static void pack(const trn_surface_row *row, const trn_heightfield *scene) {
         }
         vi normal = to_bits(0.5f - east * half, 10) | to_bits(0.5f - south * half, 10) << 10 | to_bits(wet, 4) << 20;
         v_store_some((float *)scene->kinds + to + i, pack_structures(row, from, left), left);
+        if (scene->covers)
+            v_store_some((float *)scene->covers + to + i, v_where(~is_void, pack_cover(row, from, left)), left);
         if (scene->textured)
             v_store_some((float *)scene->textured + to + i, pack_textured(row, scene->textures.count, from, left),
                          left);

@@ -94,16 +94,11 @@ float trn_heightfield_fade(const trn_heightfield *scene, double x, double y) {
     return (float)(1 - trn_smoothstep(0, scene->rim + 1e-3, sqrt(east * east + south * south)));
 }
 
-float trn_heightfield_ground(const trn_heightfield *scene, double x, double y) {
-    double column = floor(x / scene->cell_x), row = floor(y / scene->cell_y);
-    float across = (float)(x / scene->cell_x - column), down = (float)(y / scene->cell_y - row), corners[4];
-    for (int k = 0; k < 4; k++)
-        corners[k] = trn_heightfield_height(scene, folded((int64_t)column + k % 2, scene->mips[0].width),
-                                            folded((int64_t)row + k / 2, scene->mips[0].height));
-    // Each quad is two triangles.
-    float height = across > down ? corners[0] + across * (corners[1] - corners[0]) + down * (corners[3] - corners[1])
-                                 : corners[0] + down * (corners[2] - corners[0]) + across * (corners[3] - corners[2]);
-    return trn_maxf(height - (1 - trn_heightfield_fade(scene, x, y)) * (height - scene->base), scene->sea);
+float trn_land_height(const trn_heightfield *scene, int64_t column, int64_t row) {
+    float height =
+        trn_heightfield_height(scene, folded(column, scene->mips[0].width), folded(row, scene->mips[0].height));
+    float fade = trn_heightfield_fade(scene, (double)column * scene->cell_x, (double)row * scene->cell_y);
+    return height - (1 - fade) * (height - scene->base);
 }
 
 // The nodes of a level under a span of cells that is mirrored onto the map.

@@ -74,4 +74,14 @@ V_INLINE vf fade_at(const trn_heightfield *scene, vf east, vf south) {
     return 1 - v_smoothstep(0, scene->rim + 1e-3f, v_sqrt(east * east + south * south));
 }
 
+// As trn_land_height.
+V_INLINE vf v_land_height(const trn_heightfield *scene, vi column, vi row) {
+    const trn_mip *mip = &scene->mips[0];
+    vf flipped, fade = fade_at(scene, v_to_float(column) * scene->cell_x, v_to_float(row) * scene->cell_y);
+    column = v_to_int(fold(v_to_float(column), mip->width, &flipped));
+    row = v_to_int(fold(v_to_float(row), mip->height, &flipped));
+    vf height = v_gather(scene->heights, row * mip->stride + column);
+    return height - (1 - fade) * (height - scene->base);
+}
+
 #endif

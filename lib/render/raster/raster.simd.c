@@ -1,10 +1,9 @@
 // Triangles into a depth buffer, by edge functions (Pineda 1988).
 //
-// Nothing can fall between two triangles. An edge function here is exactly the negative of its neighbour's, a sample on
-// the edge belongs to both, and where a chunk meets a coarser one its vertices collapse onto that one's.
+// Nothing can fall between two triangles. An edge function here is exactly the negative of its neighbour's, and a
+// sample on the edge belongs to both.
 #include "render/raster/raster.h"
-#include "render/heightfield/texels.h"
-#include "simd/simd.h"
+#include "render/raster/vertices.h"
 
 enum { SIDE = TRN_CHUNK + 1, VERTICES = (SIDE * SIDE + 2 * TRN_MAX_LANES) / TRN_MAX_LANES * TRN_MAX_LANES + SIDE };
 
@@ -16,31 +15,14 @@ typedef struct {
     _Alignas(64) float in_view[3][VERTICES], x[VERTICES], y[VERTICES], nearness[VERTICES];
 } vertices;
 
-V_INLINE vi snapped(vi along, vi across, int32_t first, int32_t last) {
-    vi levels = (first & (across == 0)) | (last & (across == TRN_CHUNK));
-    return along >> levels << levels;
-}
-
 static void project(const trn_heightfield *scene, const trn_camera *camera, const trn_chunk *chunk, vertices *v) {
-    const trn_mip *mip = &scene->mips[0];
-    int32_t side = TRN_CHUNK << chunk->level;
-    bool on_map = chunk->x >= 0 && chunk->y >= 0 && chunk->x + side < mip->width && chunk->y + side < mip->height;
+    trn_chunk_vertices placed;
+    trn_place_vertices(scene, camera, chunk, &placed);
     for (int at = 0; at + LANES <= VERTICES; at += LANES) {
-        vi index = vi_ramp() + at, row = index * (65536 / SIDE + 1) >> 16, i = index - row * SIDE,
-           j = vi_min(row, vi_all(TRN_CHUNK));
-        vi column = chunk->x + (snapped(i, j, chunk->coarser[2], chunk->coarser[3]) << chunk->level);
-        row = chunk->y + (snapped(j, i, chunk->coarser[0], chunk->coarser[1]) << chunk->level);
-        vf east = v_to_float(column) * scene->cell_x, south = v_to_float(row) * scene->cell_y, in_view[3], flipped;
-        if (!on_map) {
-            column = v_to_int(fold(v_to_float(column), mip->width, &flipped));
-            row = v_to_int(fold(v_to_float(row), mip->height, &flipped));
-        }
-        vf up = v_gather(scene->heights, row * mip->stride + column);
-        if (!on_map)
-            up -= (1 - fade_at(scene, east, south)) * (up - scene->base);
-        east -= camera->eye[0];
-        south -= camera->eye[1];
-        up -= camera->eye[2];
+        // The vectors past the last vertex repeat the first, since triangles that do not exist read them.
+        int from = at < SIDE * SIDE ? at : 0;
+        vf east = v_load(placed.at[0] + from) - camera->eye[0], south = v_load(placed.at[1] + from) - camera->eye[1];
+        vf up = v_load(placed.at[2] + from) - camera->eye[2], in_view[3];
         const float *axes[] = {camera->right, camera->down, camera->forward};
         V_UNROLL
         for (int k = 0; k < 3; k++) {
@@ -149,4 +131,4 @@ static void draw_chunk(const trn_heightfield *scene, const trn_camera *camera, c
     }
 }
 
-TRN_DEFINE_KERNELS(trn_raster_kernels) = {draw_chunk};
+TRN_DEFINE_KERNELS(trn_raster_kernels) = {trn_place_vertices, draw_chunk};

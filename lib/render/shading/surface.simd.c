@@ -27,7 +27,7 @@ void trn_reconstruct_ray(const trn_shading *s, const points *p, ray *r) {
        direction[3];
     EACH(k) direction[k] = camera->forward[k] + v * camera->down[k] + u * camera->right[k];
     vf length = v_sqrt(1 + v * v + u * u), per_length = 1 / length,
-       level = trn_water_nearness(s, direction, v_all(p->width / camera->focal));
+       level = trn_water_nearness(s, direction, v_all(p->width / camera->focal), p->nearness);
     r->on_prop &= p->nearness > level;
     r->nearness = v_max(p->nearness, level);
     r->hits = r->nearness > 1e-9f;
@@ -93,7 +93,7 @@ void trn_find_surface(const trn_shading *s, const all_mips *mips, const prop_wor
     g->wet = v_where(r->on_terrain, g->wet);
     w->is_water = r->hits & (w->is_sea | (g->wet > 0));
     if (v_any(w->is_water))
-        trn_read_water(s, r, g, w);
+        trn_read_water(s, mips, r, g, w);
     if (v_any(r->on_prop))
         read_props(s, r, words, &g->own);
     normalise(g->own.normal);

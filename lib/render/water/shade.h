@@ -15,10 +15,13 @@ typedef struct {
 } water;
 
 // The nearness at which rays from the eye meet the sea, or the plain where there is none; else 0. `direction` is 1 long
-// along the camera's axis, and `footprint` is a sample's width at a depth of 1.
-vf trn_water_nearness(const trn_shading *s, const vf direction[3], vf footprint) TRN_PER_ISA(trn_water_nearness);
+// along the camera's axis, and `footprint` is a sample's width at a depth of 1. Waves are not traced where they lie
+// behind `nearest`.
+vf trn_water_nearness(const trn_shading *s, const vf direction[3], vf footprint, vf nearest)
+    TRN_PER_ISA(trn_water_nearness);
 // Finds the waves. The ground's surface becomes what shows through them, and its `wet` the share that mirrors.
-void trn_read_water(const trn_shading *s, const ray *r, ground *g, water *own) TRN_PER_ISA(trn_read_water);
+void trn_read_water(const trn_shading *s, const all_mips *mips, const ray *r, ground *g, water *own)
+    TRN_PER_ISA(trn_read_water);
 // Mixes the sky's reflection into the light, and fills the film's planes for water. `sun` is the share that reaches it.
 void trn_reflect_in_water(const trn_shading *s, const ray *r, const ground *g, const water *own, vf sun,
                           vf light[TRN_FILM_PLANES]) TRN_PER_ISA(trn_reflect_in_water);

@@ -97,13 +97,14 @@ V_INLINE void cover_with_sea(const trn_shading *s, const ray *r, const waves *w,
     g->wet = v_select(is_sea, 1 - v_where(known > 0, foam), g->wet);
 }
 
-vf trn_water_nearness(const trn_shading *s, const vf direction[3], vf footprint) {
-    (void)footprint;
+vf trn_water_nearness(const trn_shading *s, const vf direction[3], vf footprint, vf nearest) {
+    (void)footprint, (void)nearest;
     return v_positive(direction[2] *
                       (1 / trn_minf(trn_maxf(s->scene->sea, s->scene->base) - s->camera.eye[2], -0.01f)));
 }
 
-void trn_read_water(const trn_shading *s, const ray *r, ground *g, water *own) {
+void trn_read_water(const trn_shading *s, const all_mips *mips, const ray *r, ground *g, water *own) {
+    (void)mips;
     own->waves = wave_slopes(s, r, v_select(own->is_sea, v_all(1), v_all(0.35f)));
     cover_with_sea(s, r, &own->waves, own->is_sea, g);
 }

@@ -1,0 +1,29 @@
+// The ground and its inland water between the cells' centres, for *.simd.c. Places are counted in cells.
+#ifndef TRN_RENDER_HEIGHTFIELD_SMOOTH_H
+#define TRN_RENDER_HEIGHTFIELD_SMOOTH_H
+
+#include "render/heightfield/inland.h"
+#include "render/heightfield/texels.h"
+
+// All is 0 where there is no lake or river near.
+typedef struct {
+    vf share; // which is TRN_WATERLINE at the waterline
+    vf level;
+    vf depth;   // in metres, away from the banks
+    vf flow[2]; // m/s east and south
+    vf rapids;  // from 0 to 1, where it falls
+} inland_water;
+
+// It only looks at the lanes of `wanted`, and returns whether there is water near any of them.
+bool trn_find_inland_water(const trn_heightfield *scene, vf column, vf row, vi wanted, inland_water *found)
+    TRN_PER_ISA(trn_find_inland_water);
+
+// Without the water's effect on it.
+vf trn_smooth_heights(const trn_heightfield *scene, vf column, vf row) TRN_PER_ISA(trn_smooth_heights);
+
+// The depth of the water over its bed, which is negative on the banks.
+V_INLINE vf inland_depth(const inland_water *own, vf share) {
+    return v_max(own->depth, v_all(0.12f)) * v_min((share - TRN_WATERLINE) * (1 / 0.3f), v_all(1));
+}
+
+#endif

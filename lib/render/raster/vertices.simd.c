@@ -1,0 +1,52 @@
+// Places the vertices of a chunk. A vertex depends only on its place on the map and on the eye, and where a chunk meets
+// a coarser one its vertices collapse onto that one's, so chunks of any levels join without cracks.
+#include "render/raster/vertices.h"
+
+#include "render/heightfield/smooth.h"
+
+V_INLINE vi snapped(vi along, vi across, int32_t first, int32_t last) {
+    vi levels = (first & (across == 0)) | (last & (across == TRN_CHUNK));
+    return along >> levels << levels;
+}
+
+V_INLINE vf cell_heights(const trn_heightfield *scene, const trn_chunk *chunk, vi column, vi row) {
+    const trn_mip *mip = &scene->mips[0];
+    int32_t side = TRN_CHUNK << chunk->level;
+    if (chunk->x >= 0 && chunk->y >= 0 && (chunk->x + 1) * side < mip->width && (chunk->y + 1) * side < mip->height)
+        return v_gather(scene->heights, row * mip->stride + column);
+    return v_land_height(scene, column, row);
+}
+
+// Near the eye, the ground comes down to the level of lakes and rivers.
+static void add_fine_shape(const trn_heightfield *scene, const trn_camera *camera, const trn_chunk *chunk, vf column,
+                           vf row, vf at[3]) {
+    vf squared = v_all(0);
+    for (int k = 0; k < 3; k++)
+        squared += (at[k] - camera->eye[k]) * (at[k] - camera->eye[k]);
+    vf spacing = chunk->spread * v_sqrt(squared);
+    vf is_fine = v_smoothstep(3, 1.5f, spacing * (1 / trn_maxf(scene->cell_x, scene->cell_y)));
+    inland_water water;
+    if (trn_find_inland_water(scene, column, row, is_fine > 0, &water)) {
+        vf level = is_fine * v_smoothstep(TRN_BANK_TOP, TRN_BANK_FOOT, water.share);
+        at[2] = v_select(level > 0, v_mix(at[2], water.level, level), at[2]);
+    }
+}
+
+void trn_place_vertices(const trn_heightfield *scene, const trn_camera *camera, const trn_chunk *chunk,
+                        trn_chunk_vertices *vertices) {
+    enum { SIDE = TRN_CHUNK + 1 };
+    float cells = ldexpf(1, chunk->level);
+    for (int first = 0; first < SIDE * SIDE; first += LANES) {
+        vi index = vi_min(vi_ramp() + first, vi_all(SIDE * SIDE - 1));
+        vi j = index * (65536 / SIDE + 1) >> 16, i = index - j * SIDE;
+        vf column = cells * v_to_float(chunk->x * TRN_CHUNK + snapped(i, j, chunk->coarser[2], chunk->coarser[3]));
+        vf row = cells * v_to_float(chunk->y * TRN_CHUNK + snapped(j, i, chunk->coarser[0], chunk->coarser[1]));
+        vf at[3] = {column * scene->cell_x, row * scene->cell_y,
+                    chunk->level < 0 ? trn_smooth_heights(scene, column, row)
+                                     : cell_heights(scene, chunk, v_to_int(column), v_to_int(row))};
+        if (scene->covers)
+            add_fine_shape(scene, camera, chunk, column, row, at);
+        for (int k = 0; k < 3; k++)
+            v_store(vertices->at[k] + first, at[k]);
+    }
+}
