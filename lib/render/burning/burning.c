@@ -1,10 +1,82 @@
-// How far each prop has burnt at a moment.
+// How far each prop has burnt at a moment, and the tables of when each segment of a plant catches.
 #include "render/burning/burning.h"
+
 #include "core/bulk.h"
+#include "render/burning/state.h"
 #include "render/renderer.h"
 
+// The minutes in which the glow of something that was put out halves.
+static const float QUENCHING = 0.06f;
+
+static bool was_put_out(const trn_prop *prop) {
+    return prop->state == TRN_SCORCHED && prop->burned > 0;
+}
+
+trn_burn_stage trn_stage_of(const trn_burning *burning, float fire_time, const trn_prop *prop) {
+    float minutes = prop->burned, alight = fire_time - prop->caught, out = burning->minutes_out;
+    if (was_put_out(prop)) {
+        trn_instance sized = {.height = prop->height,
+                              .radius = prop->radius,
+                              .length = prop->length,
+                              .kind = prop->kind,
+                              .material = (uint8_t)(prop->colour >> 24)};
+        minutes = trn_maxf(trn_burning_time(&sized), prop->burned);
+        out += trn_maxf(alight - prop->burned, 0);
+        alight = trn_minf(alight, prop->burned);
+    }
+    return (trn_burn_stage){minutes, (float)trn_clampd(alight / minutes, -1e4, 1e4), trn_minf(out / minutes, 1e4f),
+                            out > 0 ? (float)trn_exp2(-trn_minf(out / QUENCHING, 30)) : 1};
+}
+
+trn_burn_sphere trn_sphere_of(const trn_prop *prop) {
+    trn_fire_entry entry = trn_entry_of(prop->entry);
+    return trn_sphere_from_side((float[]){prop->radius, prop->length, prop->height}, entry.from, !entry.from_neighbour);
+}
+
+bool trn_shows_burning(const trn_burning *burning, const trn_prop *prop) {
+    // By then all is cold, however it started.
+    const float burning_times = 12;
+    return prop->burned > 0 && prop->caught - prop->burned < burning->last_time &&
+           (was_put_out(prop) || prop->caught + burning_times * prop->burned > burning->first_time);
+}
+
+static trn_status tabulate(trn_job *job, const trn_model *model, int entry, trn_burning_model **tables) {
+    if (!*tables) {
+        TRN_NEW(job, *tables, 1);
+        trn_link_segments(model, &(*tables)->graph);
+    }
+    trn_burning_model *own = *tables;
+    if (own->catches[entry])
+        return TRN_OK;
+    TRN_NEW(job, own->catches[entry], model->limb_count);
+    trn_spread_fire(model, &own->graph, trn_entry_of(entry), own->catches[entry]);
+    trn_fit_to_burning_time(model, &own->graph, own->catches[entry]);
+    return trn_check_cancelled(job);
+}
+
 trn_status trn_prepare_burning(trn_job *job, trn_renderer *renderer) {
-    (void)job, (void)renderer;
+    const trn_props *props = &renderer->props;
+    bool has_fire = renderer->scene.scars;
+    for (int64_t i = 0; i < props->count && !has_fire; i++)
+        has_fire = props->items[i].burned > 0 || props->items[i].state == TRN_SCORCHED;
+    if (!has_fire)
+        return TRN_OK;
+    trn_burning *burning;
+    TRN_NEW(job, burning, 1);
+    burning->turbulence = burning->vigour = 1;
+    renderer->shading.burning = burning;
+    TRN_TRY(trn_plan_fire(job, renderer, burning));
+    double wind_from = renderer->params.look.wind_from;
+    TRN_TRY(trn_find_entries(job, &renderer->scene, burning,
+                             (float[]){(float)-trn_sin(wind_from), (float)trn_cos(wind_from)}, &renderer->props));
+    for (const trn_prop *prop = props->items; prop < props->items + props->count; prop++) {
+        TRN_TRY(trn_poll(job, prop - props->items));
+        if (!prop->entry || !trn_has_model(prop->form))
+            continue;
+        const trn_model *model = renderer->prop_meshes.plants.items[prop->model];
+        if (model && model->limb_count)
+            TRN_TRY(tabulate(job, model, prop->entry, &burning->models[prop->model]));
+    }
     return TRN_OK;
 }
 
@@ -28,30 +100,4 @@ void trn_time_burning(const trn_heightfield *scene, trn_prop *prop) {
     prop->caught = scene->arrivals[cell];
     prop->state = scene->scars[cell] < 0.5f && prop->kind == TRN_TREE ? TRN_SCORCHED : TRN_SNAG;
     prop->burned = prop->state == TRN_SNAG ? 4 : 0;
-}
-
-void trn_shape_burnt(const trn_prop_view *view, const trn_prop *prop, trn_shaper *unburnt, trn_face_sink *sink) {
-    unburnt(view, prop, sink);
-}
-
-trn_status trn_list_prop_flames(trn_job *job, const trn_props *props, const trn_prop_view *view,
-                                trn_flame_sources *list) {
-    for (const trn_prop *prop = props->items; view->fire_time < TRN_NEVER && prop < props->items + props->count;
-         prop++) {
-        TRN_TRY(trn_poll(job, prop - props->items));
-        float progress = prop->burned > 0 ? (view->fire_time - prop->caught) / prop->burned : -1,
-              life = sqrtf(trn_maxf(4 * progress * (1 - progress), 0));
-        if (life == 0 || prop->kind == TRN_STUMP || prop->colour >> 24 == TRN_METAL)
-            continue;
-        float radius = prop->kind == TRN_LOG ? 0.2f * prop->height : prop->radius;
-        TRN_TRY(trn_add_flame_source(
-            job, list,
-            (trn_flame_source){{prop->at[0], prop->at[1], prop->at[2] + prop->height * (0.15f + 0.5f * progress)},
-                               0.7f * radius,
-                               trn_minf(0.75f * prop->height, 28) * life,
-                               6 * radius * radius * life,
-                               0.5f,
-                               prop->seed}));
-    }
-    return TRN_OK;
 }

@@ -1,4 +1,4 @@
-// How far each prop has burnt at a moment.
+// Props in a fire: their timing, the shapes of burnt solids, and their flames.
 #ifndef TRN_RENDER_BURNING_BURNING_H
 #define TRN_RENDER_BURNING_BURNING_H
 
@@ -6,8 +6,10 @@
 #include "render/shading/shading.h"
 #include "render/solids/faces.h"
 
-// Once for all frames, and then for each, after its camera is aimed.
+// Once for all frames, after the props are made and the shot is planned.
 trn_status trn_prepare_burning(trn_job *job, trn_renderer *renderer);
+// First in each frame. Lets the fire's time run with the clock, and has rain and snow dim the fire and stop it.
+void trn_time_fire(trn_renderer *renderer, int64_t frame, trn_look_params *now);
 trn_status trn_update_burning(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading);
 
 void trn_time_burning(const trn_heightfield *scene, trn_prop *prop);

@@ -1,0 +1,162 @@
+// Leaves and limbs as they burn, for the *.simd.c that draw plants. Ages are the time since a part caught, in shares
+// of its plant's burning time.
+#ifndef TRN_RENDER_BURNING_PLANT_FIRE_H
+#define TRN_RENDER_BURNING_PLANT_FIRE_H
+
+#include "render/burning/state.h"
+#include "simd/functions.h"
+
+// The minutes since the ground's fire passed places, or less than 0 where it has not or never will.
+vf trn_ground_fire_age(const trn_prop_view *view, vf east, vf south) TRN_PER_ISA(trn_ground_fire_age);
+
+// What a limb has in the place of its heat: 0 if it is unburnt, then two steps of soot and two of catching fire, and
+// then char from cold to its hottest.
+enum { TRN_BARK_SOOTY = 1, TRN_BARK_CATCHING = 3, TRN_BARK_CHARRED = 5, TRN_BARK_HOTTEST = 15 };
+
+// The ages at which a leaf starts to brown and at which the last of it is gone, and the minutes for which grass burns.
+static const float LEAF_BROWNS = -0.08f, LEAF_GONE = 0.2f, GRASS_BURNS = 0.12f;
+
+typedef struct {
+    const trn_prop_view *view;
+    const float *catches; // of each limb, or NULL
+    trn_burn_stage stage;
+    float progress;
+    float scorched, scorch_height; // how brown the heat from below has made its leaves, up to a share of its height
+    float height, radius;
+    bool is_grass, is_bare;
+} plant_fire;
+
+// Returns false if fire has not touched it.
+V_INLINE bool find_plant_fire(const trn_prop_view *view, const trn_prop *prop, const trn_model *model,
+                              plant_fire *fire) {
+    (void)model;
+    if (!view->burning || (prop->burned == 0 && prop->state != TRN_SCORCHED))
+        return false;
+    *fire = (plant_fire){view, .stage = {1, -1, 0, 1}, .height = prop->height, .radius = prop->radius};
+    fire->is_grass = prop->form == TRN_GRASS;
+    if (prop->burned == 0) {
+        fire->scorched = (float)trn_smoothstep(0, 0.5, view->fire_time - prop->caught);
+        fire->scorch_height = 0.7f + 0.7f * (float)(prop->seed >> 4 & 255) / 255;
+    } else if (fire->is_grass && prop->state == TRN_INTACT) {
+        float minutes = trn_ground_fire_age(view, v_all(prop->at[0]), v_all(prop->at[1]))[0];
+        fire->stage.progress = minutes / GRASS_BURNS;
+    } else {
+        const trn_burning_model *tables = view->burning->models[prop->model];
+        fire->stage = trn_stage_of(view->burning, view->fire_time, prop);
+        fire->catches = tables ? tables->catches[prop->entry] : NULL;
+    }
+    fire->progress = fire->stage.progress;
+    fire->is_bare = !fire->is_grass && fire->progress > 0.6f + LEAF_GONE;
+    return fire->scorched > 0 || fire->progress > LEAF_BROWNS;
+}
+
+// All but `drift` are from 0 to 1.
+typedef struct {
+    vf size, curl, holes, heat, browned, charred;
+    vf drift[3]; // metres east, south and up
+} leaf_fire;
+
+// Grass burns down from its tips, and stays as black stubble. `progress` is 1 when it has.
+V_INLINE leaf_fire burn_to_stubble(vf progress, vf chance) {
+    vf age = progress - 0.35f * chance;
+    leaf_fire blades = {1 - (0.86f - 0.16f * chance) * v_smoothstep(0, 0.65f, age)};
+    blades.browned = v_smoothstep(-0.35f, 0, age) * v_smoothstep(-0.08f, 0, progress);
+    blades.charred = v_smoothstep(0, 0.2f, age);
+    blades.heat = 0.75f * v_smoothstep(0, 0.1f, age) * v_smoothstep(0.8f, 0.2f, age);
+    return blades;
+}
+
+// For blades that are no props, at so many minutes after the ground's fire passed.
+V_INLINE leaf_fire burn_blades(vf minutes, vf height, vf chance) {
+    (void)height;
+    return burn_to_stubble(minutes * (1 / GRASS_BURNS), chance);
+}
+
+// One leaf in five comes loose while it burns. The hot air lifts it, and then it tumbles down the wind.
+V_INLINE void drop_leaves(const plant_fire *fire, vf age, vf height, vf chance, leaf_fire *leaves) {
+    const float loosens = 0.03f, metres_a_second = 1.3f;
+    const trn_prop_view *view = fire->view;
+    vf luck = 37 * chance - v_floor(37 * chance);
+    vi falls = (luck < 0.2f) & (age > loosens);
+    if (!v_any(falls))
+        return;
+    vf seconds = v_where(falls, v_min((age - loosens) * (60 * fire->stage.minutes), v_all(100)));
+    vf sunk = metres_a_second * seconds * (seconds - 1.5f) / (seconds + 1.5f);
+    vf carried = 0.2f * fire->radius * seconds * view->wind / (seconds * view->wind + 20);
+    vf swing = v_min(0.1f * seconds, v_all(0.05f * fire->radius));
+    V_UNROLL for (int k = 0; k < 2; k++) leaves->drift[k] = v_where(
+        falls, carried * view->downwind[k] + swing * v_sin_turns(0.5f * seconds + 9 * chance + 0.3f * (float)k));
+    leaves->drift[2] = v_where(falls, -sunk);
+    vf left = 0.45f * v_smoothstep(LEAF_GONE, 0.6f * LEAF_GONE, age) + 0.4f * v_smoothstep(0.06f, loosens, age);
+    leaves->size = v_select(falls, v_where(sunk < height * fire->height, left), leaves->size);
+    leaves->holes = v_select(falls, v_min(leaves->holes, v_all(0.5f)), leaves->holes);
+}
+
+// `limb` bears each leaf, or is -1. `height` is a share of the plant's, and `chance` is the leaf's own, from 0 to 1.
+V_INLINE leaf_fire burn_leaves_at(const plant_fire *fire, vi limb, vf height, vf chance) {
+    if (fire->is_grass && fire->scorched == 0)
+        return burn_to_stubble(v_all(fire->progress), chance);
+    vf catches = trn_catch_by_height(1) * height;
+    if (fire->catches)
+        catches = v_select(limb >= 0, v_gather(fire->catches, limb & (limb >= 0)), catches);
+    vf age = fire->progress - catches - 0.035f * chance;
+    // A leaf that is alight when the rest is put out still burns away.
+    age += v_where(age > 0, v_all(fire->stage.stopped));
+    leaf_fire leaves = {v_smoothstep(0.115f, 0.06f, age) * (1 - 0.15f * v_smoothstep(-0.04f, 0.02f, age))};
+    vf scorched = fire->scorched * v_smoothstep(0.12f, -0.12f, height + 0.2f * chance - fire->scorch_height);
+    leaves.browned = v_max(v_smoothstep(LEAF_BROWNS, -0.02f, age), scorched);
+    leaves.curl = v_max(v_smoothstep(-0.05f, 0.03f, age), 0.4f * scorched);
+    leaves.charred = v_smoothstep(-0.01f, 0.05f, age);
+    leaves.holes = v_clamp(age * (1 / 0.1f), 0, 1);
+    leaves.heat = fire->stage.warmth * (0.25f + 0.4f * chance) * v_smoothstep(0.01f, 0.05f, age) *
+                  v_smoothstep(0.17f, 0.06f, age);
+    drop_leaves(fire, age, height, chance, &leaves);
+    return leaves;
+}
+
+// `roots` are the square roots of linear colours, from 0 to 255.
+V_INLINE void burn_leaf_colour(const leaf_fire *leaves, vf roots[3]) {
+    static const float BROWN[3] = {112, 76, 42}, BLACK[3] = {30, 28, 27};
+    vf brightness = 0.6f + roots[1] * (0.4f / 80);
+    V_UNROLL for (int k = 0; k < 3; k++) roots[k] =
+        v_mix(v_mix(roots[k], BROWN[k] * brightness, leaves->browned), v_all(BLACK[k]), leaves->charred);
+}
+
+// Whether a leaf is left at places from -1 to 1 along and across it. Holes grow in it and in from its edge, and their
+// rims glow while the rest does not yet: `colour` is its word in the tile.
+V_INLINE vi is_leaf_left(float holes, float chance, vf u, vf v, vi *colour) {
+    u = v_clamp(u, -2, 2);
+    v = v_clamp(v, -2, 2);
+    vf first = v_sin_turns(1.3f * u + 0.5f * v + 7 * chance), second = v_sin_turns(1.1f * v - 0.6f * u + 13 * chance);
+    vf spots = v_sin_turns(2.3f * u + 0.3f * second) * v_sin_turns(1.9f * v + 0.3f * first);
+    vf left = 0.62f + 0.22f * spots + 0.12f * (first + second) - 0.25f * (u * u + v * v) - holes;
+    vi is_alight = (*colour >> TRN_HEAT_SHIFT & 15) > 0;
+    vi heat = v_to_int(14 * v_smoothstep(0.13f, 0, left)) & is_alight;
+    *colour = (*colour & ~(15 << TRN_HEAT_SHIFT)) | heat << TRN_HEAT_SHIFT;
+    return left > -v_positive(v_all(0.6f - 6 * holes));
+}
+
+typedef struct {
+    float girth; // a factor of its radii, or 0 if it is gone
+    int32_t code;
+} limb_fire;
+
+static inline limb_fire burn_limb(const plant_fire *fire, const trn_model *model, int index) {
+    const float sooting = 0.05f, catching = 0.04f;
+    const trn_limb *limb = &model->limbs[index];
+    float catches = fire->catches ? fire->catches[index] : trn_catch_by_height(limb->to[2] / model->height);
+    float age = fire->progress - catches;
+    if (age < -sooting)
+        return (limb_fire){1, 0};
+    if (age < 0 || (age < catching && fire->stage.warmth < 0.3f))
+        return (limb_fire){1, TRN_BARK_SOOTY + (age > -sooting / 2)};
+    if (age < catching)
+        return (limb_fire){1, TRN_BARK_CATCHING + (age > catching / 2)};
+    float burnt = trn_minf((age - catching) / trn_segment_share(model, limb), 1);
+    float flaming = (float)trn_smoothstep(1.1, 0.3, fire->progress);
+    float heat = fire->stage.warmth * sqrtf(1 - burnt) * (0.5f + 0.5f * flaming);
+    float girth = 1 + (trn_charred_girth(model, limb) - 1) * burnt * burnt;
+    return (limb_fire){girth, TRN_BARK_CHARRED + (int32_t)(heat * (TRN_BARK_HOTTEST - TRN_BARK_CHARRED) + 0.5f)};
+}
+
+#endif

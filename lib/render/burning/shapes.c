@@ -1,0 +1,127 @@
+// The faces of a solid that has caught fire. Those of plastic are split and sag, those that burn through are marked,
+// and a building that can be seen into gets insides.
+#include "core/random.h"
+#include "render/burning/burning.h"
+#include "render/burning/state.h"
+
+#include <string.h>
+
+typedef struct {
+    trn_face_sink sink, *target;
+    const trn_prop *prop;
+    trn_burn_sphere sphere;
+    float progress;
+    float longest; // of the edges of faces that sag
+    bool is_hollow;
+} burner;
+
+static void add_inside(const burner *fire, const trn_face *face) {
+    trn_face inside = *face;
+    memcpy(inside.corners[1], face->corners[2], sizeof inside.corners[1]);
+    memcpy(inside.corners[2], face->corners[1], sizeof inside.corners[2]);
+    inside.is_smooth = false;
+    inside.hidden = 0.45f;
+    fire->target->add(fire->target, &inside);
+}
+
+static void sag(const burner *fire, float place[3]) {
+    const trn_prop *prop = fire->prop;
+    float size = trn_minf(0.2f * fire->sphere.span, 1);
+    float unevenness = trn_value_noise(prop->seed, place[0] / size, place[1] / size);
+    trn_sag(trn_age_at(&fire->sphere, fire->progress, place), unevenness,
+            (float[]){prop->radius, prop->length, prop->height}, place);
+}
+
+// The normal at a corner is that of a small copy of the face there, once it has sagged.
+static void find_sagged_normal(const burner *fire, const trn_face *face, int corner, float normal[3]) {
+    trn_face small;
+    const float *at = face->corners[corner];
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 3; k++)
+            small.corners[i][k] = at[k] + 0.1f * (face->corners[i][k] - at[k]);
+        sag(fire, small.corners[i]);
+    }
+    trn_face_normal(&small, normal);
+}
+
+static void add_sagged(const burner *fire, const trn_face *face) {
+    trn_face sagged = *face;
+    for (int i = 0; i < 3; i++) {
+        sag(fire, sagged.corners[i]);
+        find_sagged_normal(fire, face, i, sagged.normals[i]);
+        sagged.corners_hidden[i] = face->hidden;
+    }
+    sagged.is_smooth = true;
+    fire->target->add(fire->target, &sagged);
+    add_inside(fire, &sagged);
+}
+
+// Whether what is left of a face can be in sight, wherever it has sunk or flowed.
+static bool may_show(const burner *fire, const trn_face *face) {
+    float low[3] = {INFINITY, INFINITY, 0}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (int i = 0; i < 9; i++) {
+        int axis = i % 3;
+        float place = face->corners[i / 3][axis], farthest = axis < 2 ? 1.85f * place : place;
+        low[axis] = trn_minf(low[axis], trn_minf(place, farthest));
+        high[axis] = trn_maxf(high[axis], trn_maxf(place, farthest));
+    }
+    return trn_wants_box(fire->target, low, high);
+}
+
+// Halves the longest edge until all are short. Faces that share an edge split it alike, and so leave no gaps.
+static void melt(const burner *fire, const trn_face *whole) {
+    enum { MOST_WAITING = 32 };
+    trn_face waiting[MOST_WAITING];
+    waiting[0] = *whole;
+    for (int count = 1; count > 0;) {
+        trn_face *face = &waiting[count - 1];
+        float squares[3] = {0};
+        for (int i = 0; i < 9; i++) {
+            float step = face->corners[(i / 3 + 1) % 3][i % 3] - face->corners[i / 3][i % 3];
+            squares[i / 3] += step * step;
+        }
+        int edge = squares[1] > squares[0];
+        edge = squares[2] > squares[edge] ? 2 : edge;
+        bool shows = may_show(fire, face);
+        if (!shows || !(squares[edge] > fire->longest * fire->longest) || count == MOST_WAITING) {
+            if (shows)
+                add_sagged(fire, face);
+            count--;
+            continue;
+        }
+        trn_face *half = &waiting[count++];
+        *half = *face;
+        for (int k = 0; k < 3; k++) {
+            float middle = (face->corners[edge][k] + face->corners[(edge + 1) % 3][k]) / 2;
+            face->corners[edge][k] = half->corners[(edge + 1) % 3][k] = middle;
+        }
+    }
+}
+
+static void burn_face(trn_face_sink *sink, const trn_face *face) {
+    const burner *fire = (burner *)sink;
+    const trn_burning_traits *traits = &trn_traits_in_fire[face->details & TRN_FACE_MATERIAL];
+    if (traits->melts > 0) {
+        melt(fire, face);
+        return;
+    }
+    trn_face burnt = *face;
+    burnt.has_holes = fire->is_hollow && traits->lost > 0 && fire->progress > traits->first_hole;
+    fire->target->add(fire->target, &burnt);
+    if (fire->is_hollow)
+        add_inside(fire, &burnt);
+}
+
+void trn_shape_burnt(const trn_prop_view *view, const trn_prop *prop, trn_shaper *unburnt, trn_face_sink *sink) {
+    burner fire = {*sink, sink, prop, trn_sphere_of(prop), trn_stage_of(view->burning, view->fire_time, prop).progress};
+    fire.sink.add = burn_face;
+    fire.longest = (float)trn_clampd(12 / (sink->scale + 1e-9), fire.sphere.span / 24, fire.sphere.span / 4);
+    fire.is_hollow = prop->kind == TRN_BUILDING;
+    // Insides show from behind, and what has sunk shows lower down.
+    memset(fire.sink.eye, 0, sizeof fire.sink.eye);
+    if (trn_traits_in_fire[prop->colour >> 24].melts > 0)
+        fire.sink.bound_count = 0;
+    for (int i = 0; i < fire.sink.bound_count; i++)
+        fire.sink.bounds[i][3] += trn_maxf(-fire.sink.bounds[i][2], 0) * prop->height;
+    unburnt(view, prop, &fire.sink);
+}
