@@ -23,7 +23,7 @@ typedef struct {
     unsigned pace : 7;   // a factor of the spread rate: 1 at TRN_USUAL_PACE, and doubled by 16 more
     unsigned canopy : 4; // cover of trees that are not instances
     unsigned from : 3;   // the step by which the fire comes
-    unsigned reached : 1, crowned : 1, has_instances : 1;
+    unsigned reached : 1, crowned : 1, has_instances : 1, has_snow : 1;
 } trn_fire_cell;
 
 typedef struct {
@@ -85,6 +85,7 @@ typedef struct {
     int32_t *burnt;         // room to list the cells as they burn; or NULL
     unsigned absent_damps;  // a bit for each level of dampness that no cell has, and that so needs no fuel beds
     trn_queue queue;
+    const trn_weather *weather; // while it runs
     trn_conditions now;
     const trn_airflow *airflow; // NULL if the ground does not steer the wind
     trn_wind winds[2];          // of this period of weather and the last, which may be one

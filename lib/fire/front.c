@@ -225,6 +225,7 @@ static trn_status steer_wind(trn_job *job, trn_fire *fire, double from, const tr
 
 trn_status trn_run_fire(trn_job *job, trn_fire *fire, const trn_weather *weather, double until, const char *task) {
     int64_t taken = 0;
+    fire->weather = weather;
     for (int i = 0; i < weather->count && fire->queue.waiting; i++) {
         TRN_TRY(trn_check_cancelled(job));
         change update = {fire, fire->now};

@@ -148,6 +148,7 @@ static trn_fire_cell fuel_at(fuel_mapper *self, const trn_surface_patch *patch, 
     bool spared = values[WATER] > 0 || values[BURN] > 0 || values[ICE] + values[SNOWPACK] > 0.1f ||
                   trn_site_mask(self->fire->site, ((double)x + 0.5) * header->place.cell_x,
                                 ((double)y + 0.5) * header->place.cell_y) < 0.5f;
+    cell.has_snow = values[SNOWPACK] > 0.1f;
     cell.model = spared || burnable < 0 ? 0 : (uint8_t)burnable;
     return cell;
 }

@@ -5,6 +5,7 @@
 
 #include "core/bulk.h"
 #include "core/random.h"
+#include "scene/burning/materials.h"
 #include "sites/felling.h"
 
 #include <inttypes.h>
@@ -172,6 +173,18 @@ static void light_neighbours(trn_fire *fire, const member *source, const trn_ins
     }
 }
 
+// The minutes for which it burns until rain or snow puts it out. A plant that stands in snow is laden with it.
+static float time_alight(const trn_fire *fire, const member *own, const trn_instance *instance) {
+    const float share_in_snow = 0.1f, water_for_timber = 20;
+    float whole = trn_burning_time(instance);
+    bool is_plant = instance->kind <= TRN_FLOWER;
+    if (trn_material_of(instance) == TRN_EXPLOSIVE)
+        return whole;
+    return (float)trn_time_to_fall(fire->weather, instance->caught,
+                                   TRN_DOUSING_WATER * (is_plant ? 1 : water_for_timber),
+                                   is_plant && fire->cells[own->cell].has_snow ? share_in_snow * whole : whole);
+}
+
 void trn_burn_instance(trn_fire *fire, int32_t which, float time) {
     member *own = &fire->stand->members[which];
     trn_instance *instance = &fire->stand->list.items[own->instance];
@@ -186,8 +199,10 @@ void trn_burn_instance(trn_fire *fire, int32_t which, float time) {
     }
     own->burns = true;
     instance->caught = time;
-    instance->burned = trn_burning_time(instance);
+    instance->burned = time_alight(fire, own, instance);
     fire->last_time = trn_maxf(time, fire->last_time);
+    if (instance->burned < trn_burning_time(instance) / 4)
+        return;
     if (explodes)
         trn_blast(fire, own->east, own->south, own->radius + fire->stand->explosion_radius, time + 0.05f);
     light_ground(fire, own->east, own->south, own->radius + (instance->kind == TRN_BUILDING ? 2.0 : 0),
@@ -286,6 +301,17 @@ trn_status trn_add_stand(trn_job *job, trn_fire *fire, const trn_list *flammabil
     return TRN_OK;
 }
 
+static void set_state(const member *own, double moment, trn_instance *instance) {
+    float whole = trn_burning_time(instance);
+    instance->state = own->is_tree ? TRN_SNAG : TRN_BURNT;
+    if (instance->caught + instance->burned > moment) {
+        instance->state = TRN_BURNING;
+        instance->burned = whole;
+    } else if (instance->burned < whole / 2) {
+        instance->state = TRN_SCORCHED;
+    }
+}
+
 trn_status trn_record_stand(trn_job *job, const trn_fire *fire, double moment, trn_header *header) {
     trn_fire_stand *stand = fire->stand;
     trn_instance_list logs = {0};
@@ -300,9 +326,7 @@ trn_status trn_record_stand(trn_job *job, const trn_fire *fire, double moment, t
         if (!own->burns)
             continue;
         caught++;
-        instance->state = own->is_tree ? TRN_SNAG : TRN_BURNT;
-        if (instance->caught + instance->burned > moment)
-            instance->state = TRN_BURNING;
+        set_state(own, moment, instance);
         // The longer it burns and the thinner its trunk, the likelier that burns through.
         if (instance->state != TRN_SNAG || chance_of(fire, instance, 1) * instance->height > instance->burned)
             continue;

@@ -41,6 +41,19 @@ int trn_period_at(const trn_weather *weather, double time) {
     return low;
 }
 
+double trn_time_to_fall(const trn_weather *weather, double start, double water, double most) {
+    double time = start;
+    for (int i = trn_period_at(weather, start); i < weather->count && time < start + most; i++) {
+        double end = i + 1 < weather->count ? weather->periods[i + 1].start : start + most;
+        double rate = (weather->periods[i].rain + weather->periods[i].snow) / 60;
+        if (rate * (end - time) >= water)
+            return fmin(time + water / rate - start, most);
+        water -= rate * (end - time);
+        time = end;
+    }
+    return most;
+}
+
 void trn_weather_from(const trn_weather *weather, double start, double duration, trn_weather *part) {
     int first = trn_period_at(weather, start), count = trn_period_at(weather, start + duration) + 1 - first;
     for (int i = 0; i < count; i++) {

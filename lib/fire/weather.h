@@ -27,6 +27,9 @@ void trn_expose_fuel(trn_moisture *moisture, double temperature, double humidity
 // The index of the period in which a moment lies.
 int trn_period_at(const trn_weather *weather, double time);
 
+// The minutes from `start` in which so many mm of water fall as rain and snow, or `most` if that takes longer.
+double trn_time_to_fall(const trn_weather *weather, double start, double water, double most);
+
 // Copies the weather of a fire that starts at `start`, with times counted from then. `part` has room for all periods,
 // and may share them.
 void trn_weather_from(const trn_weather *weather, double start, double duration, trn_weather *part);
