@@ -1,9 +1,12 @@
-// A min-max quadtree of the scene's heights, and the ground around the map, which mirrors it and fades to a base level.
-// Positions are the scene's, in metres.
+// A min-max quadtree of the scene's heights, and the heights around the map: those of the surround, of a mirror
+// image, or of an island's sea floor. Positions are the scene's, in metres.
 #include "core/samples.h"
-#include "render/heightfield/heightfield.h"
+#include "render/surround/rings.h"
 
 #include <string.h>
+
+// In widths of the map: how far past its edge it blends into the surround.
+static const float RIM = 0.015f;
 
 static void measure_node(const trn_job *job, const trn_heightfield *scene, int level, int64_t x, int64_t y) {
     float *extremes = scene->tree[level].extremes[y * scene->tree[level].width + x];
@@ -44,24 +47,6 @@ static trn_status build_quadtree(trn_job *job, trn_heightfield *scene) {
     return TRN_OK;
 }
 
-// The plain has the colour of the low ground.
-static void colour_plain(trn_heightfield *scene) {
-    double sums[4] = {0};
-    for (int i = 0; i < 64 * 64; i++) {
-        int row = i / 64;
-        int64_t at = trn_heightfield_cell(scene, trn_heightfield_span(scene, 0) * (i % 64 / 63.0),
-                                          trn_heightfield_span(scene, 1) * (row / 63.0));
-        double weight =
-            scene->heights[at] < scene->sea
-                ? 0
-                : trn_exp2(8 * (scene->lowest - scene->heights[at]) / (scene->highest - scene->lowest + 1e-3));
-        for (int k = 0; k < 4; k++)
-            sums[k] += weight * (k < 3 ? (scene->colours[at] >> 8 * k & 255) / 255.0 : 1);
-    }
-    for (int k = 0; k < 3; k++)
-        scene->plain[k] = (float)(sums[k] * sums[k] / (sums[3] * sums[3] + 1e-30));
-}
-
 trn_status trn_build_relief(trn_job *job, int surround, trn_heightfield *scene) {
     const trn_mip *mip = &scene->mips[0];
     float highest = -INFINITY;
@@ -70,15 +55,12 @@ trn_status trn_build_relief(trn_job *job, int surround, trn_heightfield *scene) 
             highest = trn_maxf(trn_heightfield_height(scene, x, y), highest);
     scene->base =
         isinf(scene->sea) ? scene->lowest : trn_minf(scene->lowest, scene->sea - 0.2f * (scene->highest - scene->sea));
-    // A lone mountain would be seen again in the mirrored land around it.
-    bool is_alone = !isinf(scene->sea) || highest < scene->lowest + 0.15f * (scene->highest - scene->lowest);
     if (surround == TRN_SURROUND_MIRROR)
         scene->rim = INFINITY;
     else if (highest < scene->sea)
         scene->rim = 0;
     else
-        scene->rim = (is_alone ? 0.3f : 2.2f) * trn_heightfield_extent(scene);
-    colour_plain(scene);
+        scene->rim = RIM * trn_heightfield_extent(scene);
     return build_quadtree(job, scene);
 }
 
@@ -95,10 +77,19 @@ float trn_heightfield_fade(const trn_heightfield *scene, double x, double y) {
 }
 
 float trn_land_height(const trn_heightfield *scene, int64_t column, int64_t row) {
-    float height =
-        trn_heightfield_height(scene, folded(column, scene->mips[0].width), folded(row, scene->mips[0].height));
-    float fade = trn_heightfield_fade(scene, (double)column * scene->cell_x, (double)row * scene->cell_y);
-    return height - (1 - fade) * (height - scene->base);
+    const trn_mip *mip = &scene->mips[0];
+    if (isinf(scene->rim))
+        return trn_heightfield_height(scene, folded(column, mip->width), folded(row, mip->height));
+    int64_t edge_x = trn_clamp(column, 0, mip->width - 1), edge_y = trn_clamp(row, 0, mip->height - 1);
+    float edge = trn_heightfield_height(scene, edge_x, edge_y);
+    if (column == edge_x && row == edge_y)
+        return edge;
+    if (!scene->surround)
+        return scene->base;
+    // The surround's cells are not the map's, so a little is left between the two at the edge.
+    float east = (float)column * scene->cell_x, south = (float)row * scene->cell_y;
+    float gap = edge - trn_surround_height(scene->surround, (float)edge_x * scene->cell_x, (float)edge_y * scene->cell_y);
+    return trn_surround_height(scene->surround, east, south) + trn_heightfield_fade(scene, east, south) * gap;
 }
 
 // The nodes of a level under a span of cells that is mirrored onto the map.
@@ -112,31 +103,49 @@ static void folded_span(int64_t first, int64_t side, int64_t count, int64_t node
     span[1] = trn_clamp((span[1] - 1) / side, span[0], nodes - 1);
 }
 
-void trn_node_heights(const trn_heightfield *scene, int level, int64_t x, int64_t y, float extremes[2]) {
+// The nodes of a level under a span of cells, as far as it lies on the map, or else the nearest.
+static void clamped_span(int64_t node, int64_t nodes, int64_t span[2]) {
+    span[0] = span[1] = trn_clamp(node, 0, nodes - 1);
+}
+
+static void map_heights(const trn_heightfield *scene, int level, int64_t x, int64_t y, float extremes[2]) {
     const trn_quadtree_level *nodes = &scene->tree[trn_min(level, scene->tree_depth - 1)];
     int64_t side = (int64_t)TRN_CHUNK << level, columns[2], rows[2];
-    folded_span(x * side, side, scene->mips[0].width, nodes->width, columns);
-    folded_span(y * side, side, scene->mips[0].height, nodes->height, rows);
-    extremes[0] = INFINITY;
-    extremes[1] = -INFINITY;
+    if (isinf(scene->rim)) {
+        folded_span(x * side, side, scene->mips[0].width, nodes->width, columns);
+        folded_span(y * side, side, scene->mips[0].height, nodes->height, rows);
+    } else {
+        clamped_span(x, nodes->width, columns);
+        clamped_span(y, nodes->height, rows);
+    }
     for (int64_t row = rows[0]; row <= rows[1]; row++) {
         for (int64_t column = columns[0]; column <= columns[1]; column++) {
             extremes[0] = trn_minf(nodes->extremes[row * nodes->width + column][0], extremes[0]);
             extremes[1] = trn_maxf(nodes->extremes[row * nodes->width + column][1], extremes[1]);
         }
     }
-    if (x >= 0 && y >= 0 && (x + 1) * side < scene->mips[0].width && (y + 1) * side < scene->mips[0].height)
+}
+
+void trn_node_heights(const trn_heightfield *scene, int level, int64_t x, int64_t y, float extremes[2]) {
+    const int64_t side = (int64_t)TRN_CHUNK << level;
+    const float low[2] = {(float)(x * side) * scene->cell_x, (float)(y * side) * scene->cell_y};
+    const float high[2] = {(float)((x + 1) * side) * scene->cell_x, (float)((y + 1) * side) * scene->cell_y};
+    bool is_on_map = x >= 0 && y >= 0 && (x + 1) * side < scene->mips[0].width && (y + 1) * side < scene->mips[0].height;
+    bool is_near = trn_heightfield_fade(scene, trn_clampd(0, low[0], high[0]), trn_clampd(0, low[1], high[1])) > 0;
+    extremes[0] = INFINITY;
+    extremes[1] = -INFINITY;
+    if (is_near)
+        map_heights(scene, level, x, y, extremes);
+    if (is_on_map || isinf(scene->rim))
         return;
-    float least = 1,
-          most =
-              trn_heightfield_fade(scene, trn_clampd(0, (double)(x * side), (double)((x + 1) * side)) * scene->cell_x,
-                                   trn_clampd(0, (double)(y * side), (double)((y + 1) * side)) * scene->cell_y);
-    for (int k = 0; k < 4; k++) {
-        int below = k / 2;
-        least = trn_minf(trn_heightfield_fade(scene, (double)((x + k % 2) * side) * scene->cell_x,
-                                              (double)((y + below) * side) * scene->cell_y),
-                         least);
+    if (!scene->surround) {
+        extremes[0] = scene->base;
+        extremes[1] = trn_maxf(extremes[1], scene->base);
+        return;
     }
-    extremes[0] = scene->base + (extremes[0] - scene->base) * least;
-    extremes[1] = scene->base + (extremes[1] - scene->base) * most;
+    trn_add_surround_extremes(scene->surround, low, high, extremes);
+    // The gap that is closed at the edge is less than the relief there.
+    float slack = is_near ? 0.5f * (extremes[1] - extremes[0]) : 0;
+    extremes[0] -= slack;
+    extremes[1] += slack;
 }

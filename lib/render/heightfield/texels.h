@@ -2,7 +2,7 @@
 #ifndef TRN_RENDER_HEIGHTFIELD_TEXELS_H
 #define TRN_RENDER_HEIGHTFIELD_TEXELS_H
 
-#include "render/heightfield/heightfield.h"
+#include "render/surround/rings.h"
 #include "simd/functions.h"
 
 // The mip table as vectors can look it up.
@@ -74,14 +74,58 @@ V_INLINE vf fade_at(const trn_heightfield *scene, vf east, vf south) {
     return 1 - v_smoothstep(0, scene->rim + 1e-3f, v_sqrt(east * east + south * south));
 }
 
+// In a plane without padding that starts at `first`. A row and a cell past its end may be read, and count for nothing.
+V_INLINE void find_plane_texels(vf column, vf row, int32_t width, int32_t rows, vi first, texel_spot *spot) {
+    column = v_clamp(column, 0, (float)(width - 1));
+    row = v_clamp(row, 0, (float)(rows - 1));
+    vi x = v_to_int(column), y = v_to_int(row), upper = first + y * width + x;
+    vi_store(spot->upper, upper);
+    vi_store(spot->lower, upper + width);
+    spot->across = column - v_to_float(x);
+    spot->down = row - v_to_float(y);
+}
+
+// In the first ring of the surround that holds the place and suits `footprint`. All are metres, as is the width of that
+// ring's cells, which it returns.
+V_INLINE vf find_ring_texels(const trn_surround *land, vf east, vf south, vf footprint, texel_spot *spot) {
+    const float middle = 0.5f * (float)(land->side - 1);
+    east = (east - land->centre[0]) * (1 / land->cell);
+    south = (south - land->centre[1]) * (1 / land->cell);
+    vf least_scale = v_max(v_max(v_abs(east), v_abs(south)) * (2 / (middle - 0.5f)), footprint * (1 / land->cell));
+    vi exponent = (vi)v_clamp(least_scale, 1, (float)(1 << (land->count - 1))) & 0x7f800000;
+    vf per_scale = (vf)(0x7f000000 - exponent);
+    find_plane_texels(east * per_scale + middle, south * per_scale + middle, land->side, land->side,
+                      ((exponent >> 23) - 127) * (land->side * land->side), spot);
+    return (vf)exponent * land->cell;
+}
+
+V_INLINE vf v_surround_height(const trn_surround *land, vf east, vf south) {
+    texel_spot spot;
+    vf texels[4];
+    find_ring_texels(land, east, south, v_all(0), &spot);
+    gather_texels(land->heights, &spot, texels);
+    return blend_texels(&spot, texels);
+}
+
 // As trn_land_height.
 V_INLINE vf v_land_height(const trn_heightfield *scene, vi column, vi row) {
     const trn_mip *mip = &scene->mips[0];
-    vf flipped, fade = fade_at(scene, v_to_float(column) * scene->cell_x, v_to_float(row) * scene->cell_y);
-    column = v_to_int(fold(v_to_float(column), mip->width, &flipped));
-    row = v_to_int(fold(v_to_float(row), mip->height, &flipped));
-    vf height = v_gather(scene->heights, row * mip->stride + column);
-    return height - (1 - fade) * (height - scene->base);
+    vf x = v_to_float(column), y = v_to_float(row), flipped;
+    if (isinf(scene->rim))
+        return v_gather(scene->heights,
+                        v_to_int(fold(y, mip->height, &flipped)) * mip->stride + v_to_int(fold(x, mip->width, &flipped)));
+    vf edge_x = v_clamp(x, 0, (float)(mip->width - 1)), edge_y = v_clamp(y, 0, (float)(mip->height - 1));
+    vf edge = v_gather(scene->heights, v_to_int(edge_y) * mip->stride + v_to_int(edge_x));
+    vi is_beyond = (x != edge_x) | (y != edge_y);
+    if (!scene->surround || !v_any(is_beyond))
+        return v_select(is_beyond, v_all(scene->base), edge);
+    vf height = v_surround_height(scene->surround, x * scene->cell_x, y * scene->cell_y);
+    vf fade = fade_at(scene, x * scene->cell_x, y * scene->cell_y);
+    if (v_any(fade > 0)) {
+        vf gap = edge - v_surround_height(scene->surround, edge_x * scene->cell_x, edge_y * scene->cell_y);
+        height = v_select(fade > 0, height + fade * gap, height);
+    }
+    return v_select(is_beyond, height, edge);
 }
 
 #endif
