@@ -49,5 +49,7 @@ void trn_drop_tests(trn_site_rule *rule, const char *names);
 
 // A seedling's crown as a share of the grown plant's. The rest comes in step with its height.
 #define TRN_SEEDLING_CROWN 0.15f
+// A dead tree that has lost its top keeps this share of its height.
+#define TRN_TOPLESS_SHARE 0.5f
 
 #endif

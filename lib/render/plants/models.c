@@ -1,32 +1,30 @@
 // Chooses a model for each plant, and builds those that are used.
 #include "render/plants/models.h"
 
+#include "scene/plants/growth.h"
+
+_Static_assert((int)TRN_PLANT_TYPES <= TRN_MOST_PLANT_MODELS, "each type of plant has a place");
+
 uint16_t trn_choose_plant_model(const trn_species_table *table, const trn_instance *instance, const trn_prop *prop) {
-    (void)table;
-    return (uint16_t)((trn_has_model(instance->form) ? instance->form : prop->tree_form) * TRN_VARIANTS +
-                      prop->seed % TRN_VARIANTS);
+    return (uint16_t)trn_number_of_type(trn_type_of_plant(table, instance, prop->seed));
 }
 
 uint16_t trn_grass_model(uint32_t chance) {
-    return (uint16_t)(TRN_GRASS * TRN_VARIANTS + chance % TRN_VARIANTS);
-}
-
-static trn_status build(trn_job *job, int number, trn_plant_models *models) {
-    if (models->items[number])
-        return TRN_OK;
-    TRN_TRY(trn_build_model(job, number / TRN_VARIANTS, number % TRN_VARIANTS, &models->items[number]));
-    return trn_check_cancelled(job);
+    return (uint16_t)trn_number_of_type(
+        (trn_plant_type){trn_usual_habit(TRN_GRASS), TRN_MATURE, TRN_ALIVE, (int)(chance % TRN_VARIANTS)});
 }
 
 trn_status trn_build_plant_models(trn_job *job, const trn_prop *props, int64_t count, trn_plant_models *models) {
+    bool wanted[TRN_PLANT_TYPES] = {0};
     for (int64_t i = 0; i < count; i++)
         if (trn_has_model(props[i].form) || props[i].form == TRN_LOG || props[i].form == TRN_STUMP)
-            TRN_TRY(build(job, props[i].model, models));
-    return TRN_OK;
+            wanted[props[i].model] = true;
+    return trn_grow_models(job, wanted, models->items);
 }
 
 trn_status trn_build_grass_models(trn_job *job, trn_plant_models *models) {
+    bool wanted[TRN_PLANT_TYPES] = {0};
     for (uint32_t variant = 0; variant < TRN_VARIANTS; variant++)
-        TRN_TRY(build(job, trn_grass_model(variant), models));
-    return TRN_OK;
+        wanted[trn_grass_model(variant)] = true;
+    return trn_grow_models(job, wanted, models->items);
 }

@@ -10,10 +10,20 @@
 enum { SLOTS = 4 * TRN_MOST_GROUPS };
 
 static const struct {
-    int variants;
+    int variants, rock_variants;
     double classes_per_doubling; // of a building's size, so that its storeys and bays are about as they should be
-    bool by_colour;
-} PASSES[] = {{3, 2.5, true}, {3, 1.5, true}, {2, 1, true}, {1, 0.5, true}, {1, 0, false}};
+    bool by_colour, by_age;
+} PASSES[] = {{3, 12, 2.5, true, true},
+              {3, 3, 1.5, true, true},
+              {2, 2, 1, true, true},
+              {1, 1, 0.5, true, false},
+              {1, 1, 0, false, false}};
+
+typedef struct {
+    const trn_instance_list *list;
+    const trn_own_models *models;
+    trn_species_table *species;
+} grouping;
 
 // Plants and rocks vary in brightness one by one, so only their hue parts them.
 static uint32_t colour_class(const trn_instance *instance) {
@@ -26,19 +36,35 @@ static uint32_t colour_class(const trn_instance *instance) {
     return class;
 }
 
-static trn_group_key key_of(const trn_instance *instance, const trn_own_models *models, int pass) {
-    trn_group_key key = {instance->species, trn_own_model_for(models, instance), .kind = instance->kind,
+// Saplings and old trees have one variant each.
+static trn_plant_type plant_type_of(const grouping *self, const trn_instance *instance, int pass) {
+    uint32_t variant = (uint32_t)(trn_hash(instance->id, 1) % (uint64_t)PASSES[pass].variants);
+    trn_plant_type type = trn_type_of_plant(self->species, instance, variant);
+    type.age = PASSES[pass].by_age ? type.age : TRN_MATURE;
+    type.variant = type.age == TRN_MATURE ? type.variant : 0;
+    return type;
+}
+
+static trn_group_key key_of(const grouping *self, const trn_instance *instance, int pass) {
+    trn_group_key key = {instance->species, trn_own_model_for(self->models, instance), .kind = instance->kind,
                          .form = instance->form, .state = instance->state};
     if (key.own_model >= 0)
         return key;
     if (PASSES[pass].by_colour && instance->state < TRN_SCORCHED)
         key.colour_class = colour_class(instance);
+    if (trn_has_model(key.form)) {
+        trn_plant_type type = plant_type_of(self, instance, pass);
+        key.size_classes[0] = (int8_t)type.age;
+        key.variant = (uint8_t)type.variant;
+        return key;
+    }
     const float sizes[] = {instance->height, instance->radius, instance->length};
     int classed = trn_is_building(key.form) ? 3 : key.form == TRN_STUMP;
     for (int k = 0; k < classed; k++)
         key.size_classes[k] = (int8_t)floor(trn_log2(sizes[k]) * PASSES[pass].classes_per_doubling);
-    if (!classed && key.form != TRN_LOG)
-        key.variant = (uint8_t)(trn_hash(instance->id, 1) % (uint64_t)PASSES[pass].variants);
+    int variants = key.form == TRN_ROCK ? PASSES[pass].rock_variants : PASSES[pass].variants;
+    if (!classed)
+        key.variant = (uint8_t)(trn_hash(instance->id, 1) % (uint64_t)variants);
     return key;
 }
 
@@ -65,20 +91,21 @@ static void add_to(trn_instance_group *group, trn_instance instance) {
 }
 
 // Stops with a count of -1 if there would be more than `most`.
-static trn_status run_pass(trn_job *job, const trn_instance_list *list, const trn_own_models *models, int pass,
-                           int most, trn_instance_groups *groups) {
+static trn_status run_pass(trn_job *job, const grouping *self, int pass, int most, trn_instance_groups *groups) {
+    const trn_instance_list *list = self->list;
     int16_t slots[SLOTS] = {0};
     groups->count = 0;
     for (int64_t i = 0; i < list->count; i++) {
         TRN_TRY(trn_poll(job, i));
-        trn_group_key key = key_of(&list->items[i], models, pass);
+        trn_group_key key = key_of(self, &list->items[i], pass);
         int16_t *slot = slot_of(slots, groups, &key);
         if (!*slot && groups->count == most) {
             groups->count = -1;
             break;
         }
         if (!*slot) {
-            groups->items[groups->count++] = (trn_instance_group){key};
+            int type = trn_number_of_type(plant_type_of(self, &list->items[i], pass));
+            groups->items[groups->count++] = (trn_instance_group){key, type};
             *slot = (int16_t)groups->count;
         }
         groups->group_of[i] = (int16_t)(*slot - 1);
@@ -89,11 +116,12 @@ static trn_status run_pass(trn_job *job, const trn_instance_list *list, const tr
 
 trn_status trn_group_instances(trn_job *job, const trn_instance_list *list, const trn_own_models *models,
                                trn_instance_groups *groups) {
+    grouping self = {list, models};
+    TRN_TRY(trn_load_species(job, &(trn_list){0}, &(trn_biome){0}, &self.species));
     TRN_NEW(job, groups->items, TRN_MOST_GROUPS);
     TRN_NEW(job, groups->group_of, list->count);
     for (int pass = 0; pass < TRN_COUNT(PASSES); pass++) {
-        TRN_TRY(run_pass(job, list, models, pass, pass + 1 < TRN_COUNT(PASSES) ? TRN_USUAL_GROUPS : TRN_MOST_GROUPS,
-                         groups));
+        TRN_TRY(run_pass(job, &self, pass, pass + 1 < TRN_COUNT(PASSES) ? TRN_USUAL_GROUPS : TRN_MOST_GROUPS, groups));
         if (groups->count >= 0)
             return TRN_OK;
     }

@@ -3,6 +3,7 @@
 #define TRN_SCENE_MODELS_GROUPS_H
 
 #include "scene/models/own_models.h"
+#include "scene/plants/growth.h"
 
 // Variants, sizes and colours are merged until there are no more than the first count. Past the second, which species,
 // forms and states alone must then exceed, a scene is refused.
@@ -13,11 +14,12 @@ typedef struct {
     int32_t own_model; // or -1
     uint32_t colour_class;
     uint8_t kind, form, state, variant;
-    int8_t size_classes[4];
+    int8_t size_classes[4]; // of a plant, the first is its age
 } trn_group_key;
 
 typedef struct {
     trn_group_key key;
+    int plant_type; // the number of its model, if it is a plant
     int64_t count;
     double size_sums[3], colour_sums[3]; // of radius, length and height; of red, green and blue
 } trn_instance_group;

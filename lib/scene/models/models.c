@@ -115,14 +115,11 @@ trn_status trn_mesh_design(trn_job *job, trn_model_cache *cache, const trn_desig
                            trn_prototype *prototype) {
     int form = design->form;
     bool is_timber = form == TRN_STUMP || form == TRN_LOG, is_building = trn_is_building(form);
-    trn_model **plant = &cache->plants[form][design->variant];
-    if (trn_has_model(form) && !*plant)
-        TRN_TRY(trn_build_model(job, form, design->variant, plant));
     prototype->lod_count = is_building ? 1 : (int)trn_clamp(lods, 1, TRN_MODEL_LODS);
     for (int level = 0; level < prototype->lod_count; level++) {
         trn_shape shape = {job, {1, 1, 1}};
-        if (*plant)
-            trn_shape_plant(&shape, design, *plant, level);
+        if (trn_has_model(form))
+            trn_shape_plant(&shape, design, cache->plants[design->plant_type], level);
         else if (is_building)
             trn_shape_building(&shape, design);
         else

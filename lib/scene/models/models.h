@@ -3,15 +3,16 @@
 #define TRN_SCENE_MODELS_MODELS_H
 
 #include "scene/models/patterns.h"
-#include "scene/models/plants.h"
 #include "scene/models/vector.h"
+#include "scene/plants/growth.h"
 #include "scene/scene.h"
 
 // What a model is to look like.
 typedef struct {
     int form, state, variant;
     uint32_t colour;
-    vector size; // metres: half its width, half its length, and its height
+    int plant_type; // the number of its model, if it is a plant
+    vector size;    // metres: half its width, half its length, and its height
 } trn_design;
 
 typedef struct {
@@ -50,6 +51,9 @@ typedef struct {
 // The surface between two rings, around which the pattern goes `wraps` times.
 void trn_shape_tube(trn_shape *shape, const trn_ring *from, const trn_ring *to, float wraps, float shade);
 
+// Adds a plant's thickest limbs until they have about `budget` triangles, and returns how many they have.
+int trn_shape_limbs(trn_shape *shape, const trn_design *design, const trn_model *model, int level, int budget);
+
 // Each makes one level of detail, from 0 for the finest.
 void trn_shape_plant(trn_shape *shape, const trn_design *design, const trn_model *model, int level);
 void trn_shape_boulder(trn_shape *shape, const trn_design *design, int level);
@@ -58,7 +62,7 @@ void trn_shape_building(trn_shape *shape, const trn_design *design);
 
 // What the models of one scene share. Starts zeroed.
 typedef struct {
-    trn_model *plants[TRN_FORM_COUNT][TRN_VARIANTS];
+    trn_model *plants[TRN_PLANT_TYPES]; // grown beforehand
     trn_texel *patterns[TRN_PATTERN_COUNT];
     trn_text materials; // those that are in the scene
 } trn_model_cache;

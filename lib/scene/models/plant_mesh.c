@@ -1,12 +1,12 @@
-// Turns a generated plant into a mesh within a budget of triangles. The thickest limbs become tubes. The first leaves,
-// which are a fair sample of all, become cards or blades that are enlarged until they cover as much as all did.
+// Turns a plant's model into a mesh within a budget of triangles. Its first leaves, which are a fair sample of all,
+// become cards or blades that are enlarged until they cover as much as all did. limb_mesh.c adds the limbs.
 #include "instances/forms.h"
 #include "scene/models/models.h"
 
 // Triangles at the finest level. Each further level has a quarter as many for limbs, and a third for leaves.
 enum { LIMB_BUDGET = 900, BARE_LIMB_BUDGET = 2200, CARD_BUDGET = 1900, BLADE_BUDGET = 2400, LEAST_BLADES = 8 };
+enum { STEM_BUDGET = 27, HERB_BLADE_BUDGET = 90 };
 static const int LEAF_DIVISORS[TRN_MODEL_LODS] = {1, 3, 9, 27};
-enum { CHARRED = 0x1e1b19, GRAY_BARK = 0x5a4f42, PALM_BARK = 0x80705a };
 enum { CROWN_BANDS = 16 };
 // The area of cards for each square metre of leaves, since a spray leaves nearly half of its card open.
 #define CARD_AREA 1.25f
@@ -20,70 +20,7 @@ typedef struct {
     const trn_design *design;
     const trn_model *model;
     int level;
-    bool is_burnt;
 } plant;
-
-static vector heading_of(const trn_limb *limb) {
-    return unit(minus(vector_of(limb->to), vector_of(limb->from)));
-}
-
-// The limb that goes on from one end of another, or NULL.
-static const trn_limb *joined_to(const trn_model *model, const trn_limb *limb, int end) {
-    vector at = vector_of(end ? limb->to : limb->from);
-    for (const trn_limb *other = model->limbs; other < model->limbs + model->limb_count; other++)
-        if (fabsf(other->radii[!end] - limb->radii[end]) < 1e-4f &&
-            length_of(minus(vector_of(end ? other->from : other->to), at)) < 1e-4f)
-            return other;
-    return NULL;
-}
-
-// Two limbs that are joined get the same ring there, so that no crack shows.
-static trn_ring ring_of(const plant *p, const trn_limb *limb, int end) {
-    const trn_limb *joined = joined_to(p->model, limb, end);
-    float thickness = limb->radii[end] / p->model->limbs[0].radii[0];
-    trn_ring ring = {vector_of(end ? limb->to : limb->from), heading_of(limb), limb->radii[end], .sides = 3};
-    if (joined)
-        ring.axis = unit(along(ring.axis, heading_of(joined), 1));
-    if (p->design->form == TRN_CACTUS)
-        ring.sides = (int)trn_max(12 >> p->level, 3);
-    else if (thickness > 0.15f && ring.radius > 0.01f)
-        ring.sides = (int)trn_max((thickness > 0.35f ? 8 : 5) - 2 * p->level, 3);
-    if (end && !joined && (thickness < 0.1f || p->design->form == TRN_CACTUS))
-        ring.sides = 0;
-    return ring;
-}
-
-static void use_bark(const plant *p, float thickness) {
-    int form = p->design->form;
-    if (form == TRN_CACTUS)
-        trn_use_pattern(p->shape, TRN_RIB_PATTERN, p->design->colour);
-    else if (p->is_burnt || form == TRN_BARE_TREE)
-        trn_use_pattern(p->shape, TRN_BARK_PATTERN, CHARRED);
-    else if (form == TRN_FLOWER || (form == TRN_PALM && thickness < 0.2f))
-        trn_use_pattern(p->shape, TRN_NO_PATTERN, form == TRN_PALM ? p->design->colour : TRN_STEM);
-    else
-        trn_use_pattern(p->shape, TRN_BARK_PATTERN, form == TRN_PALM ? PALM_BARK : GRAY_BARK);
-}
-
-static void add_limbs(const plant *p, int budget) {
-    const trn_model *model = p->model;
-    // The trunk is whole at every level, and so are the boughs that show under an umbrella.
-    float always_kept = p->design->form == TRN_UMBRELLA ? 0.15f : 0.35f;
-    for (int i = 0; i < model->limb_count; i++) {
-        const trn_limb *limb = &model->limbs[i];
-        float thickness = limb->radii[0] / model->limbs[0].radii[0];
-        if ((budget <= 0 && thickness < always_kept) ||
-            (p->is_burnt && p->design->form == TRN_PALM && thickness < 0.2f))
-            return;
-        trn_ring from = ring_of(p, limb, 0), to = ring_of(p, limb, 1);
-        float length = length_of(minus(to.centre, from.centre));
-        from.v = -from.centre.z / TRN_BARK_METRES;
-        to.v = from.v - length / TRN_BARK_METRES;
-        use_bark(p, thickness);
-        trn_shape_tube(p->shape, &from, &to, thickness > 0.35f ? 2 : 1, 1);
-        budget -= from.sides + to.sides;
-    }
-}
 
 static vector leaf_vector(const trn_model *model, int field, int leaf) {
     return (vector){model->leaves[field][leaf], model->leaves[field + 1][leaf], model->leaves[field + 2][leaf]};
@@ -144,12 +81,13 @@ static void add_spire(const plant *p, const float radii[CROWN_BANDS]) {
 
 static void add_cards(const plant *p, int count) {
     const trn_model *model = p->model;
-    bool has_needles = model->shape == TRN_SPRAY_OF_NEEDLES;
+    bool has_needles = model->shape == TRN_SPRAY_OF_NEEDLES || model->shape == TRN_TUFT_OF_NEEDLES ||
+                       model->shape == TRN_SPRAY_OF_SCALES;
     float radii[CROWN_BANDS] = {0}, area = measure_crown(model, radii), aspect = has_needles ? 1.2f : 1;
     float usual = sqrtf(CARD_AREA * area / (float)count) / 2;
     trn_use_pattern(p->shape, has_needles ? TRN_NEEDLE_SPRAY : TRN_LEAF_SPRAY, p->design->colour);
     p->shape->error = p->level ? usual / 4 : 0;
-    if (p->level && (p->design->form == TRN_CONIFER || p->design->form == TRN_COLUMNAR))
+    if (p->level && (model->shape == TRN_SPRAY_OF_NEEDLES || p->design->form == TRN_COLUMNAR))
         add_spire(p, radii);
     // So few cards would leave gaps if they fell by chance, so each height gets its share of the crown's outline.
     float outline = 0, quotas[CROWN_BANDS];
@@ -177,8 +115,9 @@ static void add_blades(const plant *p, int budget) {
     bool is_kite = !model->slender && 2 * count <= budget;
     float widening = (float)TRN_PI / 2 * (float)model->leaf_count / (float)count;
     widening *= model->slender ? GRASS_WIDENING : 1;
-    trn_use_pattern(p->shape, TRN_NO_PATTERN, p->design->colour);
     for (int leaf = 0; leaf < count; leaf++) {
+        uint32_t colour = p->design->state >= TRN_SCORCHED ? 0 : (uint32_t)model->leaves[TRN_LEAF_COLOUR][leaf];
+        trn_use_pattern(p->shape, TRN_NO_PATTERN, colour ? colour : p->design->colour);
         vector at = leaf_vector(model, TRN_LEAF_AT, leaf), half = leaf_vector(model, TRN_LEAF_ALONG, leaf),
                across = leaf_vector(model, TRN_LEAF_ACROSS, leaf), normal = leaf_vector(model, TRN_LEAF_NORMAL, leaf);
         // A blade that would get too wide gets longer too, and keeps its tip where it was.
@@ -191,7 +130,7 @@ static void add_blades(const plant *p, int budget) {
             across = scaled(across, -1);
         normal = along(normal, unit(cross(across, half)), 0.8f);
         vector root = minus(at, half), widest = is_kite ? at : root;
-        if (model->slender)
+        if (model->slender && root.z < 0)
             widest = along(root, unit(half), -GRASS_ROOT_METRES);
         float shade = leaf_shade(model, leaf), root_shade = model->slender ? 0.6f * shade : shade;
         uint32_t first = trn_shape_vertex(p->shape, along(widest, across, 1), normal, 1, 1, root_shade);
@@ -204,20 +143,23 @@ static void add_blades(const plant *p, int budget) {
 }
 
 void trn_shape_plant(trn_shape *shape, const trn_design *design, const trn_model *model, int level) {
-    const plant p = {shape, design, model, level, design->state >= TRN_SNAG};
-    bool has_leaves = model->leaf_count && (!p.is_burnt || design->form == TRN_GRASS);
-    int quartered = 2 * level + (design->form == TRN_SHRUB);
+    const plant p = {shape, design, model, level};
+    bool is_burnt = design->state >= TRN_SNAG, is_herb = design->form == TRN_GRASS || design->form == TRN_FLOWER;
+    bool has_leaves = model->leaf_count && (!is_burnt || design->form == TRN_GRASS);
     shape->stretch =
         (vector){design->size.x / model->radius, design->size.y / model->radius, design->size.z / model->height};
     // Burnt grass is stubble.
-    if (p.is_burnt && design->form == TRN_GRASS)
+    if (is_burnt && design->form == TRN_GRASS)
         shape->stretch.z *= 0.2f;
     shape->error = 0.01f * model->height * (float)(level * level);
-    add_limbs(&p, (has_leaves ? LIMB_BUDGET : BARE_LIMB_BUDGET) >> (quartered + (design->form == TRN_PALM)));
-    int64_t blades = trn_min(BLADE_BUDGET, model->slender ? model->leaf_count : 2 * model->leaf_count),
-            cards = design->form == TRN_SHRUB ? CARD_BUDGET / 4 : CARD_BUDGET / 2;
-    if (has_leaves && model->shape == TRN_ONE_BLADE)
+    int limbs = has_leaves ? LIMB_BUDGET : BARE_LIMB_BUDGET;
+    limbs = is_herb ? STEM_BUDGET : limbs >> (design->form == TRN_SHRUB || design->form == TRN_PALM);
+    int used = trn_shape_limbs(shape, design, model, level, limbs >> 2 * level);
+    if (has_leaves && (is_herb || design->form == TRN_PALM)) {
+        int64_t blades = trn_min(is_herb ? HERB_BLADE_BUDGET - used : BLADE_BUDGET, 2 * model->leaf_count);
         add_blades(&p, (int)trn_max(blades / LEAF_DIVISORS[level], LEAST_BLADES));
-    else if (has_leaves)
+    } else if (has_leaves) {
+        int cards = design->form == TRN_SHRUB ? CARD_BUDGET / 4 : CARD_BUDGET / 2;
         add_cards(&p, (int)trn_min(cards / LEAF_DIVISORS[level], model->leaf_count));
+    }
 }

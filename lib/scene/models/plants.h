@@ -2,10 +2,6 @@
 //
 // From afar only the first leaves are drawn, enlarged so that they cover as much (Cook, Halstead, Planck and Ryu 2007).
 // A tree thus thins by single leaves down to a flat impostor, from any side and with nothing that pops.
-//
-// Wind moves a point of a plant by the sum of three motions: the trunk's, its bough's and its branch's. The model gives
-// the last two a sway, which is how many metres the point moves in a gale, and a phase in turns. A sway is 0 where its
-// bough or branch starts and is continuous across joints, and a leaf has that of the place where it is attached.
 #ifndef TRN_SCENE_MODELS_PLANTS_H
 #define TRN_SCENE_MODELS_PLANTS_H
 
@@ -51,7 +47,6 @@ typedef struct {
     float joint;     // where on its parent it starts, from 0 to 1
     float distance;  // metres along the wood from the ground to `from`
     float sky_visibility;
-    float bough_sway[2], bough_phase, branch_sway[2], branch_phase;
 } trn_limb;
 
 // The fields of a leaf. It is an ellipse with two half axes, and its stalk is at AT less ALONG. It is lit by a normal
@@ -65,10 +60,6 @@ enum {
     TRN_LEAF_TINT,   // a factor of its colour
     TRN_LEAF_COLOUR, // as a limb's; not 0 in a flower's leaves, for instance, or a dead frond
     TRN_LEAF_LIMB,   // the number of the limb that bears it, or -1
-    TRN_LEAF_BOUGH_SWAY,
-    TRN_LEAF_BOUGH_PHASE,
-    TRN_LEAF_BRANCH_SWAY,
-    TRN_LEAF_BRANCH_PHASE,
     TRN_LEAF_FIELDS
 };
 

@@ -57,12 +57,13 @@ static trn_design design_of(const trn_instance_group *group) {
     // Instances vary in brightness, and the variants stand in for that.
     static const double BRIGHTNESS[TRN_VARIANTS] = {1, 0.9, 1.1, 1};
     double count = (double)group->count;
-    trn_design design = {group->key.form, group->key.state, group->key.variant,
+    trn_design design = {group->key.form, group->key.state, group->key.variant, .plant_type = group->plant_type,
                          .size = {(float)(group->size_sums[0] / count), (float)(group->size_sums[1] / count),
                                   (float)(group->size_sums[2] / count)}};
     for (int k = 0; k < 3; k++)
-        design.colour |= (uint32_t)fmin(group->colour_sums[k] / count * BRIGHTNESS[design.variant] + 0.5, 255)
-                         << (16 - 8 * k);
+        design.colour |=
+            (uint32_t)fmin(group->colour_sums[k] / count * BRIGHTNESS[design.variant % TRN_VARIANTS] + 0.5, 255)
+            << (16 - 8 * k);
     return design;
 }
 
@@ -102,6 +103,13 @@ static void place(const trn_place *map, const trn_instance *instance, bool is_ow
                          is_own ? taller : instance->length / prototype->size[2]}};
 }
 
+static trn_status grow_plants(trn_job *job, const trn_instance_groups *groups, trn_model_cache *cache) {
+    bool wanted[TRN_PLANT_TYPES] = {0};
+    for (const trn_instance_group *group = groups->items; group < groups->items + groups->count; group++)
+        wanted[group->plant_type] |= trn_has_model(group->key.form) && group->key.own_model < 0;
+    return trn_grow_models(job, wanted, cache->plants);
+}
+
 trn_status trn_add_prototypes(trn_job *job, const trn_header *header, const trn_scene_request *request,
                               trn_scene *scene) {
     trn_instance_list list;
@@ -110,6 +118,7 @@ trn_status trn_add_prototypes(trn_job *job, const trn_header *header, const trn_
     int *prototype_of; // 1 + its index, for each group
     TRN_TRY(trn_list_instances(job, header->instances, &list));
     TRN_TRY(trn_group_instances(job, &list, request->own_models, &groups));
+    TRN_TRY(grow_plants(job, &groups, &cache));
     TRN_NEW(job, prototype_of, groups.count);
     // The prototypes of a species are neighbours.
     for (int first = 0; first < groups.count; first++) {
@@ -127,8 +136,8 @@ trn_status trn_add_prototypes(trn_job *job, const trn_header *header, const trn_
               &scene->prototypes[prototype_of[group] - 1]);
     }
     trn_warn_of_unused_models(job, request->own_models, scene);
-    for (int i = 0; i < TRN_FORM_COUNT * TRN_VARIANTS; i++)
-        trn_free(job, cache.plants[i / TRN_VARIANTS][i % TRN_VARIANTS]);
+    for (int i = 0; i < TRN_PLANT_TYPES; i++)
+        trn_free_model(job, cache.plants[i]);
     trn_free(job, groups.group_of);
     trn_free(job, list.items);
     return TRN_OK;
