@@ -9,6 +9,7 @@
 #include "render/renderer.h"
 #include "render/sky/sky.h"
 #include "render/solids/motion.h"
+#include "render/surround/surround.h"
 #include "render/towns/towns.h"
 #include "render/water/reflections.h"
 #include "render/water/water.h"
@@ -62,6 +63,7 @@ static trn_status update_shadows(trn_job *job, trn_renderer *renderer, const trn
     if (has_moved) {
         TRN_TRY(trn_sweep_terrain_shadows(job, &renderer->scene, to_light));
         TRN_TRY(trn_build_mips(job, &renderer->scene, true));
+        TRN_TRY(trn_shadow_surround(job, &renderer->scene, to_light));
     }
     memcpy(renderer->lit_from, to_light, sizeof renderer->lit_from);
     has_moved |= renderer->props_moved || renderer->paths || !isinf(shading->look->felling) ||
@@ -137,6 +139,7 @@ static trn_status finish(trn_job *job, const trn_renderer *renderer, const trn_r
 trn_status trn_draw_frame(trn_job *job, trn_renderer *renderer, int64_t frame, trn_source **picture) {
     uint64_t checkpoint = trn_checkpoint(job);
     trn_render_params now = trn_frame_of(&renderer->params, &renderer->shot, frame);
+    trn_time_fire(renderer, frame, &now.look);
     trn_shading shading = renderer->shading;
     trn_props tufts = {0};
     trn_flame_sources flames = {0};
@@ -148,7 +151,6 @@ trn_status trn_draw_frame(trn_job *job, trn_renderer *renderer, int64_t frame, t
     TRN_TRY(trn_update_water(job, renderer, &now, &shading));
     TRN_TRY(trn_update_sky(job, renderer, &now, &shading));
     TRN_TRY(trn_update_towns(job, renderer, &now, &shading));
-    TRN_TRY(trn_update_burning(job, renderer, &now, &shading));
     TRN_TRY(trn_update_foliage(job, renderer, &shading));
     trn_prop_view view = {
         &renderer->scene,          &renderer->prop_meshes,  shading.camera,
@@ -161,7 +163,7 @@ trn_status trn_draw_frame(trn_job *job, trn_renderer *renderer, int64_t frame, t
     TRN_TRY(now.picture.kind == TRN_VIEW && now.view.blades && !renderer->scene.false_colour
                 ? trn_make_sward(job, &shading, &tufts)
                 : TRN_OK);
-    TRN_TRY(trn_bin_props(job, (const trn_props *[]){&renderer->props, &tufts}, 2, &view));
+    TRN_TRY(trn_bin_props(job, (const trn_props *[]){&renderer->props, &tufts, &renderer->surround_trees}, 3, &view));
     TRN_TRY(trn_list_prop_flames(job, &renderer->props, &view, &flames));
     TRN_TRY(trn_update_flames(job, &flames, &shading));
     TRN_TRY(draw_tiles(job, renderer, &shading, &view));

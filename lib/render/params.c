@@ -113,11 +113,11 @@ const trn_param trn_view_param_table[] = {
     {"fog.height", TRN_REAL, VIEW(fog_height), "auto", "m",
      "the height over which fog thins by half; larger makes it deeper, and auto is a fourteenth of the land's relief",
      0.1, 1e5, .flags = TRN_MAY_BE_AUTO},
-    {"clouds", TRN_REAL, VIEW(clouds), "0.35", NULL, "how much of the sky clouds cover; above 0.4 they cast shadows", 0,
-     1},
+    {"clouds", TRN_REAL, VIEW(clouds), "0.35", NULL,
+     "how much of the sky clouds cover, from clear through fair weather to overcast", 0, 1},
     {"surround", TRN_CHOICE, VIEW(surround), "fade", NULL,
-     "what lies beyond the map's edge: fade sinks the land to a plain or into the sea, and mirror repeats it to the "
-     "horizon",
+     "what lies beyond the map's edge: fade is new land like the map, or open sea around an island, and mirror repeats "
+     "the map to the horizon",
      .choices = "fade|mirror"},
     {"blades", TRN_FLAG, VIEW(blades), "yes", NULL, "draw blades of grass near the camera"},
     {0},

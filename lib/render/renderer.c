@@ -12,6 +12,7 @@
 #include "render/plants/foliage.h"
 #include "render/sky/sky.h"
 #include "render/solids/motion.h"
+#include "render/surround/surround.h"
 #include "render/towns/towns.h"
 #include "render/water/water.h"
 
@@ -255,7 +256,8 @@ trn_status trn_renderer_new(trn_job *job, trn_source *terrain, trn_rect window, 
     TRN_TRY(trn_prepare_foliage(job, renderer));
     TRN_TRY(trn_prepare_ground(job, renderer));
     TRN_TRY(trn_prepare_water(job, renderer));
-    TRN_TRY(trn_prepare_sky(job, renderer));
+    if (params->picture.kind == TRN_VIEW)
+        TRN_TRY(trn_make_surround(job, &renderer->props, &renderer->scene, &renderer->surround_trees));
     TRN_TRY(trn_prepare_towns(job, renderer));
     TRN_TRY(trn_prepare_flames(job, renderer));
     TRN_TRY(make_film(job, renderer, size));
@@ -263,5 +265,6 @@ trn_status trn_renderer_new(trn_job *job, trn_source *terrain, trn_rect window, 
              drawn.width, drawn.height, renderer->props.count, trn_seconds() - began);
     TRN_TRY(trn_plan_shot(job, &renderer->params, renderer->scene.scars ? 1.1 * renderer->scene.last_arrival + 10 : NAN,
                           find_point, renderer, &renderer->shot));
+    TRN_TRY(trn_prepare_sky(job, renderer));
     return trn_prepare_burning(job, renderer);
 }

@@ -14,7 +14,7 @@ struct trn_renderer {
     trn_prop_meshes prop_meshes;
     trn_rock_paths *paths; // with these the props are made anew for each frame
     struct trn_motion *motion;
-    trn_props props;
+    trn_props props, surround_trees;
     trn_wind wind; // only a view with instances has its planes
     trn_shading shading;
     trn_film film, reflection;

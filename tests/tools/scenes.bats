@@ -81,7 +81,6 @@ near_view() {
     grid ridge.tif 65 65 '100 + 2 * x'
     depth() { trender -n 11x11 -p pass=depth -p camera="$1",32,1000 -p target="$1",32,0 -p surround="$2" ridge.tif -o depth.tif && pixel depth.tif 5 5; }
     near "$(depth 66 fade)" "$(depth 62 fade)" 0.5
-    near "$(depth 900 fade)" 900 0.01
     near "$(depth 1000 mirror)" "$(depth 24 mirror)" 0.01
 }
 

@@ -27,13 +27,15 @@ typedef struct {
     int64_t count, cluster_count;
 } trn_props;
 
-// Forms that no instance has: a plain block of a bridge, a fragment of a tank, and the cut end of a falling tree.
-enum { TRN_SLAB = TRN_FORM_COUNT, TRN_SHARD, TRN_BUTT, TRN_PROP_FORMS };
+// Forms that no instance has: a plain block of a bridge, a fragment of a tank, the cut end of a falling tree, and what
+// is left of a tank.
+enum { TRN_SLAB = TRN_FORM_COUNT, TRN_SHARD, TRN_BUTT, TRN_TORN_TANK, TRN_PROP_FORMS };
 
 // Meshes and models, which are built as they are needed.
 typedef struct {
     trn_form forms[TRN_PROP_FORMS];
     trn_plant_models plants;
+    struct trn_boulders *boulders;
     struct trn_buildings *buildings;
 } trn_prop_meshes;
 
