@@ -76,7 +76,8 @@ trn_status trn_survey_trees(trn_job *job, const trn_header *header, trn_canopy_g
         const trn_instance *tree = &list.items[i];
         double east, south;
         trn_instance_position(place, tree, &east, &south);
-        bool has_crown = tree->kind == TRN_TREE && (tree->state == TRN_INTACT || tree->state == TRN_SCORCHED);
+        bool has_crown = tree->kind == TRN_TREE && tree->form != TRN_BARE_TREE &&
+                         (tree->state == TRN_INTACT || tree->state == TRN_SCORCHED);
         if (has_crown && east >= 0 && south >= 0 && east <= width && south <= height)
             add_tree(grid, tree, east, south);
     }

@@ -25,6 +25,9 @@ static double crown_base(const trn_instance *tree) {
 }
 
 static double foliar_moisture(const trn_fire *fire, const trn_instance *tree) {
+    const double dead_wood = 0.2;
+    if (tree->form == TRN_BARE_TREE)
+        return dead_wood;
     return fire->rules.foliar_moisture * (tree->form == TRN_CONIFER ? 1 : 1.2);
 }
 
@@ -72,7 +75,7 @@ void trn_heat_instances(trn_fire *fire, int32_t index, float intensity) {
                 : KINDLING_INTENSITY * (1 / own->flammability - 1) * 2 * chance_of(fire, instance, 0);
         if (intensity >= needed)
             light(fire, own, time + ignition_delay(own));
-        if (own->is_tree && trn_scorch_height(intensity) > crown_base(instance)) {
+        if (own->is_tree && instance->form != TRN_BARE_TREE && trn_scorch_height(intensity) > crown_base(instance)) {
             instance->state = TRN_SCORCHED;
             instance->caught = time;
         }
@@ -160,8 +163,9 @@ static void light_neighbours(trn_fire *fire, const member *source, const trn_ins
     flame_source from = {source, instance, trn_crown_ellipse(fire, &fire->now, source->cell),
                          .flame_reach = trn_minf(0.02f * fire->now.wind * instance->height, 8) +
                                         (instance->kind == TRN_BUILDING ? 3.0f : 0)};
-    from.runs = source->is_tree && from.crown.rate >= trn_crowning_rate(fire->rules.crown_density *
-                                                                        (instance->form == TRN_CONIFER ? 1 : 0.6));
+    from.runs =
+        source->is_tree && instance->form != TRN_BARE_TREE &&
+        from.crown.rate >= trn_crowning_rate(fire->rules.crown_density * (instance->form == TRN_CONIFER ? 1 : 0.6));
     trn_rect bins = trn_rect_blocks(
         cells_around(fire, source->east, source->south, source->radius + stand->widest + from.flame_reach + 2),
         stand->bin_cells, stand->bin_cells);

@@ -63,7 +63,6 @@ trn_status trn_prepare_burning(trn_job *job, trn_renderer *renderer) {
         return TRN_OK;
     trn_burning *burning;
     TRN_NEW(job, burning, 1);
-    burning->turbulence = burning->vigour = 1;
     renderer->shading.burning = burning;
     TRN_TRY(trn_plan_fire(job, renderer, burning));
     double wind_from = renderer->params.look.wind_from;
@@ -77,12 +76,6 @@ trn_status trn_prepare_burning(trn_job *job, trn_renderer *renderer) {
         if (model && model->limb_count)
             TRN_TRY(tabulate(job, model, prop->entry, &burning->models[prop->model]));
     }
-    return TRN_OK;
-}
-
-trn_status trn_update_burning(trn_job *job, trn_renderer *renderer, const trn_render_params *now,
-                              trn_shading *shading) {
-    (void)job, (void)renderer, (void)now, (void)shading;
     return TRN_OK;
 }
 

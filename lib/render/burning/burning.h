@@ -10,7 +10,6 @@
 trn_status trn_prepare_burning(trn_job *job, trn_renderer *renderer);
 // First in each frame. Lets the fire's time run with the clock, and has rain and snow dim the fire and stop it.
 void trn_time_fire(trn_renderer *renderer, int64_t frame, trn_look_params *now);
-trn_status trn_update_burning(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading);
 
 void trn_time_burning(const trn_heightfield *scene, trn_prop *prop);
 
