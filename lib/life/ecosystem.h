@@ -12,7 +12,7 @@
 #include "life/climate.h"
 #include "sites/site.h"
 
-enum { TRN_LIFE_LAYERS = 19, TRN_LIFE_CELL_BYTES = 120, TRN_DEEPEST_SOIL = 60, TRN_ROW_SUMS = 8 };
+enum { TRN_LIFE_LAYERS = 22, TRN_LIFE_CELL_BYTES = 120, TRN_DEEPEST_SOIL = 60, TRN_ROW_SUMS = 8 };
 
 enum { TRN_RUBBLE, TRN_SAND, TRN_HUMUS, TRN_SOILS };
 
@@ -23,6 +23,15 @@ static const float TRN_SOIL_HOLDS[TRN_SOILS] = {0.02f, 0.05f, 0.2f};
 typedef struct {
     float *cover, *count, *height, *age, *species;
 } trn_woods;
+
+// Dead trees: how many stand and lie in a hectare, and the mean height that they had.
+typedef struct {
+    float *standing, *fallen, *height;
+} trn_deadwood;
+
+// Trees leave no dead wood that lasts below the first of these heights in m, and all do above the second.
+#define TRN_THIN_DEADWOOD 3.0f
+#define TRN_STOUT_DEADWOOD 7.0f
 
 // What passes through a cell in a year, as metres over one cell.
 typedef struct {
@@ -41,6 +50,7 @@ typedef struct {
     float *height, *soil[TRN_SOILS], *dead, *moisture, *sun, *grass, *burn;
     float *sediment;    // the layer that erosion left, which follows the height; or NULL
     trn_woods woods[2]; // by kind
+    trn_deadwood deadwood;
     trn_species_table *table;
     int64_t year;    // the next to pass
     uint8_t *ground; // TRN_FIXED, TRN_BARREN or TRN_LIVING, for each cell
@@ -94,7 +104,7 @@ void trn_report_year(const trn_job *job, trn_ecosystem *land);
 trn_status trn_move_soil(trn_job *job, trn_ecosystem *land);
 void trn_grow_plants(const trn_job *job, trn_ecosystem *land);
 
-// Kills a share of a cell's trees or shrubs, which become dead matter.
+// Kills a share of a cell's trees or shrubs, which become dead matter. The trees stay standing.
 void trn_kill_woods(const trn_ecosystem *land, int kind, int64_t at, float share);
 
 // Metres of dead matter that a cover of 1 leaves, for each metre of its height.

@@ -49,6 +49,7 @@ void trn_grow_plants(const trn_job *job, trn_ecosystem *land) {
                              .growth = (float)climate->weights[TRN_GROWTH],
                              .death = (float)climate->weights[TRN_DEATH],
                              .decay = (float)fmin(DECAY * climate->weights[TRN_DECAY], 1),
+                             .wood_decay = (float)climate->weights[TRN_DECAY],
                              .key = (uint32_t)(land->key >> 32),
                              .permanent_key = (uint32_t)trn_key(land->site.seed, "soil")};
     unsigned climates = climates_of(land);

@@ -25,6 +25,7 @@ typedef struct {
     float temperature[12], rain[12], sun_weights[12][3]; // the weights are of the yearly mean and the two solstices
     float base, beach; // the height of that temperature, and that below which nothing grows
     float growth, death, decay;
+    float wood_decay; // a factor on how fast dead trees fall and rot
     uint32_t key, permanent_key;
 } trn_growing_year;
 

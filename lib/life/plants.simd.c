@@ -60,6 +60,12 @@ static const float RESPIRATION = 1.25f, DEEPEST_DEAD = 0.6f;
 // The share of a burn's severity that is left after a year, and the severity at which it has healed.
 static const float BURN_LEFT = 0.72f, HEALED_BURN = 0.05f;
 
+// Dead trees. The share that fall as they die; the shares that fall and that rot away in a year with a growing season
+// of so many months; and the months that even the coldest year counts for.
+static const float WINDTHROW = 0.25f, SNAG_FALL = 0.06f, LOG_DECAY = 0.04f, USUAL_SEASON = 8, LEAST_SEASON = 2;
+// A tree that dies of crowding has this share of its stand's height. Fewer dead trees in a hectare than this are none.
+static const float SUPPRESSED_HEIGHT = 0.8f, LAST_DEADWOOD = 1e-3f;
+
 // A vector of cells.
 typedef struct {
     vf temperature[12], moisture[12], sun[12], growing[12];
@@ -175,6 +181,26 @@ V_INLINE dominant find_dominant(const trn_growing_year *year, const cells *p, in
     return best;
 }
 
+// Adds the trees that died of age or stress, and of crowding. Those that stand fall, and those that lie rot.
+V_INLINE void age_deadwood(const trn_deadwood *wood, const trn_growing_year *year, const cells *p, vf died, vf crowded,
+                           vf height) {
+    vf standing = load(p, wood->standing), fallen = load(p, wood->fallen), mean_height = load(p, wood->height);
+    vf pace = year->wood_decay / USUAL_SEASON * v_max(p->season, v_all(LEAST_SEASON));
+    vf falling = standing * v_min(SNAG_FALL * pace, v_all(1));
+    standing -= falling;
+    fallen = fallen * v_positive(1 - LOG_DECAY * pace) + falling;
+    height *= (died + SUPPRESSED_HEIGHT * crowded) / (died + crowded + 1e-9f);
+    vf added = (died + crowded) * v_smoothstep(TRN_THIN_DEADWOOD, TRN_STOUT_DEADWOOD, height);
+    vf total = standing + fallen + added;
+    vi is_left = total > LAST_DEADWOOD;
+    mean_height += (height - mean_height) * added / (total + 1e-9f);
+    standing = v_min(standing + (1 - WINDTHROW) * added, v_all(TRN_DENSEST_WOODS));
+    fallen = v_min(fallen + WINDTHROW * added, v_all(TRN_DENSEST_WOODS));
+    store(p, wood->standing, p->lives, v_where(is_left, standing));
+    store(p, wood->fallen, p->lives, v_where(is_left, fallen));
+    store(p, wood->height, p->lives, v_where(is_left, mean_height));
+}
+
 // In hectares.
 V_INLINE vf crown_of(const dominant *own, vf height) {
     vf radius = own->radius * (TRN_SEEDLING_CROWN + (1 - TRN_SEEDLING_CROWN) * v_min(height / own->height, v_all(1)));
@@ -182,8 +208,9 @@ V_INLINE vf crown_of(const dominant *own, vf height) {
 }
 
 // `seedlings` is the share of a full stand that may come up in a year. Returns the new cover, and adds what died.
-V_INLINE vf grow_woods(const trn_woods *woods, const trn_growing_year *year, const cells *p, int kind, vf seedlings,
+V_INLINE vf grow_woods(const trn_ecosystem *land, const trn_growing_year *year, const cells *p, int kind, vf seedlings,
                        vf shade, vf *dead) {
+    const trn_woods *woods = &land->woods[kind];
     vf cover = load(p, woods->cover), count = load(p, woods->count), height = load(p, woods->height),
        age = load(p, woods->age);
     vf standing = load(p, woods->species);
@@ -197,6 +224,7 @@ V_INLINE vf grow_woods(const trn_woods *woods, const trn_growing_year *year, con
         v_min(year->death * ((YOUNG_MORTALITY + OLD_MORTALITY * old * old) / own.life + STRESS_MORTALITY * stress),
               v_all(MOST_MORTALITY));
     *dead += TRN_DEAD_WOOD * died * cover * height;
+    vf deaths = count * died, height_at_death = height;
     // The old die first.
     vf thinned = 1 - died * v_min(old, v_all(MOST_REJUVENATION)), survivors = count * (1 - died), open = 1 - cover;
     // Three times the square of a uniform number has a mean of 1. The last factor is the crowns that fill a hectare.
@@ -211,7 +239,10 @@ V_INLINE vf grow_woods(const trn_woods *woods, const trn_growing_year *year, con
     height *= survivor_share;
     vf crown = crown_of(&own, height);
     // A canopy over 1 thins itself, and the last seedling of a stand is gone at some point.
-    count = v_where(count * crown > 1e-5f, v_min(count, v_min(p->woods, v_all(1)) / crown));
+    vf fitting = v_min(count, v_min(p->woods, v_all(1)) / crown);
+    if (kind == TRN_TREE)
+        age_deadwood(&land->deadwood, year, p, deaths, count - fitting, height_at_death);
+    count = v_where(count * crown > 1e-5f, fitting);
     cover = v_min(count * crown, v_all(1));
     store(p, woods->count, p->lives, count);
     store(p, woods->cover, p->lives, cover);
@@ -255,11 +286,11 @@ static void grow(const trn_ecosystem *land, const trn_growing_year *year, int64_
                                 v_smoothstep(0, AMPLE_FINES, (humus + sand + TRACE_SOIL) / (stony + TRACE_SOIL)));
         p.woods = planned(&p, land->planned_woods);
         // Succession: grass helps shrubs to seed, and both help trees.
-        vf trees = grow_woods(&land->woods[TRN_TREE], year, &p, TRN_TREE,
+        vf trees = grow_woods(land, year, &p, TRN_TREE,
                               TREE_SEEDLINGS + TREES_IN_GRASS * grass + TREES_IN_SHRUBS * shrubs +
                                   TREES_NEAR_TREES * load(&p, land->seeds),
                               v_all(0), &dead);
-        shrubs = grow_woods(&land->woods[TRN_SHRUB], year, &p, TRN_SHRUB, SHRUB_SEEDLINGS + SHRUBS_IN_GRASS * grass,
+        shrubs = grow_woods(land, year, &p, TRN_SHRUB, SHRUB_SEEDLINGS + SHRUBS_IN_GRASS * grass,
                             TREES_SHADE_SHRUBS * trees, &dead);
         dominant grasses = find_dominant(year, &p, TRN_GRASS, v_all(-1), v_all(0));
         vf most_grass = grasses.vigour * v_sqrt(p.rooting) * (1 - TREES_SHADE_GRASS * trees) *

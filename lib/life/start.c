@@ -29,6 +29,9 @@ static const struct {
                              {"shrub_height", "m", 150, AT(woods[1].height)},
                              {"shrub_age", "years", 5000, AT(woods[1].age)},
                              {"shrub_species", "", TRN_VOID_CODE - 1, AT(woods[1].species)},
+                             {"snag_count", "1/ha", TRN_DENSEST_WOODS, AT(deadwood.standing)},
+                             {"log_count", "1/ha", TRN_DENSEST_WOODS, AT(deadwood.fallen)},
+                             {"snag_height", "m", 150, AT(deadwood.height)},
                              {"height", "m", 1, AT(height)}};
 
 static float *plane_of(const trn_ecosystem *land, const char *name) {

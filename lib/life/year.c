@@ -2,7 +2,7 @@
 // lightning. Each of those happens where a hash of the year and the cell falls below its chance. Depths are in metres.
 #include "core/bulk.h"
 #include "core/random.h"
-#include "life/ecosystem.h"
+#include "life/plants.h"
 
 // The sun's positions in a day: for one given day, and for each of the three days that stand for a year.
 enum { DAY_POSITIONS = 96, YEAR_POSITIONS = 24 };
@@ -50,9 +50,19 @@ void trn_update_sun_layer(const trn_job *job, trn_ecosystem *land, double latitu
     }
 }
 
+static void add_snags(const trn_deadwood *wood, int64_t at, float count, float height) {
+    float added = count * (float)trn_smoothstep(TRN_THIN_DEADWOOD, TRN_STOUT_DEADWOOD, height);
+    if (!(added > 0))
+        return;
+    wood->height[at] += (height - wood->height[at]) * added / (wood->standing[at] + wood->fallen[at] + added);
+    wood->standing[at] = trn_minf(wood->standing[at] + added, TRN_DENSEST_WOODS);
+}
+
 void trn_kill_woods(const trn_ecosystem *land, int kind, int64_t at, float share) {
     const trn_woods *woods = &land->woods[kind];
     land->dead[at] += TRN_DEAD_WOOD * share * woods->cover[at] * woods->height[at];
+    if (kind == TRN_TREE)
+        add_snags(&land->deadwood, at, share * woods->count[at], woods->height[at]);
     woods->count[at] *= 1 - share;
     woods->cover[at] *= 1 - share;
 }
@@ -72,6 +82,8 @@ void trn_clear_plants(trn_ecosystem *land, const float *shares, float even_share
             land->woods[kind].count[at] *= kept;
             land->woods[kind].cover[at] *= kept;
         }
+        land->deadwood.standing[at] *= kept;
+        land->deadwood.fallen[at] *= kept;
         land->grass[at] *= kept;
     }
 }

@@ -111,6 +111,11 @@ static void find_grown_layers(trn_placer *self, double share) {
         has_all = (*layers[i] = trn_find_layer(&self->site->header, names[self->kind][i])) >= 0;
     self->grown.count = has_all ? self->grown.count : -1;
     self->grown_share = (float)share;
+    if (has_all && self->planting->dead_layer) {
+        // Dead trees may stand where no living one does, so their count serves as their cover too.
+        self->grown.count = self->cover = trn_find_layer(&self->site->header, self->planting->dead_layer);
+        self->grown.height = trn_find_layer(&self->site->header, "snag_height");
+    }
 }
 
 // Each kind thins out below a height that it never passes. For trees that is the tree line, and for the others it lies

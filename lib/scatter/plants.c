@@ -61,6 +61,12 @@ static void list_names(const trn_site_rule *rule, const char **names, int *count
         list_name(rule->tests[i].name, names, count);
 }
 
+// Whether it is left to the ground how many plants there are.
+static bool is_natural(const trn_planting *planting) {
+    const trn_plant_params *params = planting->params;
+    return planting->count == TRN_AUTO && isnan(params->density) && params->mode != TRN_NO_TREES;
+}
+
 trn_status trn_plan_planting(trn_job *job, const trn_header *header, trn_planting *planting, const char **names,
                              int *name_count) {
     const trn_plant_params *params = planting->params;
@@ -69,6 +75,8 @@ trn_status trn_plan_planting(trn_job *job, const trn_header *header, trn_plantin
     TRN_TRY(trn_load_species(job, &params->species, &header->biome, &planting->table));
     for (int i = 0; i < params->rules.count; i++)
         TRN_TRY(trn_parse_site_rule(job, params->rules.items[i], &header->biome, &planting->rule));
+    planting->has_deadwood =
+ planting->kind == TRN_TREE && is_natural(planting) && trn_find_layer(header, "snag_height") >= 0;
     list_name("temperature", names, name_count);
     list_name("moisture", names, name_count);
     list_names(&planting->rule, names, name_count);
@@ -90,7 +98,7 @@ double trn_widest_crown(const trn_planting *planting, trn_kind kind) {
 double trn_planting_reach(const trn_planting *planting) {
     // A felled tree lies its whole length from its stump, and undergrowth keeps clear of trunks that stand outside.
     return 2.5 * trn_widest_crown(planting, planting->kind) + 2.5 * trn_widest_crown(planting, TRN_SHRUB) +
-           (planting->strokes.count ? 200 : 10);
+           (planting->strokes.count || planting->has_deadwood ? 200 : 10);
 }
 
 // Adds the share of each cell that a crown hides. One smaller than a cell counts whole for the cell that it stands in.
@@ -167,10 +175,11 @@ static trn_status plant_kind(trn_job *job, trn_site *site, const trn_planting *p
 
 trn_status trn_plant(trn_job *job, trn_site *site, const trn_planting *planting) {
     const trn_plant_params *params = planting->params;
-    bool natural = planting->count == TRN_AUTO && isnan(params->density) && params->mode != TRN_NO_TREES;
-    double undergrowth = planting->kind == TRN_TREE ? trn_or(params->undergrowth, natural ? 0.4 : 0) : 0;
+    double undergrowth = planting->kind == TRN_TREE ? trn_or(params->undergrowth, is_natural(planting) ? 0.4 : 0) : 0;
     TRN_TRY(plant_kind(job, site, planting, planting->kind, 1));
     if (undergrowth > 0)
         TRN_TRY(plant_kind(job, site, planting, TRN_SHRUB, undergrowth));
+    if (planting->has_deadwood)
+        TRN_TRY(trn_place_deadwood(job, site, planting));
     return planting->strokes.count ? trn_cut_trees(job, site, &planting->strokes) : TRN_OK;
 }

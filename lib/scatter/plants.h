@@ -24,6 +24,8 @@ typedef struct {
     trn_species_table *table;
     trn_site_rule rule; // the user's
     trn_strokes strokes;
+    bool has_deadwood;      // whether tgrow's dead trees are placed too
+    const char *dead_layer; // the layer that counts those which are being placed; or NULL for living plants
 } trn_planting;
 
 // Fills in the table and the rule. `names` gets what they test, so that derived layers can be added.
@@ -38,6 +40,8 @@ trn_status trn_plant(trn_job *job, trn_site *site, const trn_planting *planting)
 trn_status trn_place_plants(trn_job *job, const trn_site *site, const trn_planting *planting, trn_kind kind,
                             double share, trn_instance_list *placed);
 
+// Adds the dead trees that the layers of tgrow count, standing and fallen.
+trn_status trn_place_deadwood(trn_job *job, trn_site *site, const trn_planting *planting);
 // Removes and fells the site's trees under the strokes.
 trn_status trn_cut_trees(trn_job *job, trn_site *site, const trn_strokes *strokes);
 double trn_widest_crown(const trn_planting *planting, trn_kind kind);

@@ -144,6 +144,8 @@ static float planned_share(const trn_placer *self, const spot *at) {
     if (!self->site->plan)
         return 1;
     float factor = trn_use_at(self->site->plan, trn_use_of_kind((int)self->kind), 0, at->world_east, at->world_south);
+    if (self->planting->dead_layer)
+        return trn_minf(factor, 1);
     return self->grown.count < 0 ? factor : trn_minf(factor / trn_maxf(at->vigour, 1e-6f), 1);
 }
 
@@ -164,7 +166,9 @@ static bool is_paved(const trn_placer *self, const spot *at) {
 
 static bool has_room(const trn_placer *self, const spot *at, const trn_instance *plant) {
     const trn_land_use *plan = self->site->plan;
-    return !isnan(plant->z) && !trn_is_blocked(&self->obstacles, at->east, at->south, plant->radius) &&
+    // A dead tree stands among the crowns of living ones, and needs room for its trunk alone.
+    float radius = self->planting->dead_layer ? 2 * TRN_SLENDERNESS * plant->height : plant->radius;
+    return !isnan(plant->z) && !trn_is_blocked(&self->obstacles, at->east, at->south, radius) &&
            (!plan || trn_use_at(plan, trn_use_of_kind(plant->kind), trn_clearance_of(plant), at->world_east,
                                 at->world_south) > 0);
 }
@@ -261,6 +265,9 @@ float trn_try_plant(const trn_placer *self, double world_east, double world_sout
         row >= (double)(held.y + held.h))
         return INFINITY;
     spot at = {east, south, world_east, world_south, (int64_t)column, (int64_t)row, woodland};
+    // Dead trees are few, so most points need no survey.
+    if (self->planting->dead_layer && rank * self->most * 1e4 > 1.001 * value_at(self, &at, self->grown.count))
+        return INFINITY;
     if (!survey(self, rank, &at))
         return INFINITY;
     float cover = cover_at(self, &at), suits = 1;

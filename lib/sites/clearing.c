@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 static const char *const COVER_LAYERS[] = {
-    [TRN_USE_TREES] = "trees|shrubs|tree_count|shrub_count", [TRN_USE_GRASS] = "grass"};
+    [TRN_USE_TREES] = "trees|shrubs|tree_count|shrub_count|snag_count|log_count", [TRN_USE_GRASS] = "grass"};
 
 typedef struct {
     trn_source base;

@@ -32,6 +32,7 @@ static void leave_scar(const trn_ecosystem *land, const trn_fire *fire, int32_t 
     bool crowned = fire->cells[index].crowned;
     land->burn[at] = severity;
     land->dead[at] *= 1 - severity;
+    land->deadwood.fallen[at] *= 1 - severity;
     land->grass[at] *= 1 - trn_fire_mortality(TRN_GRASS, severity, crowned);
     for (int kind = TRN_TREE; kind <= TRN_SHRUB; kind++)
         trn_kill_woods(land, kind, at, trn_fire_mortality(kind, severity, crowned));
