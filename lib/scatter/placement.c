@@ -234,7 +234,8 @@ trn_status trn_place_plants(trn_job *job, const trn_site *site, const trn_planti
         self->key = trn_key(self->key, planting->dead_layer);
     TRN_TRY(trn_prepare_species(job, self, share));
     double density = is_asked ? planting->params->density / 1e4 : NAN;
-    if (self->count == 0 || (planting->dead_layer && self->grown.count < 0) || density == 0 || (is_asked && planting->count == 0))
+    if (self->count == 0 || (planting->dead_layer && self->grown.count < 0) || density == 0 ||
+        (is_asked && planting->count == 0))
         return TRN_OK;
     TRN_TRY(trn_list_instances(job, header->instances, &standing));
     TRN_TRY(trn_find_obstacles(job, &header->place, &standing,

@@ -76,7 +76,7 @@ trn_status trn_plan_planting(trn_job *job, const trn_header *header, trn_plantin
     for (int i = 0; i < params->rules.count; i++)
         TRN_TRY(trn_parse_site_rule(job, params->rules.items[i], &header->biome, &planting->rule));
     planting->has_deadwood =
- planting->kind == TRN_TREE && is_natural(planting) && trn_find_layer(header, "snag_height") >= 0;
+        planting->kind == TRN_TREE && is_natural(planting) && trn_find_layer(header, "snag_height") >= 0;
     list_name("temperature", names, name_count);
     list_name("moisture", names, name_count);
     list_names(&planting->rule, names, name_count);

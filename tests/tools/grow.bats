@@ -129,13 +129,55 @@ hills() {
     printf 'species = baobab height=30 radius=8 share=100 growth=0.5\n[tgrow]\n[tscatter]\n' >own.ini
     tgrow -c own.ini flat.tif -o grown.tif
     tscatter -c own.ini -p undergrowth=0 grown.tif -o trees.csv
-    read -r count height < <(awk -F, '$3 == "baobab" { n++; sum += $8 } END { print n / 36, sum / n }' trees.csv)
+    read -r count height < <(awk -F, '$3 == "baobab" && /,broadleaf,/ { n++; sum += $8 } END { print n / 36, sum / n }' trees.csv)
     near "$(calc "$count / $(where 1 tree_count grown.tif)")" 1 0.1
     near "$(calc "$height / $(where 1 tree_height grown.tif)")" 1 0.1
     tcalc -q -e 'trees = 1; shrubs = 0; grass = 0.5' flat.tif | trender -t map -l trees,shrubs,grass -o covers.png
     between "$(pixel covers.png 30 30 1)" 240 255
     between "$(pixel covers.png 30 30 2)" 0 1
     between "$(pixel covers.png 30 30 3)" 120 140
+}
+
+@test "dead trees stand, fall and rot at their rates, and none is lost on the way" {
+    grid flat.tif 8 8 '100 + x / 10'
+    grow=(tgrow -q -p out.depth=32 -p weight.fire=0 -p weight.lightning=0)
+    "${grow[@]}" -n 90 flat.tif -o wood.tif
+    # Nothing is born or rots, so each tree that is gone must be among the dead.
+    "${grow[@]}" -n 5 -p weight.growth=0 -p weight.death=30 -p weight.decay=0 wood.tif -o dying.tif
+    all='tree_count + snag_count + log_count'
+    between "$(calc "$(where 1 tree_count wood.tif) - $(where 1 tree_count dying.tif)")" 10 1000
+    near "$(where 1 "$all" dying.tif)" "$(where 1 "$all" wood.tif)" 0.05
+    # A chain of two decays, in a season of twelve months: 9% of the snags fall in a year, and 6% of the logs rot.
+    tcalc -q -e 'snag_count = 100; log_count = 0' wood.tif |
+        "${grow[@]}" -n 10 -p weight.growth=0 -p weight.death=0 -p temperature=20 -p seasons=0 -o later.tif
+    near "$(where 1 snag_count later.tif)" '100 * 0.91 ^ 10' 0.5
+    near "$(where 1 log_count later.tif)" '100 * 0.09 * (0.94 ^ 10 - 0.91 ^ 10) / 0.03' 0.5
+    same "$("${grow[@]}" -n 1 -p 'at=91 clear=1' wood.tif | fact - '[.layers[] | select(.name | test("^(snag|log)_")).max]')" '[0,0,0]'
+    # A file from before there were these layers goes on without its dead.
+    tconv -q -l "$(fact wood.tif '[.layers[].name | select(test("^(snag|log)_") | not)] | join(",")' | tr -d '"')" wood.tif |
+        "${grow[@]}" -n 5 -o older.tif
+    same "$(where 1 tree_count older.tif)" "$("${grow[@]}" -n 5 wood.tif | where 1 tree_count -)"
+}
+
+@test "tscatter places the dead trees, lays the logs along the ground, and does so in a window too" {
+    grid slope.tif 60 40 '100 + 3 * x'
+    tgrow -q -n 90 -p weight.fire=0 slope.tif -o grown.tif
+    tscatter -q -p undergrowth=0 grown.tif -o dead.tif
+    # dead FILE CONDITION EXPRESSION: the sum of the expression over those instances.
+    dead() {
+        tconv -q "$1" -f csv | awk -F, 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
+            { kind = $at["kind"]; form = $at["form"]; yaw = $at["yaw"] / 57.29578; tilt = $at["tilt"] / 57.29578 }
+            '"$2"' { sum += '"$3"' } END { print sum + 0 }'
+    }
+    between "$(calc "$(dead dead.tif 'kind == "tree" && form == "snag"' 1) / 24 / $(where 1 snag_count grown.tif)")" 0.65 1.05
+    logs=$(dead dead.tif 'kind == "log"' 1)
+    between "$(calc "$logs / 24 / $(where 1 log_count grown.tif)")" 0.65 1.05
+    # The ground rises 0.3 to the east. Most logs point down it, and each has its gradient.
+    between "$(calc "$(dead dead.tif 'kind == "log"' 'sin(yaw)') / $logs")" -0.9 -0.2
+    between "$(calc "$(dead dead.tif 'kind == "log"' '(cos(tilt) / sin(tilt) - 0.3 * sin(yaw)) ^ 2') / $logs")" 0 0.002
+    same "$(tscatter -q -p undergrowth=0 -w 25,5,12,14 grown.tif | sum)" "$(tconv -q -w 25,5,12,14 dead.tif | sum)"
+    tscatter -q -n 50 grown.tif -o counted.tif
+    same "$(dead counted.tif 1 1)" 50
 }
 
 @test "level ground has the length of the day, and a wall casts its shadow" {

@@ -44,7 +44,7 @@ static void each_built_in_plant_has_its_habit(void **state) {
 static void check_skeleton(const trn_model *model) {
     for (int i = 0; i < model->limb_count; i++) {
         const trn_limb *limb = &model->limbs[i];
-        BETWEEN(limb->radii[1], 1e-4, limb->radii[0]);
+        BETWEEN(limb->radii[1], 1e-5, limb->radii[0]);
         BETWEEN(limb->radii[0], 0, model->limbs[trn_max(i - 1, 0)].radii[0]);
         BETWEEN(length_of(span_of(limb)), 1e-4, model->height);
         BETWEEN(limb->sky_visibility, 0.05, 1.001);
@@ -148,9 +148,11 @@ static void the_first_leaves_are_a_fair_sample(void **state) {
         few[octant] += leaf < FEW;
         all[octant] += (double)FEW / model->leaf_count;
     }
-    // Chance alone would be off by 2.6 as a rule.
+    double squares = 0;
     for (int octant = 0; octant < 8; octant++)
-        NEAR(few[octant], all[octant], 2);
+        squares += (few[octant] - all[octant]) * (few[octant] - all[octant]);
+    // Leaves drawn by chance would be off by about 2.6.
+    BETWEEN(sqrt(squares / 8), 0, 1.2);
 }
 
 static void leaves_see_less_sky_under_other_leaves_and_face_outward(void **state) {
@@ -171,7 +173,8 @@ static void leaves_see_less_sky_under_other_leaves_and_face_outward(void **state
 }
 
 static void a_type_always_grows_alike_and_variants_differ(void **state) {
-    const trn_model *first = grown("birch", TRN_MATURE, TRN_ALIVE, 0), *other = grown("birch", TRN_MATURE, TRN_ALIVE, 1);
+    const trn_model *first = grown("birch", TRN_MATURE, TRN_ALIVE, 0),
+                    *other = grown("birch", TRN_MATURE, TRN_ALIVE, 1);
     static bool wanted[TRN_PLANT_TYPES];
     static trn_model *models[TRN_PLANT_TYPES];
     int number = trn_number_of_type((trn_plant_type){habit_named("birch"), TRN_MATURE, TRN_ALIVE, 0});

@@ -12,6 +12,9 @@ static const float TWIG_COSINE = 0.62f;
 // This share of the twigs grows from the bough on its way, within the crown.
 static const float INNER_TWIGS = 0.14f;
 
+// Twigs end at least this share of the height above the ground.
+static const float CLEARANCE = 0.06f;
+
 typedef struct {
     vector middle, outward;
     float radius;
@@ -65,6 +68,7 @@ static int place_lobes(trn_draft *draft, lobe lobes[MOST_LOBES]) {
         float out = (draft->radius - usual) * width * (1 + unevenness * (dot(side, fuller) + between(draft, -1.5f, 1)));
         vector middle = scaled(side, out);
         middle.z = bottom + up * height + unevenness * between(draft, -2, 1) * half_height;
+        middle.z = trn_maxf(middle.z, 2 * CLEARANCE * draft->height);
         if (habit->trunk.stems == 1) {
             vector trunk = draft->limbs[trn_trunk_at(draft, middle.z, &joint)].to;
             middle = along(middle, (vector){trunk.x, trunk.y, 0}, 0.8f);
@@ -150,6 +154,7 @@ static void fill_lobe(trn_draft *draft, const lobe *own, int limbs) {
         bool is_branch = i < BRANCHES_IN_LOBE, is_inner = between(draft, 0, 1) < INNER_TWIGS && !is_branch;
         trn_branch twig = {.to = twig_end(draft, own, is_inner), .tropism = habit->tropism, .gnarl = habit->gnarl};
         float least = INFINITY;
+        twig.to.z = trn_maxf(twig.to.z, CLEARANCE * draft->height);
         find_start(draft, own->first, own->last, &twig, &least);
         find_start(draft, first, draft->limb_count - 1, &twig, &least);
         float length = length_of(minus(twig.to, point_on(&draft->limbs[twig.parent], twig.joint)));

@@ -134,10 +134,11 @@ static void finish_leaves(const trn_draft *draft, const int16_t *numbers, trn_mo
         step = ring - step;
     }
     for (int place = ring / 2; model->leaf_count < count; place = (place + step) % ring) {
-        int first = place * count / ring;
-        if ((place + 1) * count / ring == first)
+        int16_t *unused = &sorted[place * count / ring];
+        if (*unused < 0)
             continue;
-        const trn_draft_leaf *leaf = &draft->leaves[sorted[first]];
+        const trn_draft_leaf *leaf = &draft->leaves[*unused];
+        *unused = -1;
         finish_leaf(draft, leaf, leaf->limb < 0 ? -1 : numbers[leaf->limb], model);
     }
     model->leaf_radius = count ? sqrtf(model->leaf_radius / (float)count) : 0;
