@@ -20,7 +20,7 @@ V_INLINE char_block find_block(const ray *r, const vf normal[3], const noise_sam
     vf nearest = v_all(1);
     vi cells[3] = {0};
     EACH(k) {
-        vf place = v_clamp(r->at[k], -1e5f, 1e5f) * (1 / BLOCK[k]) + 0.22f * warp.slope[k] + 0.5f * coarse->slope[k];
+        vf place = v_clamp(r->at[k], -1e5f, 1e5f) * (1 / BLOCK[k]) + 0.22f * warp.slope[k] + 0.3f * coarse->slope[k];
         if (k == 2)
             place += v_uniform(v_hash(cells[0], cells[1], 3));
         vf cell = v_floor(place + 0.0f);
@@ -40,7 +40,10 @@ void trn_char_surface(const ray *r, const vf normal[3], const charring *how, sur
     vi is_charred = how->cover > 0;
     vf sharp = v_where(is_charred, how->cracks * detail_fade(r->footprint, 0.06f));
     vf patchy = detail_fade(r->footprint, 0.5f);
-    noise_sample coarse = turned_noise(r->at, v_all(1 / 0.33f));
+    // Patches are drawn out upward, along the grain of trunks and boards.
+    noise_sample coarse =
+        noise_3d(5.3f * r->at[0] + 1.7f * r->at[1], 5.3f * r->at[1] - 1.7f * r->at[0], 1.6f * r->at[2]);
+    vf speckle = detail_fade(r->footprint, 0.15f) * turned_noise(r->at, v_all(1 / 0.07f)).value;
     vf crack = v_all(mean_crack), chance = v_all(0.5f);
     if (v_any(sharp > 0)) {
         char_block block = find_block(r, normal, &coarse);
@@ -52,11 +55,11 @@ void trn_char_surface(const ray *r, const vf normal[3], const charring *how, sur
         }
     }
     // Embers shrink to ever fewer patches as the whole cools.
-    vf draught = patchy * coarse.value + 0.22f * (chance - 0.5f);
+    vf draught = 0.7f * patchy * coarse.value + 0.4f * speckle + 0.2f * (chance - 0.5f);
     vf embers = v_smoothstep(0, 0.45f, draught + 0.95f * how->heat - 0.52f) * v_min(8 * how->heat, v_all(1));
-    embers = v_mix(0.75f * how->heat * how->heat, embers, patchy);
-    vf glow = embers * (0.04f + 0.62f * crack + 0.2f * embers * embers * chance);
-    vf ashen = how->ash * v_smoothstep(0.1f, 0.45f, 0.2f * normal[2] - draught) * (1 - crack);
+    embers = v_mix(0.6f * how->heat * how->heat, embers, patchy);
+    vf glow = embers * (0.02f + 0.7f * crack * v_sqrt(crack) + 0.22f * embers * embers * chance);
+    vf ashen = how->ash * v_smoothstep(0.05f, 0.6f, 0.25f * normal[2] - draught) * (1 - crack);
     EACH(k) {
         vf colour = v_mix(CHAR[k] * (0.7f + 1.1f * chance) * (1 - 0.85f * crack), v_all(ASH[k]), 0.5f * ashen);
         own->colour[k] = v_select(is_charred, v_mix(own->colour[k], colour, how->cover), own->colour[k]);

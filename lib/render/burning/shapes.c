@@ -106,7 +106,7 @@ static void burn_face(trn_face_sink *sink, const trn_face *face) {
         return;
     }
     trn_face burnt = *face;
-    burnt.has_holes = fire->is_hollow && traits->lost > 0 && fire->progress > traits->first_hole;
+    burnt.has_holes = fire->is_hollow && traits->last_hole > 0 && fire->progress > traits->first_hole;
     fire->target->add(fire->target, &burnt);
     if (fire->is_hollow)
         add_inside(fire, &burnt);

@@ -68,29 +68,34 @@ V_INLINE vf along_face(const burning_place *place) {
     return v_clamp(along, -1e4f, 1e4f) + 0.0f;
 }
 
-// By how much more age a place would burn through, which is below 0 in a hole. Wooden walls go board by board, from
-// the top down.
+// By how much more age a place would burn through, which is below 0 in a hole. What is left in the end stands on the
+// ground, and has a ragged top that steps from board to board.
 static vf strength_left(const solid_fire *fire, const burning_place *place) {
     const float board = 0.17f;
+    const vf *at = place->from_foot;
     vf first = TRAIT(first_hole), range = TRAIT(last_hole) - first;
-    vf strength = 0.5f + 0.62f * place->broad + 0.6f * place->fine;
     vf own_board = v_uniform(v_hash(v_to_int(v_floor(along_face(place) * (1 / board))), vi_all(0), 9)) - 0.5f;
-    vf low = 0.42f - v_min(place->from_foot[2] / fire->height, v_all(1));
-    strength =
-        v_select(place->material == TRN_WOOD, 0.5f * strength + 0.26f + 0.6f * low + 0.13f * own_board, strength);
-    strength += v_where(place->material == TRN_ROOF_COVERING, 0.13f + 0.1f * own_board);
-    vf left = first + range * v_positive(strength) - v_min(place->age, first + range * TRAIT(lost));
+    own_board *= TRAIT(cracks);
+    vf high = v_min(at[2] / fire->height, v_all(1));
+    vf strength = 0.5f + 0.55f * place->broad + 0.6f * place->fine + 0.12f * own_board;
+    strength += v_where(place->material == TRN_WOOD, 0.4f - 0.7f * high);
+    vf skyline = noise_2d(at[0] / place->size + 9 * fire->span, at[1] / place->size, 31).value;
+    vf top = TRAIT(kept) * (1 + 1.3f * skyline + 0.4f * own_board + 0.25f * place->fine);
+    vf left = first + range * v_positive(strength) - place->age;
+    left = v_select(top > 0, v_max(left, 0.3f * (top - high)), left);
     return v_select(fire->is_hollow & (range > 0), left, v_all(1));
 }
 
-// Rafters outlast a roof and studs a wall, but some of them break.
-V_INLINE vi is_on_timber(const burning_place *place, vf left) {
-    const float spacing = 0.85f, thickness = 0.13f;
+// Studs outlast a wall and rafters a roof, each up to a height of its own.
+V_INLINE vi is_on_timber(const solid_fire *fire, const burning_place *place) {
+    const float spacing = 0.9f, thickness = 0.15f;
     vf bays = along_face(place) * (1 / spacing), bay = v_floor(bays);
-    vf sturdiness = v_uniform(v_hash(v_to_int(bay), v_to_int(v_floor(2 * place->normal[0] + 0.5f)), 4));
+    vf sturdiness = v_uniform(v_hash(v_to_int(bay), v_to_int(100 * fire->span), 4));
+    vf top = 0.3f + 0.95f * sturdiness + v_positive(0.65f - place->age) * 3;
+    vf below_top = top * fire->height - place->from_foot[2];
+    vf width = (thickness / spacing) * (1 + 0.8f * place->fine) * v_smoothstep(-0.1f, 0.6f, below_top);
     vi is_framed = (place->material == TRN_WOOD) | (place->material == TRN_ROOF_COVERING);
-    vf width = (thickness / spacing) * (1 + place->fine);
-    return is_framed & (bays - bay < width) & (left > -0.02f - 0.42f * sturdiness * sturdiness);
+    return is_framed & (bays - bay < width);
 }
 
 vi trn_is_burnt_away(const trn_prop_view *view, const trn_prop *prop, uint32_t details, const float normal[3],
@@ -100,8 +105,7 @@ vi trn_is_burnt_away(const trn_prop_view *view, const trn_prop *prop, uint32_t d
     set_lanes(view->burning, view->fire_time, prop, vi_all(-1), &fire);
     EACH(k) place.normal[k] = v_all(normal[k]);
     find_age(&fire, view->burning->turbulence, at, &place);
-    vf left = strength_left(&fire, &place);
-    return (left < 0) & ~is_on_timber(&place, left);
+    return (strength_left(&fire, &place) < 0) & ~is_on_timber(&fire, &place);
 }
 
 // A line of heat at a distance, which grows wider and dimmer where it would be thinner than a sample.
@@ -116,11 +120,15 @@ V_INLINE void char_material(const trn_shading *s, const ray *r, vi chars, const 
     static const float BROWNING[3] = {0.42f, 0.22f, 0.09f};
     vf edge = 0.045f * place->size / (float)s->look->hardness, melts = TRAIT(melts);
     vf browned = v_where(chars, v_smoothstep(-7, 0, place->behind / edge));
-    EACH(k) own->colour[k] *= 1 + browned * (BROWNING[k] - 1);
+    EACH(k) own->colour[k] *= 1 + browned * (1 - 0.6f * melts) * (BROWNING[k] - 1);
     vf cooling = v_smoothstep(1.7f, 0.35f, place->age / (TRAIT(flames_for) * (1 / TRN_COOLING_AGE) + 1e-6f));
-    vf cover = v_smoothstep(-1.5f, 1, place->behind / (edge * (1 + 25 * melts)) - melts);
+    vf cover =
+        v_select(melts > 0,
+                 v_smoothstep(0.05f, 0.5f, v_min(place->age, v_all(0.42f)) + 0.6f * place->broad + 0.4f * place->fine),
+                 v_smoothstep(-1.5f, 1, place->behind / edge));
     charring how = {v_where(chars, cover), TRAIT(cracks) * v_smoothstep(0, 0.08f, place->age)};
-    how.heat = fire->warmth * cooling * cooling * (0.25f + 0.5f * how.cracks) * (1 - melts);
+    how.heat = fire->warmth * cooling * cooling * (0.2f + 0.4f * how.cracks) * (1 - melts);
+    how.heat *= v_positive(1 + 1.3f * place->broad + 0.8f * place->fine);
     how.ash = v_smoothstep(0.3f, 1, place->age) * (1 - melts);
     trn_char_surface(r, place->normal, &how, own);
     vf flicker = v_clamp(0.7f + 1.3f * place->fine, 0.15f, 1) * fire->warmth;
@@ -133,15 +141,17 @@ V_INLINE void char_material(const trn_shading *s, const ray *r, vi chars, const 
 
 // Metal loses its paint, heats through red to orange, and cools to bands of rust and blue-grey scale.
 V_INLINE void heat_metal(vi glows, const solid_fire *fire, const burning_place *place, surface *own) {
-    static const float RUST[3] = {0.13f, 0.055f, 0.028f}, SCALE[3] = {0.05f, 0.058f, 0.075f};
+    static const float RUST[3] = {0.075f, 0.038f, 0.022f}, SCALE[3] = {0.03f, 0.032f, 0.038f};
+    vf heat = v_smoothstep(0.02f, 0.4f, place->age) * v_exp2(-6 * v_positive(place->age - TRN_COOLING_AGE));
+    heat *= fire->warmth * (0.46f + 0.15f * place->broad + 0.1f * place->fine -
+                            0.3f * v_clamp(place->from_foot[2] / fire->height, 0, 1));
     vf bared = v_smoothstep(-0.02f, 0.1f, place->age + 0.08f * place->fine);
-    vf blistered = 4 * bared * (1 - bared), rusty = v_smoothstep(-0.2f, 0.15f, place->broad + 0.8f * place->fine);
+    vf blistered = 4 * bared * (1 - bared), rusty = v_smoothstep(-0.35f, 0.3f, 0.6f * place->broad + place->fine);
     EACH(k) {
-        vf oxide = v_mix(v_all(SCALE[k]), v_all(RUST[k]), rusty) * (1 + place->fine);
+        vf oxide =
+            v_mix(v_all(SCALE[k]), v_all(RUST[k]), rusty) * (1 + place->fine) * (1 - 1.5f * v_min(heat, v_all(0.4f)));
         own->colour[k] = v_select(glows, v_mix(own->colour[k], oxide, bared) * (1 - 0.8f * blistered), own->colour[k]);
     }
-    vf heat = v_smoothstep(0.02f, 0.4f, place->age) * v_exp2(-6 * v_positive(place->age - TRN_COOLING_AGE));
-    heat *= fire->warmth * (0.42f + 0.3f * place->broad + 0.12f * place->fine);
     own->heat = v_select(glows, v_positive(heat - 0.02f), own->heat);
     own->shine *= 1 - v_where(glows, bared);
 }
@@ -150,10 +160,10 @@ V_INLINE void heat_metal(vi glows, const solid_fire *fire, const burning_place *
 V_INLINE void blacken(vi is_mineral, const solid_fire *fire, const burning_place *place, vf plume, surface *own) {
     vf streaks = noise_2d(2.1f * along_face(place), 0.3f * place->from_foot[2], 21).value;
     vf high = v_min(place->from_foot[2] / fire->height, v_all(1));
-    vf film = v_smoothstep(-0.45f, 0.6f, place->broad + 0.5f * streaks + 0.4f * place->fine + 0.4f * high - 0.15f);
-    vf soot = v_max(0.25f + 0.6f * film, plume * (0.97f + 0.2f * v_min(streaks, v_all(0))));
-    soot *= v_smoothstep(-0.02f, 0.25f, place->age);
-    EACH(k) own->colour[k] = v_select(is_mineral, v_mix(own->colour[k], v_all(0.012f), soot), own->colour[k]);
+    vf film = v_smoothstep(-0.45f, 0.6f, place->broad + 0.35f * streaks + 0.5f * place->fine + 0.4f * high - 0.15f);
+    vf halvings = 0.7f + 2.6f * film * film + plume * (6 + 4 * streaks);
+    vf clean = v_exp2(-halvings * v_smoothstep(-0.02f, 0.3f, place->age));
+    EACH(k) own->colour[k] = v_select(is_mineral, v_mix(v_all(0.014f), own->colour[k], clean), own->colour[k]);
 }
 
 // Through a window shows the fire in the room, and after it the dark. Returns the soot that windows leave above them.

@@ -7,24 +7,19 @@ const trn_burning_traits trn_traits_in_fire[16] = {
     [TRN_PLANT] = {.chars = 1, .cracks = 1, .flames_for = TRN_COOLING_AGE, .sooty_smoke = 0.35f},
     [TRN_WOOD] = {.chars = 1,
                   .cracks = 1,
-                  .first_hole = 0.24f,
-                  .last_hole = 0.85f,
-                  .lost = 0.5f,
+                  .first_hole = 0.22f,
+                  .last_hole = 0.62f,
+                  .kept = 0.4f,
                   .flames_for = TRN_COOLING_AGE,
                   .sooty_smoke = 0.55f},
     [TRN_METAL] = {.glows = 1},
     [TRN_EXPLOSIVE] = {.glows = 1, .flames_for = TRN_COOLING_AGE, .sooty_smoke = 1},
     [TRN_PLASTIC] = {.chars = 1, .melts = 1, .flames_for = TRN_COOLING_AGE, .sooty_smoke = 1},
     [TRN_CLOTH] =
-        {.chars = 1, .first_hole = 0.015f, .last_hole = 0.2f, .lost = 0.74f, .flames_for = 0.2f, .sooty_smoke = 0.5f},
-    [TRN_GLASS] = {.first_hole = 0.03f, .last_hole = 0.1f, .lost = 0.85f},
-    [TRN_ROOF_COVERING] = {.chars = 1,
-                           .cracks = 1,
-                           .first_hole = 0.08f,
-                           .last_hole = 0.42f,
-                           .lost = 0.9f,
-                           .flames_for = 0.45f,
-                           .sooty_smoke = 0.7f},
+        {.chars = 1, .first_hole = 0.005f, .last_hole = 0.14f, .kept = 0.1f, .flames_for = 0.2f, .sooty_smoke = 0.5f},
+    [TRN_GLASS] = {.first_hole = 0.03f, .last_hole = 0.1f},
+    [TRN_ROOF_COVERING] =
+        {.chars = 1, .cracks = 1, .first_hole = 0.05f, .last_hole = 0.36f, .flames_for = 0.45f, .sooty_smoke = 0.7f},
 };
 
 trn_burn_sphere trn_sphere_from_side(const float sizes[3], const float from[2], bool is_lit_at_foot) {
@@ -54,7 +49,7 @@ void trn_sag(float age, float unevenness, const float sizes[3], float place[3]) 
 }
 
 bool trn_survives_fire(int material) {
-    return trn_traits_in_fire[material].lost <= 0.5f;
+    return trn_traits_in_fire[material].last_hole == 0 || trn_traits_in_fire[material].kept > 0.25f;
 }
 
 uint32_t trn_burnt_colour(int material, uint32_t colour) {

@@ -37,8 +37,8 @@ typedef struct {
     float glows;       // whether it heats until it glows, and is left discoloured
     float melts;       // whether it sags and pools
     float first_hole;  // the age at which its weakest part burns through
-    float last_hole;   // and its strongest, if the fire lasted so long; 0 if it never does
-    float lost;        // the share of it that burns through
+    float last_hole;   // and its strongest; 0 if it never does
+    float kept;        // the share of the solid's height up to which it stays all the same
     float flames_for;  // the age until which it flames
     float sooty_smoke; // from pale to black
 } trn_burning_traits;
