@@ -20,7 +20,7 @@ V_INLINE char_block find_block(const ray *r, const vf normal[3], const noise_sam
     vf nearest = v_all(1);
     vi cells[3] = {0};
     EACH(k) {
-        vf place = v_clamp(r->at[k], -1e5f, 1e5f) * (1 / BLOCK[k]) + 0.22f * warp.slope[k] + 0.3f * coarse->slope[k];
+        vf place = v_clamp(r->at[k], -1e5f, 1e5f) * (1 / BLOCK[k]) + 0.3f * warp.slope[k] + 0.3f * coarse->slope[k];
         if (k == 2)
             place += v_uniform(v_hash(cells[0], cells[1], 3));
         vf cell = v_floor(place + 0.0f);
@@ -44,13 +44,15 @@ void trn_char_surface(const ray *r, const vf normal[3], const charring *how, sur
     noise_sample coarse =
         noise_3d(5.3f * r->at[0] + 1.7f * r->at[1], 5.3f * r->at[1] - 1.7f * r->at[0], 1.6f * r->at[2]);
     vf speckle = detail_fade(r->footprint, 0.15f) * turned_noise(r->at, v_all(1 / 0.07f)).value;
+    vf deep = v_smoothstep(-0.45f, 0.1f, coarse.value + 0.6f * how->heat);
     vf crack = v_all(mean_crack), chance = v_all(0.5f);
     if (v_any(sharp > 0)) {
         char_block block = find_block(r, normal, &coarse);
-        crack = v_select(sharp > 0, v_mix(crack, block.crack, sharp), crack);
+        crack = v_select(sharp > 0, v_mix(crack, block.crack * (0.35f + 0.65f * deep), sharp), crack);
         chance = v_select(sharp > 0, v_mix(chance, block.chance, sharp), chance);
         EACH(k) {
-            vf bulged = normal[k] + 2.2f * block.bulge[k] * v_abs(block.bulge[k]) * (1 - normal[k] * normal[k]);
+            vf bulged =
+                normal[k] + (0.5f + 1.6f * deep) * block.bulge[k] * v_abs(block.bulge[k]) * (1 - normal[k] * normal[k]);
             own->normal[k] = v_select(sharp > 0, v_mix(own->normal[k], bulged, sharp * how->cover), own->normal[k]);
         }
     }

@@ -78,11 +78,12 @@ static vf strength_left(const solid_fire *fire, const burning_place *place) {
     own_board *= TRAIT(cracks);
     vf high = v_min(at[2] / fire->height, v_all(1));
     vf strength = 0.5f + 0.55f * place->broad + 0.6f * place->fine + 0.12f * own_board;
+    strength += v_where(place->material == TRN_CLOTH, 1.2f * place->fine);
     strength += v_where(place->material == TRN_WOOD, 0.4f - 0.7f * high);
     vf skyline = noise_2d(at[0] / place->size + 9 * fire->span, at[1] / place->size, 31).value;
     vf top = TRAIT(kept) * (1 + 1.3f * skyline + 0.4f * own_board + 0.25f * place->fine);
     vf left = first + range * v_positive(strength) - place->age;
-    left = v_select(top > 0, v_max(left, 0.3f * (top - high)), left);
+    left = v_select(top > 0, v_max(left, top - high), left);
     return v_select(fire->is_hollow & (range > 0), left, v_all(1));
 }
 

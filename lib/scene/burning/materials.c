@@ -16,7 +16,7 @@ const trn_burning_traits trn_traits_in_fire[16] = {
     [TRN_EXPLOSIVE] = {.glows = 1, .flames_for = TRN_COOLING_AGE, .sooty_smoke = 1},
     [TRN_PLASTIC] = {.chars = 1, .melts = 1, .flames_for = TRN_COOLING_AGE, .sooty_smoke = 1},
     [TRN_CLOTH] =
-        {.chars = 1, .first_hole = 0.005f, .last_hole = 0.14f, .kept = 0.1f, .flames_for = 0.2f, .sooty_smoke = 0.5f},
+        {.chars = 1, .first_hole = 0.005f, .last_hole = 0.22f, .kept = 0.1f, .flames_for = 0.25f, .sooty_smoke = 0.5f},
     [TRN_GLASS] = {.first_hole = 0.03f, .last_hole = 0.1f},
     [TRN_ROOF_COVERING] =
         {.chars = 1, .cracks = 1, .first_hole = 0.05f, .last_hole = 0.36f, .flames_for = 0.45f, .sooty_smoke = 0.7f},
