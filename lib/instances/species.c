@@ -2,6 +2,7 @@
 #include "instances/species.h"
 
 #include "core/climate.h"
+#include "core/maths.h"
 #include "core/random.h"
 #include "core/text.h"
 #include "instances/flora.h"
@@ -63,6 +64,13 @@ trn_instance trn_instance_of_species(const trn_species *species) {
                              .form = (uint8_t)(species->form ? species->form - 1 : species->kind)};
     trn_parse_colour(species->colour, &instance.colour);
     return instance;
+}
+
+uint32_t trn_shade_colour(uint32_t colour, float factor) {
+    uint32_t result = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        result |= (uint32_t)trn_minf((float)(colour >> shift & 255) * factor, 255) << shift;
+    return result;
 }
 
 trn_status trn_parse_site_rule(trn_job *job, const char *text, const trn_biome *biome, trn_site_rule *rule) {

@@ -47,6 +47,12 @@ trn_status trn_parse_site_rule(trn_job *job, const char *text, const trn_biome *
 // Removes the tests of some traits, named as "a|b".
 void trn_drop_tests(trn_site_rule *rule, const char *names);
 
+// Multiplies each channel of 0xRRGGBB, up to 255.
+uint32_t trn_shade_colour(uint32_t colour, float factor);
+// A species' colour is that of a whole crown, in which leaves shade each other. A program that casts those shadows
+// needs leaves that reflect about twice as much, which is this factor in sRGB.
+#define TRN_LEAF_LIGHTNESS 1.38f
+
 // A seedling's crown as a share of the grown plant's. The rest comes in step with its height.
 #define TRN_SEEDLING_CROWN 0.15f
 // A dead tree that has lost its top keeps this share of its height.

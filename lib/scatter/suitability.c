@@ -78,13 +78,6 @@ static const trn_candidate *pick_species(const trn_placer *self, const spot *at,
     return &self->species[i];
 }
 
-static uint32_t shaded(uint32_t colour, float factor) {
-    uint32_t result = 0;
-    for (int shift = 0; shift < 24; shift += 8)
-        result |= (uint32_t)trn_minf((float)(colour >> shift & 255) * factor, 255) << shift;
-    return result;
-}
-
 // From 0 well below the tree line to 1 at it, for trees that nobody has asked for.
 static float exposure(const trn_placer *self, const spot *at) {
     if (self->kind != TRN_TREE || self->cover >= 0 || at->added > 0)
@@ -116,7 +109,8 @@ static void grow(const trn_placer *self, const trn_candidate *species, const spo
     instance->radius = instance->length = instance->radius * size * crowding * sqrtf(stunted);
     instance->height *= size * sqrtf(crowding) * stunted;
     instance->yaw = (float)(chance >> 16 & 0xffff) * (360.0f / 65536);
-    instance->colour = shaded(instance->colour, stand->shade * (0.87f + 0.26f * (float)(chance >> 32 & 255) / 255));
+    instance->colour =
+        trn_shade_colour(instance->colour, stand->shade * (0.87f + 0.26f * (float)(chance >> 32 & 255) / 255));
     trn_set_on_ground(self->site, at->east, at->south, instance);
 }
 

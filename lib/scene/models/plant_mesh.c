@@ -83,7 +83,8 @@ static void add_cards(const plant *p, int count) {
     const trn_model *model = p->model;
     bool has_needles = model->shape == TRN_SPRAY_OF_NEEDLES || model->shape == TRN_TUFT_OF_NEEDLES ||
                        model->shape == TRN_SPRAY_OF_SCALES;
-    float radii[CROWN_BANDS] = {0}, area = measure_crown(model, radii), aspect = has_needles ? 1.2f : 1;
+    float radii[CROWN_BANDS] = {0}, area = measure_crown(model, radii),
+          aspect = has_needles || model->shape == TRN_SPRAY_OF_NARROW_LEAVES ? 1.2f : 1;
     float usual = sqrtf(CARD_AREA * area / (float)count) / 2;
     trn_use_pattern(p->shape, has_needles ? TRN_NEEDLE_SPRAY : TRN_LEAF_SPRAY, p->design->colour);
     p->shape->error = p->level ? usual / 4 : 0;
@@ -115,9 +116,10 @@ static void add_blades(const plant *p, int budget) {
     bool is_kite = !model->slender && 2 * count <= budget;
     float widening = (float)TRN_PI / 2 * (float)model->leaf_count / (float)count;
     widening *= model->slender ? GRASS_WIDENING : 1;
+    float lightness = p->design->form == TRN_PALM ? TRN_LEAF_LIGHTNESS : 1;
     for (int leaf = 0; leaf < count; leaf++) {
         uint32_t colour = p->design->state >= TRN_SCORCHED ? 0 : (uint32_t)model->leaves[TRN_LEAF_COLOUR][leaf];
-        trn_use_pattern(p->shape, TRN_NO_PATTERN, colour ? colour : p->design->colour);
+        trn_use_pattern(p->shape, TRN_NO_PATTERN, trn_shade_colour(colour ? colour : p->design->colour, lightness));
         vector at = leaf_vector(model, TRN_LEAF_AT, leaf), half = leaf_vector(model, TRN_LEAF_ALONG, leaf),
                across = leaf_vector(model, TRN_LEAF_ACROSS, leaf), normal = leaf_vector(model, TRN_LEAF_NORMAL, leaf);
         // A blade that would get too wide gets longer too, and keeps its tip where it was.

@@ -1,13 +1,11 @@
 // Draws the sprays of leaves and needles that cards show, stroke by stroke. Lengths are shares of the picture's side,
 // with y up. A spray covers more than half of each quarter of its picture, so that no mipmap is cut away.
 #include "core/random.h"
+#include "instances/species.h"
 #include "scene/models/patterns.h"
 #include "scene/models/vector.h"
 
 enum { SIDE = TRN_PATTERN_SIDE };
-// A species' colour is that of a whole crown, in which leaves shade each other. A program that casts those shadows
-// needs leaves that reflect about twice as much, which is this factor in sRGB.
-static const float LEAF_LIGHTNESS = 1.38f;
 
 typedef struct {
     trn_texel *texels;
@@ -116,5 +114,5 @@ void trn_draw_spray(trn_pattern pattern, trn_texel *texels) {
         count += texels[i].opacity;
     }
     for (int i = 0; i < SIDE * SIDE; i++)
-        texels[i].tint = LEAF_LIGHTNESS * (texels[i].opacity > 0 ? texels[i].tint * (float)(count / sum) : 1);
+        texels[i].tint = TRN_LEAF_LIGHTNESS * (texels[i].opacity > 0 ? texels[i].tint * (float)(count / sum) : 1);
 }

@@ -1,6 +1,8 @@
 // Adds limbs, curved branches and leaves to a draft, and fits a habit to a plant's age.
 #include "scene/plants/draft.h"
 
+// For each variant, how much farther up than usual it has shed its branches.
+static const float SHEDDING[TRN_VARIANTS] = {0.1f, 0.6f, -0.2f, 0.9f};
 // The most that a branch sets out along its parent, as a share of its own heading.
 static const float FOLLOWING = 0.3f;
 
@@ -111,8 +113,8 @@ void trn_age_habit(trn_draft *draft) {
         make_young(habit);
     if (draft->type.age == TRN_OLD)
         make_old(habit);
-    // Trees of one age differ in how far up they have shed their branches.
-    habit->crown.base += between(draft, -0.25f, 0.45f) * habit->crown.base * (1 - habit->crown.base);
+    float clear = 1 - habit->crown.base;
+    habit->crown.base += SHEDDING[draft->type.variant] * habit->crown.base * clear * clear;
     habit->crown.widest *= between(draft, 0.8f, 1.2f);
     habit->trunk.girth *= between(draft, 0.9f, 1.1f);
 }

@@ -13,6 +13,7 @@ static const float YOUNG_TINT = 0.16f;
 typedef struct {
     trn_draft_leaf leaf;
     vector stalk, heading, light;
+    float length; // half of a leaf's
     int count;
 } shoot;
 
@@ -22,7 +23,7 @@ static void grow_shoot(trn_draft *draft, shoot own) {
     float tint = own.leaf.tint, lowest = 0.03f * draft->height;
     for (int i = 0; i < own.count; i++) {
         vector chance = jitter(draft);
-        float length = habit->length * (1 + 0.22f * chance.x);
+        float length = own.length * (1 + 0.22f * chance.x);
         own.heading = unit(along(along(own.heading, jitter(draft), 0.36f), UP, -habit->droop * (i ? 1.3f : 0.7f)));
         if (own.stalk.z + 2 * length * own.heading.z < lowest && own.heading.z < 0) {
             if (i > 0)
@@ -43,11 +44,14 @@ static void clothe_limb(trn_draft *draft, int number, int count) {
     vector light = unit(along(outward, UP, 0.4f + limb->to.z / draft->height));
     vector side = unit(cross(ahead, is_flat ? UP : along(light, jitter(draft), 0.3f))), above = cross(side, ahead);
     float chain = trn_maxf(draft->habit.leaves.chain * limb->shoots, 1);
+    // Leaves are smaller on short shoots, which keeps a conifer's top sharp.
+    float length = draft->habit.leaves.length * trn_minf(0.5f + limb->shoots, 1.05f);
     for (int i = 0, left = count; left > 0; i++) {
         vector chance = jitter(draft);
         float joint = 0.1f + 0.9f * (float)left / (float)count;
         shoot own = {.leaf = {.tint = limb->tint, .limb = number}, .heading = ahead, .light = light};
         own.stalk = point_on(limb, joint);
+        own.length = length;
         own.count = (int)trn_clampd(chain * (1.15f - 0.35f * joint + 0.4f * chance.x) + 0.5f, 1, left);
         if (i > 0 || limb->next >= 0) {
             own.heading = along(own.heading, side, (i % 2 ? 1 : -1) * (1.15f + 0.5f * chance.y));

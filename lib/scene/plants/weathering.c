@@ -27,6 +27,7 @@ static void break_limbs(trn_draft *draft, float top) {
         trn_draft_limb limb = draft->limbs[i];
         int parent = limb.parent;
         kept_shares[i] = -1;
+        numbers[i] = -1;
         if (parent >= 0 && (limb.joint > kept_shares[parent] || limb.radii[0] < thinnest))
             continue;
         // Each bough draws the distance from the ground at which it ends. A thick one holds longer.
@@ -44,18 +45,15 @@ static void break_limbs(trn_draft *draft, float top) {
         if (share < 1)
             shorten(&limb, share);
         kept_shares[i] = share;
-        limb.next = limb.next < 0 ? -1 : -2 - limb.next;
         if (parent >= 0) {
-            trn_draft_limb *older = &draft->limbs[limb.parent = numbers[parent]];
+            limb.parent = numbers[parent];
             limb.joint /= kept_shares[parent];
-            older->next = older->next == -2 - i ? count : older->next;
         }
         draft->limbs[numbers[i] = count++] = limb;
     }
     draft->limb_count = count;
-    // Until it was found, a limb's continuation was held as -2 less its old number.
-    for (int i = 0; i < count; i++)
-        draft->limbs[i].next = (int)trn_max(draft->limbs[i].next, -1);
+    for (trn_draft_limb *limb = draft->limbs; limb < draft->limbs + count; limb++)
+        limb->next = limb->next < 0 ? -1 : numbers[limb->next];
 }
 
 static void set_radii(trn_draft *draft, int limb, float first, float last) {

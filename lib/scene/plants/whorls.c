@@ -55,7 +55,7 @@ static void grow_branch(trn_draft *draft, float up, float bearing, float vigour)
         trn_draft_limb *limb = &draft->limbs[first + i];
         // Needles are shed from the shaded inner part of a long branch.
         limb->foliage = i == 0 && branch.segments == 3 ? 0.35f : 1.2f;
-        limb->shoots = trn_minf(0.3f + length / draft->radius, 1) * (i + 1 == branch.segments ? 0.75f : 1);
+        limb->shoots = trn_minf(0.12f + 1.3f * length / draft->radius, 1) * (i + 1 == branch.segments ? 0.75f : 1);
         limb->tint = tint;
     }
     grow_side_branches(draft, first, branch.segments, length);
@@ -66,7 +66,7 @@ void trn_grow_whorls(trn_draft *draft) {
     int whorls = habit->boughs.count / BRANCHES_IN_WHORL;
     float fuller = between(draft, 0, 360);
     trn_grow_trunks(draft, TRUNK_SEGMENTS);
-    draft->limbs[draft->limb_count - 1].foliage = 0.6f;
+    draft->limbs[draft->limb_count - 1].foliage = 1;
     trn_grow_stubs(draft);
     // From the top down, so that only the lowest would be missing from a full draft.
     for (int whorl = whorls - 1; whorl >= 0; whorl--) {
