@@ -115,6 +115,6 @@ void trn_age_habit(trn_draft *draft) {
         make_old(habit);
     float clear = 1 - habit->crown.base;
     habit->crown.base += SHEDDING[draft->type.variant] * habit->crown.base * clear * clear;
-    habit->crown.widest *= between(draft, 0.8f, 1.2f);
+    habit->crown.widest *= between(draft, 0.85f, 1.15f);
     habit->trunk.girth *= between(draft, 0.9f, 1.1f);
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // A crown's radius holds this share of its leaves, unless some then reach more than so many radii out.
-static const float LEAVES_WITHIN = 0.93f, FARTHEST_LEAF = 1.25f;
+static const float LEAVES_WITHIN = 0.9f, FARTHEST_LEAF = 1.25f;
 // Light that leaves pass on reaches even the middle of a crown, and few leaves see more than this share of the sky.
 static const float LEAST_SKY = 0.1f, MOST_SKY = 0.82f;
 // What a leaf's own face and the vertical count in its normal, beside 1 for the way out of the foliage.
