@@ -5,6 +5,8 @@
 #include "core/bulk.h"
 #include "core/machine.h"
 #include "core/random.h"
+#include "scene/models/boulder.h"
+#include "scene/motion/pose.h"
 
 #include <inttypes.h>
 #include <stddef.h>
@@ -141,6 +143,29 @@ static trn_status simulate_fall(trn_job *job, trn_rockfall *fall, const trn_boul
     return paths ? paths->observe(job, paths, fall, (double)done * fall->physics.step, true) : TRN_OK;
 }
 
+// A ball becomes a flatter boulder, which lies with the slope, but not exactly.
+static trn_instance bed_boulder(const trn_site *site, const trn_sphere *sphere) {
+    const float most_lean = 0.2f, share_of_pile = 0.4f;
+    trn_instance boulder = {.species = trn_pack_name("boulder"),
+                            .kind = TRN_ROCK,
+                            .form = TRN_ROCK,
+                            .state = sphere->fragment ? TRN_BROKEN : TRN_INTACT};
+    trn_size_boulder(sphere->id, (float)sphere->radius, &boulder);
+    trn_set_on_ground(site, sphere->at[0], sphere->at[1], &boulder);
+    trn_ground_sample ground = trn_sample_ground(site, sphere->at[0], sphere->at[1]);
+    vector normal = unit((vector){-ground.east, -ground.south, 1});
+    float lean = most_lean * (float)trn_uniform(trn_key(sphere->id, "lean"));
+    trn_pose pose = {.axes[2] = along(normal, compass((float)(sphere->id % 360), 0), lean)};
+    trn_angles angles = isnan(normal.z) ? (trn_angles){0} : trn_angles_of(&pose);
+    boulder.yaw = (float)fmod(angles.yaw + 360, 360);
+    boulder.tilt = angles.tilt;
+    double clearance = fmax(sphere->at[2] - boulder.z - sphere->radius / normal.z, 0);
+    boulder.lift = (float)clearance * (sphere->asleep ? share_of_pile : 1);
+    boulder.z += boulder.lift;
+    boulder.id = sphere->id;
+    return boulder;
+}
+
 trn_status trn_drop_rocks(trn_job *job, trn_site *site, const trn_boulder_params *params, int64_t count,
                           trn_fall_observer *paths) {
     if (params->radius.count != 2 || params->radius.values[0] > params->radius.values[1])
@@ -167,23 +192,10 @@ trn_status trn_drop_rocks(trn_job *job, trn_site *site, const trn_boulder_params
     for (const trn_sphere *sphere = fall.spheres; sphere < fall.spheres + fall.count; sphere++) {
         TRN_TRY(trn_poll(job, sphere - fall.spheres));
         trn_instance *instance = &list.items[list.count];
-        float radius = (float)sphere->radius;
-        *instance = (trn_instance){.species = trn_pack_name("boulder"),
-                                   .yaw = (float)(sphere->id % 360),
-                                   .height = 2 * radius,
-                                   .radius = radius,
-                                   .length = radius,
-                                   .colour = 0x76726a + 0x010101 * (uint32_t)(sphere->id >> 12 & 31),
-                                   .kind = TRN_ROCK,
-                                   .form = TRN_ROCK,
-                                   .state = sphere->fragment ? TRN_BROKEN : TRN_INTACT};
-        trn_set_on_ground(site, sphere->at[0], sphere->at[1], instance);
-        instance->lift = (float)fmax(sphere->at[2] - sphere->radius - instance->z, 0);
-        instance->z += instance->lift;
-        instance->id = sphere->id;
+        *instance = bed_boulder(site, sphere);
         list.count += !isnan(instance->z) && trn_site_mask(site, sphere->at[0], sphere->at[1]) > 0 &&
                       trn_uniform(trn_key(sphere->id, "zone")) <
-                          trn_site_use(site, TRN_USE_ROCKS, radius, sphere->at[0], sphere->at[1]);
+                          trn_site_use(site, TRN_USE_ROCKS, instance->radius, sphere->at[0], sphere->at[1]);
     }
     return trn_add_instances(job, &list, &site->header);
 }

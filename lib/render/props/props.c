@@ -1,8 +1,14 @@
 // Converts instances to props.
-#include "render/props/props.h"
+#include "render/props/instances.h"
 
 #include "core/random.h"
 #include "render/burning/burning.h"
+#include "render/renderer.h"
+#include "render/solids/boulders.h"
+#include "scene/models/boulder.h"
+
+// A log that is tilted by less leans on a tree.
+static const float LEAST_LYING_TILT = 50;
 
 trn_status trn_build_prop_mesh(trn_job *job, trn_prop_meshes *prop_meshes, int form) {
     if (prop_meshes->forms[form].count)
@@ -15,51 +21,86 @@ trn_status trn_build_prop_mesh(trn_job *job, trn_prop_meshes *prop_meshes, int f
     return TRN_OK;
 }
 
-trn_status trn_make_props(trn_job *job, const trn_heightfield *scene, const trn_header *header, float exaggeration,
-                          const trn_instance_list *list, trn_prop_meshes *prop_meshes, trn_props *props) {
+void trn_place_in_scene(const trn_renderer *renderer, const trn_instance *instance, float at[3]) {
+    const trn_heightfield *scene = &renderer->scene;
+    double east, south, ground = (instance->z - instance->lift) * renderer->params.picture.exaggeration;
+    trn_instance_position(&renderer->drawn.place, instance, &east, &south);
+    at[0] = (float)trn_clampd(east - scene->cell_x / 2, -1e9, 1e9);
+    at[1] = (float)trn_clampd(south - scene->cell_y / 2, -1e9, 1e9);
+    // A bridge keeps its level.
+    float smoothing = instance->form == TRN_SLAB ? 0 : trn_smoothing_at(scene, at[0], at[1]);
+    at[2] = (float)trn_clampd(ground + instance->lift + smoothing, -1e9, 1e9);
+}
+
+// What lies along the ground follows it as it is drawn: exaggerated, and smooth.
+static void follow_ground(const trn_renderer *renderer, trn_prop *prop) {
+    const trn_heightfield *scene = &renderer->scene;
+    double exaggeration = renderer->params.picture.exaggeration, tilt = prop->tilt;
+    if (prop->form == TRN_ROCK && exaggeration != 1)
+        prop->tilt = (float)trn_atan2(exaggeration * trn_sin(tilt), trn_cos(tilt));
+    if (prop->form != TRN_LOG || tilt < LEAST_LYING_TILT || tilt > 180)
+        return;
+    double run = 0.8 * prop->height * trn_sin(tilt), rise = 0.8 * prop->height * trn_cos(tilt) * exaggeration;
+    rise += trn_smoothing_at(scene, prop->at[0] + run * prop->sine, prop->at[1] - run * prop->cosine) -
+            trn_smoothing_at(scene, prop->at[0], prop->at[1]);
+    prop->tilt = (float)trn_atan2(run, rise);
+}
+
+static trn_prop prop_of(const trn_renderer *renderer, const trn_species_table *table, const uint32_t roots[256],
+                        const trn_instance *instance) {
+    uint32_t colour = instance->colour;
+    trn_prop prop = {.height = instance->height,
+                     .radius = instance->radius,
+                     .length = instance->length,
+                     .sine = (float)trn_sin(instance->yaw),
+                     .cosine = (float)trn_cos(instance->yaw),
+                     .tilt = instance->tilt,
+                     .caught = instance->caught,
+                     .burned = instance->burned,
+                     .colour = roots[colour >> 16 & 255] | roots[colour >> 8 & 255] << 8 | roots[colour & 255] << 16 |
+                               (uint32_t)trn_material_of(instance) << 24,
+                     .kind = instance->kind,
+                     .form = instance->form,
+                     .state = instance->state,
+                     .seed = (uint16_t)trn_hash_real(trn_hash_real(1, instance->x), instance->y)};
+    trn_place_in_scene(renderer, instance, prop.at);
+    follow_ground(renderer, &prop);
+    if (prop.form == TRN_ROCK) {
+        // Its id stays the same wherever it rolls.
+        prop.seed = (uint16_t)trn_key(instance->id, "stone");
+        prop.model = (uint16_t)trn_boulder_shape_of(instance->id);
+    } else {
+        prop.model = trn_choose_plant_model(table, instance, &prop);
+    }
+    trn_time_burning(&renderer->scene, &prop);
+    return prop;
+}
+
+trn_status trn_convert_instances(trn_job *job, trn_renderer *renderer, const trn_instance_list *list,
+                                 trn_prop **props) {
     trn_prop *items;
     trn_species_table *table;
-    uint32_t roots[256], forms = 0;
+    uint32_t roots[256], boulder_shapes = 0;
+    uint64_t forms = 0;
     TRN_NEW(job, items, list->count);
-    TRN_TRY(trn_load_species(job, &(trn_list){0}, &header->biome, &table));
+    TRN_TRY(trn_load_species(job, &(trn_list){0}, &renderer->drawn.biome, &table));
     for (int code = 0; code < 256; code++)
         roots[code] = (uint32_t)(255 * sqrt(trn_linear_from_srgb(code / 255.0)) + 0.5);
-#pragma omp parallel for num_threads(job->threads) reduction(| : forms)
+#pragma omp parallel for num_threads(job->threads) reduction(| : forms, boulder_shapes)
     for (int64_t i = 0; i < list->count; i++) {
         if (trn_is_cancelled(job))
             continue;
-        const trn_instance *instance = &list->items[i];
-        const trn_species *species = instance->form == TRN_LOG ? trn_find_species(table, instance->species) : NULL;
-        double east, south;
-        trn_instance_position(&header->place, instance, &east, &south);
-        items[i] =
-            (trn_prop){{(float)trn_clampd(east - scene->cell_x / 2, -1e9, 1e9),
-                        (float)trn_clampd(south - scene->cell_y / 2, -1e9, 1e9),
-                        (float)trn_clampd((instance->z - instance->lift) * exaggeration + instance->lift, -1e9, 1e9)},
-                       instance->height,
-                       instance->radius,
-                       instance->length,
-                       (float)trn_sin(instance->yaw),
-                       (float)trn_cos(instance->yaw),
-                       instance->tilt,
-                       0,
-                       instance->caught,
-                       instance->burned,
-                       roots[instance->colour >> 16 & 255] | roots[instance->colour >> 8 & 255] << 8 |
-                           roots[instance->colour & 255] << 16 | (uint32_t)trn_material_of(instance) << 24,
-                       instance->kind,
-                       instance->form,
-                       instance->state,
-                       species && species->kind == TRN_TREE ? trn_instance_of_species(species).form : TRN_TREE};
-        items[i].seed = (uint16_t)trn_hash_real(trn_hash_real(1, instance->x), instance->y);
-        items[i].model = trn_choose_plant_model(table, instance, &items[i]);
-        trn_time_burning(scene, &items[i]);
-        forms |= 1U << instance->form | (instance->form == TRN_LOG) << items[i].tree_form;
+        items[i] = prop_of(renderer, table, roots, &list->items[i]);
+        forms |= (uint64_t)1 << items[i].form;
+        boulder_shapes |= items[i].form == TRN_ROCK ? 1U << items[i].model : 0;
     }
     TRN_TRY(trn_check_cancelled(job));
-    for (int form = 0; form < TRN_PROP_FORMS; form++)
-        TRN_TRY(forms >> form & 1 ? trn_build_prop_mesh(job, prop_meshes, form) : TRN_OK);
-    TRN_TRY(trn_build_plant_models(job, items, list->count, &prop_meshes->plants));
+    for (int form = 0; form <= TRN_SLAB; form++)
+        TRN_TRY(forms >> form & 1 ? trn_build_prop_mesh(job, &renderer->prop_meshes, form) : TRN_OK);
+    TRN_TRY(boulder_shapes ? trn_build_boulders(job, boulder_shapes, &renderer->prop_meshes.boulders) : TRN_OK);
+    if (boulder_shapes)
+        trn_tint_boulders(&renderer->scene, items, list->count);
     trn_free(job, table);
-    return trn_cluster_props(job, items, list->count, props);
+    *props = items;
+    return trn_build_plant_models(job, items, list->count, &renderer->prop_meshes.plants);
 }

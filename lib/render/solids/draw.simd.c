@@ -1,5 +1,6 @@
 // Draws the faces of a solid prop into a tile. Faces that look away or miss the tile are dropped in the prop's own
 // axes, and the rest are cut at the near plane and filled by edge functions, a column of vectors at a time.
+#include "render/burning/shade.h"
 #include "render/props/draw.h"
 #include "render/solids/faces.h"
 
@@ -19,7 +20,7 @@ typedef struct {
 typedef struct {
     const trn_face *face;
     int32_t colour, normal;
-    float normals[3][4]; // at the corners of a smooth face, in the scene, and then the sky's share
+    float normals[3][4]; // in the scene, and then the sky's share; a flat face has only the first
 } paint;
 
 V_INLINE vf blend_corners(float first, float second, float third, const vf shares[2]) {
@@ -41,6 +42,14 @@ V_INLINE vi smooth_normal(const paint *with, const vf shares[2]) {
     V_UNROLL for (int k = 0; k < 4; k++) parts[k] =
         blend_corners(with->normals[0][k], with->normals[1][k], with->normals[2][k], shares);
     return pack_normal(parts[0], parts[1], parts[2], parts[3]);
+}
+
+static vi is_in_hole(const pose *p, const paint *with, const vf shares[2]) {
+    const trn_face *face = with->face;
+    vf own[3], at[3];
+    EACH(k) own[k] = blend_corners(face->corners[0][k], face->corners[1][k], face->corners[2][k], shares);
+    EACH(k) at[k] = p->prop.at[k] + p->turned[0][k] * own[0] + p->turned[1][k] * own[1] + p->turned[2][k] * own[2];
+    return trn_is_burnt_away(p->view, &p->prop, face->details, with->normals[0], at);
 }
 
 // Its corners run counterclockwise in the picture.
@@ -69,6 +78,8 @@ static void fill_triangle(const pose *p, const corner *corners[3], sample_box bo
                 find_shares(p, corners, weights, shares);
                 if (face->is_smooth)
                     normal = smooth_normal(with, shares);
+                if (face->has_holes)
+                    shows &= ~is_in_hole(p, with, shares);
             }
             plot(tile, x, y, shows, nearness, vi_all(with->colour), normal);
             plot_details(tile, x, y, shows, vi_all((int32_t)face->details));
@@ -90,7 +101,7 @@ static paint paint_of(const pose *p, const trn_face *face) {
             turn_normal(p, face->normals[i], face->corners_hidden[i], with.normals[i]);
         return with;
     }
-    float own[3], turned[4];
+    float own[3], *turned = with.normals[0];
     trn_face_normal(face, own);
     turn_normal(p, own, face->hidden, turned);
     with.normal = pack_normal(v_all(turned[0]), v_all(turned[1]), v_all(turned[2]), v_all(turned[3]))[0];
