@@ -10,7 +10,7 @@
 
 static const char ANIMATED_KEYS[] =
     "camera|target|fov|turn|view_from|view_height|hour|sun_from|sun_height|exposure|haze|fog|"
-    "clouds|clock|wind|time|fire.glow|fire.smoke|rainfall|snowing";
+    "clouds|clock|wind|time|fire.glow|fire.smoke|clouds.height|weather.rain|weather.snow|weather.lightning";
 
 // A later key for the same frame replaces the earlier.
 static void add_key(trn_shot *shot, trn_key_frame key) {

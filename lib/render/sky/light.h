@@ -9,7 +9,7 @@ typedef struct {
     float to_sun[3], to_moon[3];
     float ambient[3], zenith[3], horizon[3];
     float afterglow[3]; // the horizon toward the sun
-    float cloud[3], sun_disc[3];
+    float cloud[3], to_cloud_light[3], sun_disc[3];
     float night; // from 0 to 1
 } trn_light;
 

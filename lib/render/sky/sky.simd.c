@@ -1,8 +1,6 @@
-// The sky, its clouds and stars, and the air between the eye and the land.
+// The sky: its colours, its sun, moon and stars, and its clouds as they were drawn for this frame.
 #include "render/sky/shade.h"
-
-// In metres: the clouds' height above the highest ground, and the width of the largest.
-static const float CLOUD_HEIGHT = 2200, CLOUD_SIZE = 3200;
+#include "render/sky/state.h"
 
 // From 0 opposite to the sun to 1 under it.
 V_INLINE vf sunward(const trn_shading *s, const vf direction[3]) {
@@ -13,79 +11,113 @@ V_INLINE vf sunward(const trn_shading *s, const vf direction[3]) {
 
 void trn_clear_sky(const trn_shading *s, const vf direction[3], vf colour[3]) {
     const trn_light *light = &s->light;
-    vf low = v_exp2(-5.2f * v_positive(direction[2])), side = sunward(s, direction),
-       halo = v_positive(dot(direction, light->to_light));
-    halo *= halo;
-    halo *= halo;
-    halo *= halo;
-    halo *= halo;
+    vf root = v_exp2(-2.6f * v_positive(direction[2])), low = root * root, side = sunward(s, direction);
+    vf halo = v_positive(dot(direction, light->to_light));
+    V_UNROLL for (int i = 0; i < 4; i++) halo *= halo;
     halo = 0.05f * halo + 0.2f * (halo * halo) * (halo * halo) * (halo * halo);
-    // The afterglow reaches highest in red, and the haze of the horizon reaches above it.
-    vf lows[] = {low * low, low * low * (0.3f + 0.7f * low), low * low * low}, haze = low * (0.35f + 0.65f * low * low);
+    // The afterglow is red at the horizon, and turns through yellow to a pale green before the blue above it.
+    vf glows[] = {low * low * (0.45f + 0.55f * root), low * root, low * low * low};
+    vf haze = low * (0.35f + 0.65f * low * low);
     EACH(k)
     colour[k] = light->zenith[k] + (light->horizon[k] - light->zenith[k]) * haze +
-                (light->afterglow[k] - light->horizon[k]) * side * lows[k] + light->direct[k] * halo;
+                (light->afterglow[k] - light->horizon[k]) * side * glows[k] + light->direct[k] * halo;
 }
 
-// How far a place is inside a cloud, with `octaves` of detail. `toward` gets how fast that grows toward the light.
-V_INLINE vf cloud_depth(const trn_shading *s, vf east, vf south, vf blur, int octaves, vf *toward) {
-    float drift = 2 * (float)(s->look->wind * s->look->clock), size = 1, weight = 1;
-    vf x = (east - drift * s->downwind[0]) * (1 / CLOUD_SIZE), y = (south - drift * s->downwind[1]) * (1 / CLOUD_SIZE),
-       depth = v_all(1.1f * s->clouds - 0.55f);
-    *toward = v_all(0);
-    for (int octave = 0; octave < octaves; octave++, size *= 2.3f, weight *= 0.52f) {
-        vf shown = weight * detail_fade(blur, CLOUD_SIZE / size);
-        if (!v_any(shown > 0))
-            break;
-        noise_sample own =
-            noise_2d(size * (0.8f * x + 0.6f * y) + 7, size * (0.8f * y - 0.6f * x) + 3, (uint32_t)octave);
-        depth += shown * own.value;
-        *toward += shown * (own.slope[0] * (0.8f * s->light.to_sun[0] + 0.6f * s->light.to_sun[1]) +
-                            own.slope[1] * (0.8f * s->light.to_sun[1] - 0.6f * s->light.to_sun[0]));
+// The first `count` planes of a picture of clouds. `place` is in texels.
+V_INLINE void read_clouds(const trn_cloud_picture *picture, const vf place[2], int count, vf *values) {
+    texel_spot spot;
+    find_plane_texels(place[0], place[1], picture->width, picture->rows, vi_all(0), &spot);
+    for (int i = 0; i < count; i++) {
+        vf texels[4];
+        gather_texels(picture->planes[i], &spot, texels);
+        values[i] = blend_texels(&spot, texels);
     }
-    return depth;
+}
+
+// Finds a direction's texel in the camera's picture of the clouds. Returns 1 within that, falling to 0 outside it.
+V_INLINE vf find_in_view(const trn_shading *s, const vf direction[3], vf place[2]) {
+    const trn_cloud_picture *view = &s->sky->view;
+    vf ahead = dot(direction, s->camera.forward), scale = view->scale / v_max(ahead, v_all(1e-3f));
+    place[0] = view->centre[0] + scale * dot(direction, s->camera.right);
+    place[1] = view->centre[1] + scale * dot(direction, s->camera.down);
+    vf outside = v_max(v_max(-place[0], place[0] - (float)view->width), v_max(-place[1], place[1] - (float)view->rows));
+    return v_where((ahead > 1e-3f) & -(view->rows > 0), v_smoothstep(0.03f * (float)view->width + 1, 1, outside));
+}
+
+// The light of the clouds in a direction, and then the share of the sky that they hide.
+static void find_clouds(const trn_shading *s, const vf direction[3], vf clouds[4]) {
+    for (int i = 0; i < 4; i++)
+        clouds[i] = v_all(0);
+    if (!s->sky || !s->sky->clouds.tables)
+        return;
+    const trn_cloud_picture *dome = &s->sky->dome;
+    vf place[2], coarse[4], in_view = find_in_view(s, direction, place);
+    if (v_any(in_view > 0))
+        read_clouds(&s->sky->view, place, 4, clouds);
+    if (!v_any(in_view < 1))
+        return;
+    for (int k = 0; k < 2; k++)
+        place[k] = dome->centre[k] + dome->scale * direction[k] / (1 + v_abs(direction[2]));
+    read_clouds(dome, place, 4, coarse);
+    for (int i = 0; i < 4; i++) {
+        vf own = v_where(direction[2] > -0.01f, coarse[i]);
+        clouds[i] = v_select(in_view < 1, v_mix(own, clouds[i], in_view), clouds[i]);
+    }
+}
+
+void trn_clouded_sky(const trn_shading *s, const vf direction[3], vf colour[3]) {
+    vf clouds[4];
+    trn_clear_sky(s, direction, colour);
+    find_clouds(s, direction, clouds);
+    EACH(k) colour[k] = colour[k] * (1 - clouds[TRN_CLOUD_HIDDEN]) + clouds[k];
 }
 
 void trn_add_clouds(const trn_shading *s, const vf from[3], const vf direction[3], int octaves, vf colour[3]) {
-    const trn_light *light = &s->light;
-    vi is_up = direction[2] > 0.004f;
-    if (s->clouds == 0 || !v_any(is_up))
-        return;
-    // The layer curves down toward the horizon, as the earth does.
-    vf steepness = v_positive(direction[2]) + 0.05f,
-       distance = v_max(s->scene->highest + CLOUD_HEIGHT - from[2], v_all(0.8f * CLOUD_HEIGHT)) / steepness, toward;
-    vf depth = cloud_depth(s, from[0] + direction[0] * distance, from[1] + direction[1] * distance,
-                           distance * ((float)s->samples / s->camera.focal) / steepness, octaves, &toward);
-    vf cover = v_where(is_up, v_smoothstep(0, 0.26f, depth) * v_smoothstep(0.004f, 0.13f, direction[2]));
-    vf lit = v_clamp(0.82f - 0.3f * toward - 1.15f * depth, 0.06f, 1) * (0.62f + 0.5f * sunward(s, direction));
-    EACH(k)
-    colour[k] = v_mix(colour[k], 0.55f * light->ambient[k] + 0.2f * light->horizon[k] + lit * light->cloud[k], cover);
+    (void)from, (void)octaves;
+    trn_clouded_sky(s, direction, colour);
 }
 
-vf trn_cloud_shadow(const trn_shading *s, const ray *r) {
-    if (s->clouds <= 0.4f)
+// The share of a cloud that lies before `distance`. `weighted` is its own distance times what it hides.
+V_INLINE vf share_before(vf distance, vf hidden, vf weighted) {
+    vf middle = weighted / v_max(hidden, v_all(1e-6f)), half_depth = v_min(middle, 120 + 0.02f * middle) + 1e-3f;
+    return v_smoothstep(-1, 1, (distance - middle) / half_depth);
+}
+
+vf trn_add_near_clouds(const trn_shading *s, const ray *r, vf colour[3]) {
+    // Ruffles hang this many metres below the clouds' base.
+    const float lowest = s->sky->clouds.base - 100;
+    vi may_meet = r->hits & (v_max(r->at[2], v_all(s->camera.eye[2])) > lowest);
+    if (!s->sky->clouds.tables || !s->sky->view.rows || !v_any(may_meet))
         return v_all(1);
-    const float *to_light = s->light.to_light;
-    vf distance = (s->scene->highest + CLOUD_HEIGHT - r->at[2]) / (to_light[2] + 0.05f), toward;
-    return 1 - trn_minf(5 * (s->clouds - 0.4f), 0.85f) *
-                   v_smoothstep(0, 0.25f,
-                                cloud_depth(s, r->at[0] + to_light[0] * distance, r->at[1] + to_light[1] * distance,
-                                            r->footprint, 3, &toward));
+    vf place[2], clouds[TRN_CLOUD_PLANES];
+    may_meet &= find_in_view(s, r->direction, place) > 0;
+    read_clouds(&s->sky->view, place, TRN_CLOUD_PLANES, clouds);
+    vf first = clouds[TRN_CLOUD_FIRST], rest = v_positive(clouds[TRN_CLOUD_HIDDEN] - first);
+    vf hidden = v_where(may_meet, first * share_before(r->distance, first, clouds[TRN_CLOUD_FIRST_DISTANCE]) +
+                                      rest * share_before(r->distance, rest, clouds[TRN_CLOUD_REST_DISTANCE]));
+    vf share = hidden / v_max(clouds[TRN_CLOUD_HIDDEN], v_all(1e-6f));
+    EACH(k) colour[k] = v_select(may_meet, colour[k] * (1 - hidden) + share * clouds[k], colour[k]);
+    return 1 - hidden;
 }
 
-// Each cell of a grid in space holds one star or none.
-V_INLINE vf stars(const trn_shading *s, const vf direction[3]) {
-    const float cells = 130, pixel = trn_maxf(cells * (float)s->samples / s->camera.focal, 0.05f);
-    vf squared = v_all(0);
+// Each cell of a grid in space holds one star or none. Faint ones are many, and the bright ones are bluish or reddish.
+V_INLINE void add_stars(const trn_shading *s, const vf direction[3], vf share, vf colour[3]) {
+    const float cells = 170, pixel = (float)trn_clampd(cells * (float)s->samples / s->camera.focal, 0.03, 0.45);
+    vf fraction[3], apart[3], radial = v_all(0), squared = v_all(0);
     vu code = {0};
     EACH(k) {
         vf place = direction[k] * cells + 0.0f, cell = v_floor(place);
-        squared += (place - cell - 0.5f) * (place - cell - 0.5f);
+        fraction[k] = place - cell;
         code = code * 521 + (vu)v_to_int(cell);
     }
-    vf variate = v_uniform(v_hash((vi)code, vi_all(0), 0)), bright = v_positive(8 * variate - 7);
-    return (0.15f + bright * bright * bright) * v_where(bright > 0, v_exp2(squared * (-1.6f / (pixel * pixel)))) *
-           v_smoothstep(0.02f, 0.3f, direction[2]);
+    vi hash = (vi)v_hash((vi)code, vi_all(0), 0);
+    EACH(k) apart[k] = fraction[k] - 0.3f - 0.4f * byte_of(hash, k + 1);
+    EACH(k) radial += apart[k] * direction[k];
+    EACH(k) squared += apart[k] * apart[k];
+    vf rank = v_uniform(v_hash((vi)code, vi_all(1), 0)), tint = byte_of(hash, 0) - 0.5f;
+    vf bright = v_where((rank < 0.2f) & (v_abs(radial) < 0.25f), 0.0035f / (rank + 0.0015f));
+    vf light = share * bright * v_exp2((squared - radial * radial) * (-2.6f / (pixel * pixel)));
+    EACH(k) colour[k] += light * (1 + (float)(k - 1) * 0.6f * tint);
 }
 
 // 1 inside a disc of that radius in radians, with an edge that is a pixel wide.
@@ -97,48 +129,19 @@ V_INLINE vf disc(const trn_shading *s, const vf direction[3], const float centre
 
 void trn_whole_sky(const trn_shading *s, const vf direction[3], vf colour[3]) {
     const trn_light *light = &s->light;
-    vf sun = disc(s, direction, light->to_sun, 0.008f) +
-             0.03f * v_exp2(2500 * v_min(dot(direction, light->to_sun) - 1, v_all(0))),
-       lights = v_all(0);
+    vf clouds[4];
     trn_clear_sky(s, direction, colour);
+    find_clouds(s, direction, clouds);
+    // Far clouds fade into the sky, but still hide what shines behind them.
+    vf open = v_smoothstep(0.6f, 0, clouds[TRN_CLOUD_HIDDEN]) * (s->sky ? 1 - s->sky->clouds.overcast : 1);
+    vf glare = 0.03f * v_exp2(2500 * v_min(dot(direction, light->to_sun) - 1, v_all(0)));
+    vf sun = open * (disc(s, direction, light->to_sun, 0.008f) + glare);
     if (light->night > 0) {
-        vf moon = disc(s, direction, light->to_moon, 0.011f);
-        lights = light->night *
-                 v_mix(1.3f * light->night * stars(s, direction),
-                       1.3f + 1.1f * noise_3d(210 * direction[0], 210 * direction[1], 210 * direction[2]).value, moon);
+        vf moon = disc(s, direction, light->to_moon, 0.011f), starlight = open * light->night * light->night;
+        add_stars(s, direction, starlight * (1 - moon) * v_smoothstep(0.02f, 0.3f, direction[2]), colour);
+        if (v_any(moon > 0))
+            moon *= 1.3f + 1.1f * noise_3d(210 * direction[0], 210 * direction[1], 210 * direction[2]).value;
+        EACH(k) colour[k] += light->night * open * moon;
     }
-    EACH(k) colour[k] += sun * light->sun_disc[k] + lights;
-    trn_add_clouds(s, (vf[]){v_all(s->camera.eye[0]), v_all(s->camera.eye[1]), v_all(s->camera.eye[2])}, direction, 6,
-                   colour);
-}
-
-// The optical depth of fog along the ray, in halvings of the light. Fog thins exponentially above the lowest ground.
-V_INLINE vf fog_along(const trn_shading *s, const ray *r) {
-    float floor = trn_maxf(s->scene->sea, s->scene->lowest), per_metre = 1 / s->fog_height;
-    vf from = v_all(trn_maxf(s->camera.eye[2] - floor, 0) * per_metre),
-       distance = v_select(r->hits, r->distance, v_all(1e6f)),
-       to = v_positive(from + r->direction[2] * distance * per_metre);
-    vf apart = v_max(v_abs(to - from), v_all(0.01f)),
-       mean = v_exp2(-v_min(from, to)) * (1 - v_exp2(-apart)) / (0.6931f * apart);
-    return s->fog * distance * mean *
-           (1 + v_where(r->hits, 1.3f * detail_fade(r->footprint, 400) *
-                                     noise_2d(r->at[0] * (1.0f / 500), r->at[1] * (1.0f / 500), 9).value));
-}
-
-// Blue scatters first, so far hills turn blue before they fade into the horizon. Returns what is left of the green.
-vf trn_add_aerial_perspective(const trn_shading *s, const ray *r, vf colour[3]) {
-    static const float SCATTER[3] = {0.72f, 1, 1.4f};
-    vf left = v_exp2(-s->haze * v_where(r->hits, r->distance)), horizon[3], lost = 1 - left;
-    // Near air shows the sky's blue, and only far air the horizon's glow.
-    trn_clear_sky(s, (vf[]){r->direction[0], r->direction[1], 0.16f * left * left}, horizon);
-    vf clear = s->fog > 0 ? v_exp2(-fog_along(s, r)) : v_all(1);
-    if (s->fog > 0)
-        EACH(k)
-    colour[k] = v_mix(0.5f * horizon[k] + 0.5f * s->light.ambient[k] + 0.12f * s->light.direct[k], colour[k], clear);
-    EACH(k) colour[k] = v_mix(colour[k], horizon[k], lost * (1 + (SCATTER[k] - 1) * left));
-    return left * clear;
-}
-
-void trn_add_weather(const trn_shading *s, const ray *r, surface *own) {
-    (void)s, (void)r, (void)own;
+    EACH(k) colour[k] = (colour[k] + sun * light->sun_disc[k]) * (1 - clouds[TRN_CLOUD_HIDDEN]) + clouds[k];
 }

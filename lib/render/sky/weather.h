@@ -5,7 +5,8 @@
 #include "core/params.h"
 
 typedef struct {
-    double rain, snowfall;
+    double rain, snowfall, lightning; // mm/h, cm/h, and strikes a minute
+    double cloud_base;
 } trn_weather_params;
 
 extern const trn_param trn_weather_param_table[];

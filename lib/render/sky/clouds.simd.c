@@ -1,0 +1,241 @@
+// Draws clouds by sphere tracing their field. Between two samples the density is integrated as a ramp, so the steps
+// leave no bands and need no jitter. A ray gathers the few clouds that it meets, and each is lit once, at its mean
+// distance, by how far the light has come through cloud. Lengths are metres.
+#include "render/sky/cloud_field.h"
+
+enum { MOST_STEPS = 140, MOST_MET = 4 };
+
+// The layer curves down to the horizon: it sinks by this times the square of the distance.
+static const float CURVATURE = 1 / 9e6f;
+static const float FARTHEST = 100000;
+// How far ruffles hang below the base.
+static const float LOWEST = -70;
+// Halvings of light per metre, well inside a cloud.
+static const float EXTINCTION = 0.06f;
+static const float CIRRUS_HEIGHT = 6500;
+
+typedef struct {
+    vf direction[3];
+    float origin[3]; // as a place in the field
+    float spread;    // the angle that a texel covers, in radians
+} cloud_ray;
+
+// What the clouds that a ray meets hide of the sky, and that times their distance.
+typedef struct {
+    vf hidden[MOST_MET], distance[MOST_MET];
+} meetings;
+
+V_INLINE void place_at(const cloud_ray *ray, vf distance, vf place[3]) {
+    EACH(k) place[k] = ray->origin[k] + ray->direction[k] * distance;
+    place[2] += CURVATURE * distance * distance;
+}
+
+// A size of billows fades out before a texel covers it.
+V_INLINE vf shown_billow(const trn_cloud_layer *layer, const vf place[3], int size, vf footprint, vi wanted) {
+    vf shown = v_where(wanted, detail_fade(footprint, TRN_BILLOW_WIDTHS[size]));
+    return v_any(shown > 0) ? v_where(shown > 0, shown * billow_at(layer, place, size)) : v_all(0);
+}
+
+// Far from any cloud it leaves out the billows that cannot reach, so it only bounds the distance. `crest` gets how far
+// those could still move the surface.
+V_INLINE vf inside_cloud(const trn_cloud_layer *layer, const vf place[3], vf footprint, vi is_open, vf *crest) {
+    const float reach = 1 - TRN_MEAN_BILLOW;
+    const float fine = reach * (TRN_BILLOW_HEIGHTS[2] + TRN_BILLOW_HEIGHTS[3]);
+    const float all = fine + reach * (TRN_BILLOW_HEIGHTS[0] + TRN_BILLOW_HEIGHTS[1]);
+    vf dome = dome_at(outline_at(layer, place), place[2]), billows = v_all(0);
+    vi is_near = is_open & (dome > -1.4f * all);
+    *crest = v_all(all);
+    if (v_any(is_near)) {
+        billows = v_where(is_near, billow_at(layer, place, 0)) + shown_billow(layer, place, 1, footprint, is_near);
+        vi is_close = is_near & (dome + billows > -2 * fine);
+        billows += shown_billow(layer, place, 2, footprint, is_close);
+        billows += shown_billow(layer, place, 3, footprint, is_close);
+        *crest = v_select(is_near, v_where(~is_close, v_all(fine)), *crest);
+    }
+    return above_base(layer, dome + billows, place[2], billows);
+}
+
+// The mean of a density that rises from 0 to 1 as its argument does, while that runs evenly from `from` to `to`.
+V_INLINE vf mean_density(vf from, vf to) {
+    vf low = v_min(from, to), high = v_max(from, to) + 0.01f;
+    vf start = v_clamp(low, 0, 1), end = v_clamp(high, 0, 1);
+    return (0.5f * (end * end - start * start) + v_positive(high - v_max(low, v_all(1)))) / (high - low);
+}
+
+// Where the ray enters the layer. That is FARTHEST if it never does.
+V_INLINE vf entry_distance(const trn_cloud_layer *layer, const cloud_ray *ray) {
+    float gap = ray->origin[2] - (float)trn_clampd(ray->origin[2], LOWEST, layer->thickness);
+    if (gap == 0)
+        return v_all(0);
+    vf rise = ray->direction[2], square = rise * rise - 4 * CURVATURE * gap;
+    vf closing = v_sqrt(v_positive(square)) + (gap < 0 ? rise : -rise);
+    vi enters = (square > 0) & (closing > 1e-6f) & (gap < 0 ? rise > -0.012f : rise < 0);
+    return v_select(enters, v_min(2 * fabsf(gap) / closing, v_all(FARTHEST)), v_all(FARTHEST));
+}
+
+// Adds a step to the cloud that the ray is in, or starts the next after a gap.
+V_INLINE void meet(meetings *met, vi *number, vf *last, vf hidden, vf distance, vf footprint) {
+    vi counts = hidden > 0, is_new = counts & (distance > *last + 90 + 6 * footprint) & (*number < MOST_MET - 1);
+    *number -= is_new;
+    *last = v_select(is_new, distance, *last);
+    V_UNROLL
+    for (int i = 0; i < MOST_MET; i++) {
+        met->hidden[i] += v_where(*number == i, hidden);
+        met->distance[i] += v_where(*number == i, hidden * distance);
+    }
+}
+
+static void trace(const trn_cloud_layer *layer, const cloud_ray *ray, meetings *met) {
+    vf distance = entry_distance(layer, ray), left = v_all(1), before = v_all(0), length = v_all(0), last = v_all(-1e6f);
+    vi is_open = distance < FARTHEST, number = vi_all(-1);
+    *met = (meetings){0};
+    for (int step = 0; step < MOST_STEPS && v_any(is_open); step++) {
+        vf place[3], crest, footprint = distance * ray->spread;
+        place_at(ray, distance, place);
+        vf inside = inside_cloud(layer, place, footprint, is_open, &crest);
+        // A cloud's edge is crisp at its top and frayed at its base.
+        vf softness = 14 + footprint + 45 * v_smoothstep(260, 0, place[2]), depth = inside / softness;
+        vi is_in = is_open & (v_max(depth, before) > 0);
+        if (v_any(is_in)) {
+            vf hidden = v_where(is_in, left * (1 - v_exp2(-EXTINCTION * length * mean_density(before, depth))));
+            vf share = v_clamp(before / (before - depth - 1e-6f), 0, 1);
+            meet(met, &number, &last, hidden, distance - length * v_select(before < 0, 0.5f - 0.5f * share, v_all(0.5f)),
+                 footprint);
+            left -= hidden;
+        }
+        before = depth;
+        length = 11 + 1.5f * footprint + 0.25f * (float)step + 0.7f * v_positive(-inside - crest);
+        distance += v_where(is_open, length);
+        vf climb = ray->direction[2] + 2 * CURVATURE * distance;
+        vi has_left = v_select(climb > 0, place[2] - layer->thickness, LOWEST - place[2]) > 0;
+        is_open &= ~has_left & (left > 0.02f) & (distance < FARTHEST);
+    }
+    // What little light is left when a ray is given up counts as hidden.
+    vf scale = 1 / v_max(1 - left, v_all(1e-6f)) * v_min((1 - left) * (1 / 0.98f), v_all(1));
+    V_UNROLL
+    for (int i = 0; i < MOST_MET; i++) {
+        met->hidden[i] *= scale;
+        met->distance[i] *= scale;
+    }
+}
+
+// The share of a straight way that lies in cloud, from how far inside its ends are.
+V_INLINE vf share_inside(vf from, vf to) {
+    return (v_positive(from) + v_positive(to)) / (v_abs(from) + v_abs(to) + 1);
+}
+
+// The metres of cloud through which light comes to a place just under the surface. `billows` gets those of the three
+// largest sizes there. The farther the sample, the fewer sizes it has.
+V_INLINE vf light_path(const trn_cloud_layer *layer, const vf place[3], vf footprint, vf outline, vf billows[3]) {
+    static const float REACHES[] = {26, 110, 360, 1100};
+    static const int SIZES[] = {3, 2, 1, 0};
+    const float depth = 12;
+    EACH(k) billows[k] = shown_billow(layer, place, k, footprint, vi_all(-1));
+    vf sum = billows[0] + billows[1] + billows[2];
+    vf error = depth - above_base(layer, dome_at(outline, place[2]) + sum, place[2], sum);
+    vf path = v_all(0), before = v_all(depth);
+    for (int i = 0; i < TRN_COUNT(REACHES); i++) {
+        vf there[3];
+        EACH(k) there[k] = place[k] + layer->to_light[k] * REACHES[i];
+        sum = v_all(0);
+        for (int size = 0; size < SIZES[i]; size++)
+            sum += shown_billow(layer, there, size, footprint, vi_all(-1));
+        vf inside = above_base(layer, dome_at(outline_at(layer, there), there[2]) + sum, there[2], sum);
+        inside += i == 0 ? error : v_all(0);
+        path += share_inside(before, inside) * (REACHES[i] - (i ? REACHES[i - 1] : 0));
+        before = inside;
+    }
+    return path;
+}
+
+// Light that has scattered once goes mostly onward and is soon lost. What has scattered often goes every way, and far.
+static void light_cloud(const trn_cloud_layer *layer, const cloud_ray *ray, vf distance, vf colour[3]) {
+    vf place[3], billows[3], flash_distance = v_all(0);
+    place_at(ray, distance, place);
+    vf outline = outline_at(layer, place), path = light_path(layer, place, distance * ray->spread, outline, billows);
+    vf onward = dot(ray->direction, layer->to_light), peak = v_exp2(14 * (onward - 1));
+    vf sun = (0.5f + 2.6f * peak) * v_exp2(path * (-1.0f / 55)) + (0.36f + 0.25f * peak) * v_exp2(path * (-1.0f / 240)) +
+             0.13f / (1 + path * (1.0f / 350));
+    // Hollows between billows see less of the sky. Under a base it is the other way: thin cloud lets more through.
+    vf bulge = billows[0] * (1.0f / 900) + billows[1] * (1.0f / 260) + billows[2] * (1.0f / 110);
+    vf is_side = v_smoothstep(10, 420, place[2]), open = v_clamp(1 + bulge, 0.5f, 1.3f);
+    vf under = v_clamp(1 - 0.6f * bulge, 0.6f, 1.6f) / (1 + v_positive(outline + billows[0]) * (1.0f / 700));
+    EACH(k) flash_distance += (place[k] - layer->flash_at[k]) * (place[k] - layer->flash_at[k]);
+    vf flash = under / (1 + flash_distance * (1 / 4e5f));
+    EACH(k)
+    colour[k] = layer->sunlight[k] * sun * (0.6f + 0.4f * open) + layer->flash[k] * flash +
+                v_mix(layer->underside[k] * under, layer->skylight[k] * open, is_side);
+}
+
+// What a sheet of ice clouds hides: fibres along one direction, bent by eddies, in wide patches.
+static vf cirrus_cover(const trn_cloud_layer *layer, const cloud_ray *ray) {
+    float height = CIRRUS_HEIGHT - ray->origin[2];
+    vf rise = v_positive(ray->direction[2]), cover = v_where(rise > 0.02f, v_all(layer->cirrus));
+    if (height <= 0 || !v_any(cover > 0))
+        return v_all(0);
+    vf distance = height / (rise + 0.04f), blur = distance * ray->spread / (rise + 0.04f);
+    vf east = ray->origin[0] + layer->laps[0] + ray->direction[0] * distance;
+    vf south = ray->origin[1] + layer->laps[1] + ray->direction[1] * distance;
+    noise_sample patch = noise_2d(east * (1.0f / 14000), south * (1.0f / 14000), 21);
+    noise_sample eddy = noise_2d(east * (1.0f / 3700), south * (1.0f / 3700), 22);
+    vf along = 0.8f * east + 0.6f * south, across = 0.8f * south - 0.6f * east + 5000 * patch.value + 900 * eddy.value;
+    vf fibres = patch.value + 0.45f * eddy.value - 0.08f;
+    float width = 1500, weight = 0.5f;
+    for (uint32_t octave = 0; octave < 4; octave++, width *= 0.36f, weight *= 0.62f)
+        fibres += weight * detail_fade(blur, width) * noise_2d(along * (0.13f / width), across / width, octave).value;
+    return 0.3f * cover * v_smoothstep(0, 0.75f, fibres) * v_smoothstep(0.02f, 0.2f, rise);
+}
+
+// Far clouds fade into the sky behind them.
+static void draw_texels(const trn_shading *s, const cloud_ray *ray, vf texel[TRN_CLOUD_PLANES]) {
+    const trn_cloud_layer *layer = &s->sky->clouds;
+    meetings met;
+    vf left = v_all(1);
+    trace(layer, ray, &met);
+    for (int i = 0; i < MOST_MET; i++) {
+        vi counts = met.hidden[i] > 0.002f;
+        if (!v_any(counts))
+            continue;
+        vf distance = v_where(counts, met.distance[i] / met.hidden[i]), colour[3];
+        light_cloud(layer, ray, distance, colour);
+        vf seen = v_exp2(-1.5f * s->haze * distance) * v_smoothstep(FARTHEST, 0.6f * FARTHEST, distance);
+        vf hidden = v_where(counts, met.hidden[i] * seen);
+        EACH(k) texel[k] += hidden * colour[k];
+        texel[TRN_CLOUD_HIDDEN] += hidden;
+        texel[i ? TRN_CLOUD_REST_DISTANCE : TRN_CLOUD_FIRST_DISTANCE] += hidden * distance;
+        texel[TRN_CLOUD_FIRST] += i ? v_all(0) : hidden;
+        left -= v_where(counts, met.hidden[i]);
+    }
+    vf cirrus = v_positive(left) * cirrus_cover(layer, ray);
+    vf glow = 0.9f + v_exp2(10 * (dot(ray->direction, layer->to_light) - 1));
+    EACH(k) texel[k] += cirrus * (glow * layer->sunlight[k] + 0.5f * layer->skylight[k]);
+    texel[TRN_CLOUD_HIDDEN] += cirrus;
+    texel[TRN_CLOUD_REST_DISTANCE] += cirrus * FARTHEST;
+}
+
+// A vector holds a block of texels, whose rays are more alike than those of a row.
+static void march(const trn_shading *s, const trn_cloud_picture *picture, int32_t top) {
+    enum { ROWS = LANES / 4 };
+    const trn_cloud_layer *layer = &s->sky->clouds;
+    const trn_camera *camera = &s->camera;
+    cloud_ray ray = {.origin = {camera->eye[0] + layer->offset[0], camera->eye[1] + layer->offset[1],
+                                camera->eye[2] - layer->base},
+                     .spread = 1 / picture->scale};
+    for (int32_t y = top; y < top + TRN_CLOUD_BAND; y += ROWS) {
+        for (int32_t x = 0; x < picture->width; x += 4) {
+            vf u = (v_to_float((vi_ramp() & 3) + x) - picture->centre[0]) / picture->scale;
+            vf v = (v_to_float((vi_ramp() >> 2) + y) - picture->centre[1]) / picture->scale;
+            vf dome[3] = {2 * u, 2 * v, 1 - u * u - v * v}, texel[TRN_CLOUD_PLANES] = {0};
+            EACH(k)
+            ray.direction[k] = picture->is_dome ? dome[k] : camera->forward[k] + u * camera->right[k] + v * camera->down[k];
+            normalise(ray.direction);
+            draw_texels(s, &ray, texel);
+            for (int i = 0; i < TRN_CLOUD_PLANES; i++)
+                for (int64_t row = 0; row < ROWS; row++)
+                    memcpy(picture->planes[i] + (y + row) * picture->width + x, (const float *)&texel[i] + 4 * row,
+                           sizeof(v4));
+        }
+    }
+}
+
+TRN_DEFINE_KERNELS(trn_cloud_kernels) = {march};

@@ -1,0 +1,155 @@
+// The weather of a moment: how much cloud it brings, what that does to the light, and how far one can see.
+#include "render/sky/sky.h"
+#include "render/renderer.h"
+#include "render/sky/streaks.h"
+
+#include <string.h>
+
+// Unless their height is given, clouds are so many metres above the highest ground, and so many above the camera.
+static const double ABOVE_GROUND = 1000, ABOVE_CAMERA = 700;
+// The eye's limit of contrast, 2%, in halvings. Visibility is the distance at which the air has left that much.
+static const double HALVINGS_TO_VANISH = 5.64;
+
+static bool has_lying_snow(const trn_heightfield *scene) {
+    const trn_mip *mip = &scene->mips[2];
+    const uint32_t all = (1U << trn_structure_bits(TRN_SMOOTH)) - 1;
+    for (int32_t y = 0; y < mip->height; y++)
+        for (int32_t x = 0, at = mip->first + y * mip->stride; x < mip->width; x++, at++)
+            if ((scene->kinds[at] >> trn_structure_shift(TRN_SMOOTH) & all) == all)
+                return true;
+    return false;
+}
+
+// The target, or for a camera that looks far along the ground the land just ahead of it.
+static trn_status find_subject(trn_job *job, const trn_renderer *renderer, const trn_view_params *view, double subject[3]) {
+    const trn_heightfield *scene = &renderer->scene;
+    const double near = 400;
+    double eye[3];
+    TRN_TRY(trn_locate_in_scene(job, renderer, &view->position, eye));
+    TRN_TRY(trn_locate_in_scene(job, renderer, &view->target, subject));
+    for (int k = 0; k < 2; k++)
+        subject[k] = trn_or(subject[k], trn_heightfield_span(scene, k) / 2);
+    if (view->position.given) {
+        double above = trn_or(eye[2] - trn_heightfield_ground(scene, eye[0], eye[1]), 0);
+        double share = (near + 4 * fmax(above, 0)) / (trn_length(subject[0] - eye[0], subject[1] - eye[1]) + 1e-9);
+        for (int k = 0; k < 2 && share < 1; k++)
+            subject[k] = eye[k] + share * (subject[k] - eye[k]);
+    }
+    subject[2] = trn_heightfield_ground(scene, subject[0], subject[1]);
+    return TRN_OK;
+}
+
+static double highest_key_frame(const trn_renderer *renderer) {
+    double highest = -INFINITY;
+    for (int i = 0; i < renderer->shot.count; i++)
+        if (renderer->shot.keys[i].offset == offsetof(trn_render_params, view.position))
+            highest = fmax(highest, renderer->shot.keys[i].values[2] * renderer->params.picture.exaggeration);
+    return highest;
+}
+
+// Rain, snow and lightning bring their own.
+static double cloud_cover(const trn_render_params *params) {
+    const trn_weather_params *weather = &params->weather;
+    double storm = weather->rain + 5 * weather->snowfall + 2 * weather->lightning;
+    return 1 - (1 - params->view.clouds) * (storm > 0 ? trn_exp2(-1.5 * fmin(storm, 40)) : 1);
+}
+
+trn_status trn_prepare_sky(trn_job *job, trn_renderer *renderer) {
+    const trn_render_params first = trn_frame_of(&renderer->params, &renderer->shot, 0);
+    if (first.picture.kind != TRN_VIEW || renderer->scene.false_colour || first.look.pass != TRN_PASS_PICTURE)
+        return TRN_OK;
+    trn_sky *sky;
+    TRN_NEW(job, sky, 1);
+    renderer->shading.sky = sky;
+    sky->has_lying_snow = renderer->props.count && has_lying_snow(&renderer->scene);
+    sky->highest_camera = highest_key_frame(renderer);
+    sky->zoom = (float)(trn_tan(30) / trn_tan(first.view.fov / 2));
+    memcpy(sky->first_light, trn_light_of(&first.picture).to_light, sizeof sky->first_light);
+    TRN_TRY(find_subject(job, renderer, &first.view, sky->subject));
+    return cloud_cover(&first) > 0 || renderer->shot.count ? trn_make_cloud_tables(job, &sky->tables) : TRN_OK;
+}
+
+static float mixed(float from, float to, float share) {
+    return from + (to - from) * share;
+}
+
+// Lights the clouds, and then turns the light under them grey and even. `gloom` is 1 under the darkest storm.
+static void spread_light(float gloom, trn_cloud_layer *layer, float under_clouds, trn_light *light) {
+    static const float GREY[3] = {0.93f, 1, 1.11f};
+    float daylight[3], overcast = layer->overcast * under_clouds;
+    for (int k = 0; k < 3; k++)
+        daylight[k] = light->ambient[k] + 0.2f * light->direct[k] * light->to_light[2];
+    float brightness = trn_luminance(daylight) * (1 - 0.55f * gloom);
+    for (int k = 0; k < 3; k++) {
+        // A little of the hour's colour gets through.
+        float grey = mixed(brightness * GREY[k], daylight[k] * (1 - 0.55f * gloom), 0.25f);
+        layer->to_light[k] = light->to_cloud_light[k];
+        layer->sunlight[k] = light->cloud[k] * (1 - 0.8f * overcast * gloom);
+        layer->skylight[k] = mixed(0.8f * light->ambient[k] + 0.2f * light->horizon[k], 1.3f * grey, overcast);
+        layer->underside[k] = mixed(0.5f * daylight[k] + 0.35f * light->horizon[k], 2.3f * grey, overcast);
+        light->ambient[k] = mixed(light->ambient[k], 1.6f * grey, overcast);
+        light->horizon[k] = mixed(light->horizon[k], 1.35f * grey, overcast);
+        light->afterglow[k] = mixed(light->afterglow[k], 1.45f * grey, overcast * (0.85f + 0.15f * gloom));
+        light->zenith[k] = mixed(light->zenith[k], 1.15f * grey, overcast * overcast * overcast);
+        light->direct[k] *= 1 - overcast * overcast * (0.45f + 0.45f * gloom);
+    }
+}
+
+// Strikes are placed for the camera as it is when their slot of the clock begins.
+static void add_lightning(const trn_render_params *now, trn_shading *shading) {
+    trn_sky *sky = shading->sky;
+    trn_cloud_layer *layer = &sky->clouds;
+    sky->strike = trn_strike_at(now->look.clock, now->weather.lightning);
+    if (sky->strike.brightness == 0)
+        return;
+    trn_place_strike(shading->scene, &shading->camera, layer->base, &sky->strike);
+    for (int k = 0; k < 3; k++) {
+        float flash = sky->strike.brightness * TRN_LIGHTNING_COLOUR[k];
+        layer->flash_at[k] = k < 2 ? sky->strike.top[k] + layer->offset[k] : 100;
+        layer->flash[k] = 4.5f * flash;
+        shading->light.ambient[k] += 0.13f * flash;
+        shading->light.horizon[k] += 0.05f * flash;
+        shading->light.afterglow[k] += 0.05f * flash;
+        shading->light.zenith[k] += 0.08f * flash;
+    }
+}
+
+// Visibility is 4 km in rain of 10 mm/h and 1 km in snow of 1 cm/h, and falls more slowly than they grow.
+static void set_precipitation(const trn_weather_params *weather, const trn_light *light, trn_sky *sky) {
+    double by_rain = weather->rain > 0 ? trn_pow(weather->rain / 10, 0.65) / 4000 : 0;
+    double by_snow = weather->snowfall > 0 ? trn_pow(weather->snowfall, 0.75) / 1000 : 0;
+    sky->veil = (float)(HALVINGS_TO_VANISH * (by_rain + by_snow));
+    sky->wetness = (float)(weather->rain / (weather->rain + 1));
+    sky->dusting = (float)(weather->snowfall / (weather->snowfall + 0.6)) * (1 - sky->wetness);
+    for (int k = 0; k < 3; k++)
+        sky->veil_colour[k] = light->horizon[k] * (0.85f + 0.35f * sky->dusting);
+}
+
+trn_status trn_update_sky(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading) {
+    trn_sky *sky = shading->sky;
+    if (!sky)
+        return TRN_OK;
+    const trn_weather_params *weather = &now->weather;
+    trn_cloud_layer *layer = &sky->clouds;
+    double cover = cloud_cover(now), eye = shading->camera.eye[2];
+    double above_all = fmax(renderer->scene.highest + ABOVE_GROUND, fmax(eye, sky->highest_camera) + ABOVE_CAMERA);
+    *layer = (trn_cloud_layer){.tables = cover > 0 ? &sky->tables : NULL,
+                               .base = (float)trn_or(weather->cloud_base * now->picture.exaggeration, above_all),
+                               .overcast = (float)trn_smoothstep(0.55, 1, cover)};
+    if (layer->tables)
+        trn_place_clouds(shading, cover, sky->subject, sky->first_light, layer);
+    double storm = weather->rain + 2 * weather->snowfall + 20 * fmin(weather->lightning, 1);
+    spread_light((float)(storm / (storm + 12)), layer, (float)trn_smoothstep(layer->base + 1000, layer->base, eye), &shading->light);
+    add_lightning(now, shading);
+    set_precipitation(weather, &shading->light, sky);
+    return layer->tables ? trn_draw_clouds(job, shading) : TRN_OK;
+}
+
+trn_status trn_draw_weather(trn_job *job, const trn_shading *shading, const trn_film *film) {
+    trn_streaks streaks = {0};
+    if (!shading->sky)
+        return TRN_OK;
+    TRN_TRY(trn_add_bolt(job, shading, &streaks));
+    TRN_TRY(trn_add_precipitation(job, shading, &streaks));
+    return streaks.count ? trn_draw_streaks(job, shading, &streaks, film) : TRN_OK;
+}
