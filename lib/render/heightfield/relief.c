@@ -88,7 +88,8 @@ float trn_land_height(const trn_heightfield *scene, int64_t column, int64_t row)
         return scene->base;
     // The surround's cells are not the map's, so a little is left between the two at the edge.
     float east = (float)column * scene->cell_x, south = (float)row * scene->cell_y;
-    float gap = edge - trn_surround_height(scene->surround, (float)edge_x * scene->cell_x, (float)edge_y * scene->cell_y);
+    float gap =
+        edge - trn_surround_height(scene->surround, (float)edge_x * scene->cell_x, (float)edge_y * scene->cell_y);
     return trn_surround_height(scene->surround, east, south) + trn_heightfield_fade(scene, east, south) * gap;
 }
 
@@ -130,7 +131,8 @@ void trn_node_heights(const trn_heightfield *scene, int level, int64_t x, int64_
     const int64_t side = (int64_t)TRN_CHUNK << level;
     const float low[2] = {(float)(x * side) * scene->cell_x, (float)(y * side) * scene->cell_y};
     const float high[2] = {(float)((x + 1) * side) * scene->cell_x, (float)((y + 1) * side) * scene->cell_y};
-    bool is_on_map = x >= 0 && y >= 0 && (x + 1) * side < scene->mips[0].width && (y + 1) * side < scene->mips[0].height;
+    bool is_on_map =
+        x >= 0 && y >= 0 && (x + 1) * side < scene->mips[0].width && (y + 1) * side < scene->mips[0].height;
     bool is_near = trn_heightfield_fade(scene, trn_clampd(0, low[0], high[0]), trn_clampd(0, low[1], high[1])) > 0;
     extremes[0] = INFINITY;
     extremes[1] = -INFINITY;

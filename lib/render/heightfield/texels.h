@@ -112,8 +112,8 @@ V_INLINE vf v_land_height(const trn_heightfield *scene, vi column, vi row) {
     const trn_mip *mip = &scene->mips[0];
     vf x = v_to_float(column), y = v_to_float(row), flipped;
     if (isinf(scene->rim))
-        return v_gather(scene->heights,
-                        v_to_int(fold(y, mip->height, &flipped)) * mip->stride + v_to_int(fold(x, mip->width, &flipped)));
+        return v_gather(scene->heights, v_to_int(fold(y, mip->height, &flipped)) * mip->stride +
+                                            v_to_int(fold(x, mip->width, &flipped)));
     vf edge_x = v_clamp(x, 0, (float)(mip->width - 1)), edge_y = v_clamp(y, 0, (float)(mip->height - 1));
     vf edge = v_gather(scene->heights, v_to_int(edge_y) * mip->stride + v_to_int(edge_x));
     vi is_beyond = (x != edge_x) | (y != edge_y);

@@ -59,7 +59,8 @@ V_INLINE vf veil_along(const trn_shading *s, const ray *r) {
     const float far = 2500, lean = (float)s->look->wind / ((float)s->look->wind + 12);
     vf place[2];
     for (int k = 0; k < 2; k++)
-        place[k] = (r->direction[k] + rise * lean * s->downwind[k]) * far + (s->camera.eye[k] + layer->offset[k] + layer->laps[k]);
+        place[k] = (r->direction[k] + rise * lean * s->downwind[k]) * far +
+                   (s->camera.eye[k] + layer->offset[k] + layer->laps[k]);
     vf curtains = noise_2d(place[0] * (1.0f / 700), place[1] * (1.0f / 700), 31).value +
                   0.4f * noise_2d(place[0] * (1.0f / 150), place[1] * (1.0f / 150), 32).value;
     return s->sky->veil * distance * (1 + 0.7f * curtains * v_smoothstep(0, far, distance));

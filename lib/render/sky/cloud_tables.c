@@ -35,7 +35,8 @@ static void add_heaps(float *inside) {
         for (int lobe = 1; lobe < LOBES; lobe++) {
             float across = trn_next_between(&state, -1, 1), down = trn_next_between(&state, -1, 1);
             float spread = radius + 260;
-            add_disc(inside, east + across * spread, south + down * spread, radius * trn_next_between(&state, 0.2f, 0.7f));
+            add_disc(inside, east + across * spread, south + down * spread,
+                     radius * trn_next_between(&state, 0.2f, 0.7f));
         }
     }
 }
@@ -69,7 +70,8 @@ static trn_status make_outlines(trn_job *job, trn_cloud_tables *tables) {
     for (int y = 0; y < side; y++) {
         for (int x = 0; x <= side; x++) {
             uint32_t upper = (uint32_t)((inside[y * side + x % side] - TRN_OUTLINE_LEAST) / TRN_OUTLINE_STEP);
-            uint32_t lower = (uint32_t)((inside[(y + 1) % side * side + x % side] - TRN_OUTLINE_LEAST) / TRN_OUTLINE_STEP);
+            uint32_t lower =
+                (uint32_t)((inside[(y + 1) % side * side + x % side] - TRN_OUTLINE_LEAST) / TRN_OUTLINE_STEP);
             tables->outlines[y * (side + 1) + x] = upper | lower << 16;
         }
     }

@@ -28,8 +28,9 @@ void trn_place_clouds(const trn_shading *shading, double cover, const double sub
     layer->cirrus = (float)(trn_smoothstep(0, 0.35, cover) * (1 - layer->overcast));
     // The top of the widest heap, with billows on it.
     double widest = fmin(TRN_WIDEST_HEAP, -tables->growths[0] + layer->growth) + 200;
-    layer->thickness = (float)((sqrt(TRN_HEAP_TAPER * TRN_HEAP_TAPER + 4 * TRN_HEAP_ROUNDING * fmax(widest, 0)) -
-                                TRN_HEAP_TAPER) / (2 * TRN_HEAP_ROUNDING));
+    layer->thickness =
+        (float)((sqrt(TRN_HEAP_TAPER * TRN_HEAP_TAPER + 4 * TRN_HEAP_ROUNDING * fmax(widest, 0)) - TRN_HEAP_TAPER) /
+                (2 * TRN_HEAP_ROUNDING));
     double to_layer = (layer->base + TRN_SHADOW_HEIGHT - subject[2]) / trn_maxf(to_light[2], TRN_LOWEST_SHADOW_RISE);
     double laps[3] = {0};
     for (int k = 0; k < 2; k++) {
@@ -77,7 +78,8 @@ trn_status trn_draw_clouds(trn_job *job, const trn_shading *shading) {
         .centre = {camera->centre_x / texel, camera->centre_y / texel},
         .scale = camera->focal / texel,
     };
-    int32_t side = (int32_t)trn_min(DOME_SIDES[quality], trn_round_up((int64_t)width_in_pixels / 8 + 16, TRN_CLOUD_BAND));
+    int32_t side =
+        (int32_t)trn_min(DOME_SIDES[quality], trn_round_up((int64_t)width_in_pixels / 8 + 16, TRN_CLOUD_BAND));
     float middle = 0.5f * (float)(side - 1);
     sky->dome = (trn_cloud_picture){side, side, {middle, middle}, middle, true};
     TRN_TRY(draw_picture(job, shading, &sky->view));

@@ -44,14 +44,14 @@ trn_status trn_make_cloud_tables(trn_job *job, trn_cloud_tables *tables);
 typedef struct {
     const trn_cloud_tables *tables; // NULL if the sky is clear
     float base, thickness;
-    float growth;                                 // of the outlines
-    float offset[2];                              // from the scene's positions to the outlines'
-    float laps[2];  // the whole periods of the outlines that were taken off that
-    float billow_offsets[TRN_BILLOW_SIZES][3];    // in texels
-    float overcast, cirrus;                       // from 0 to 1
-    float to_light[3], sunlight[3];               // the second is the colour of a cloud in full light
-    float skylight[3], underside[3];              // those of a top and of a thin base in shade
-    float flash_at[3], flash[3];                  // where lightning lights them, and its colour there
+    float growth;                              // of the outlines
+    float offset[2];                           // from the scene's positions to the outlines'
+    float laps[2];                             // the whole periods of the outlines that were taken off that
+    float billow_offsets[TRN_BILLOW_SIZES][3]; // in texels
+    float overcast, cirrus;                    // from 0 to 1
+    float to_light[3], sunlight[3];            // the second is the colour of a cloud in full light
+    float skylight[3], underside[3];           // those of a top and of a thin base in shade
+    float flash_at[3], flash[3];               // where lightning lights them, and its colour there
 } trn_cloud_layer;
 
 // The planes of a picture of clouds. Their light is added to what they leave of the sky. The other three part them into

@@ -25,8 +25,8 @@ typedef struct {
     vf hidden[MOST_MET], distance[MOST_MET];
 } meetings;
 
-V_INLINE void place_at(const cloud_ray *ray, vf distance, vf place[3]) {
-    EACH(k) place[k] = ray->origin[k] + ray->direction[k] * distance;
+V_INLINE void place_at(const cloud_ray *r, vf distance, vf place[3]) {
+    EACH(k) place[k] = r->origin[k] + r->direction[k] * distance;
     place[2] += CURVATURE * distance * distance;
 }
 
@@ -63,11 +63,11 @@ V_INLINE vf mean_density(vf from, vf to) {
 }
 
 // Where the ray enters the layer. That is FARTHEST if it never does.
-V_INLINE vf entry_distance(const trn_cloud_layer *layer, const cloud_ray *ray) {
-    float gap = ray->origin[2] - (float)trn_clampd(ray->origin[2], LOWEST, layer->thickness);
+V_INLINE vf entry_distance(const trn_cloud_layer *layer, const cloud_ray *r) {
+    float gap = r->origin[2] - (float)trn_clampd(r->origin[2], LOWEST, layer->thickness);
     if (gap == 0)
         return v_all(0);
-    vf rise = ray->direction[2], square = rise * rise - 4 * CURVATURE * gap;
+    vf rise = r->direction[2], square = rise * rise - 4 * CURVATURE * gap;
     vf closing = v_sqrt(v_positive(square)) + (gap < 0 ? rise : -rise);
     vi enters = (square > 0) & (closing > 1e-6f) & (gap < 0 ? rise > -0.012f : rise < 0);
     return v_select(enters, v_min(2 * fabsf(gap) / closing, v_all(FARTHEST)), v_all(FARTHEST));
@@ -85,13 +85,13 @@ V_INLINE void meet(meetings *met, vi *number, vf *last, vf hidden, vf distance, 
     }
 }
 
-static void trace(const trn_cloud_layer *layer, const cloud_ray *ray, meetings *met) {
-    vf distance = entry_distance(layer, ray), left = v_all(1), before = v_all(0), length = v_all(0), last = v_all(-1e6f);
+static void trace(const trn_cloud_layer *layer, const cloud_ray *r, meetings *met) {
+    vf distance = entry_distance(layer, r), left = v_all(1), before = v_all(0), length = v_all(0), last = v_all(-1e6f);
     vi is_open = distance < FARTHEST, number = vi_all(-1);
     *met = (meetings){0};
     for (int step = 0; step < MOST_STEPS && v_any(is_open); step++) {
-        vf place[3], crest, footprint = distance * ray->spread;
-        place_at(ray, distance, place);
+        vf place[3], crest, footprint = distance * r->spread;
+        place_at(r, distance, place);
         vf inside = inside_cloud(layer, place, footprint, is_open, &crest);
         // A cloud's edge is crisp at its top and frayed at its base.
         vf softness = 14 + footprint + 45 * v_smoothstep(260, 0, place[2]), depth = inside / softness;
@@ -99,14 +99,14 @@ static void trace(const trn_cloud_layer *layer, const cloud_ray *ray, meetings *
         if (v_any(is_in)) {
             vf hidden = v_where(is_in, left * (1 - v_exp2(-EXTINCTION * length * mean_density(before, depth))));
             vf share = v_clamp(before / (before - depth - 1e-6f), 0, 1);
-            meet(met, &number, &last, hidden, distance - length * v_select(before < 0, 0.5f - 0.5f * share, v_all(0.5f)),
-                 footprint);
+            meet(met, &number, &last, hidden,
+                 distance - length * v_select(before < 0, 0.5f - 0.5f * share, v_all(0.5f)), footprint);
             left -= hidden;
         }
         before = depth;
         length = 11 + 1.5f * footprint + 0.25f * (float)step + 0.7f * v_positive(-inside - crest);
         distance += v_where(is_open, length);
-        vf climb = ray->direction[2] + 2 * CURVATURE * distance;
+        vf climb = r->direction[2] + 2 * CURVATURE * distance;
         vi has_left = v_select(climb > 0, place[2] - layer->thickness, LOWEST - place[2]) > 0;
         is_open &= ~has_left & (left > 0.02f) & (distance < FARTHEST);
     }
@@ -149,13 +149,13 @@ V_INLINE vf light_path(const trn_cloud_layer *layer, const vf place[3], vf footp
 }
 
 // Light that has scattered once goes mostly onward and is soon lost. What has scattered often goes every way, and far.
-static void light_cloud(const trn_cloud_layer *layer, const cloud_ray *ray, vf distance, vf colour[3]) {
+static void light_cloud(const trn_cloud_layer *layer, const cloud_ray *r, vf distance, vf colour[3]) {
     vf place[3], billows[3], flash_distance = v_all(0);
-    place_at(ray, distance, place);
-    vf outline = outline_at(layer, place), path = light_path(layer, place, distance * ray->spread, outline, billows);
-    vf onward = dot(ray->direction, layer->to_light), peak = v_exp2(14 * (onward - 1));
-    vf sun = (0.5f + 2.6f * peak) * v_exp2(path * (-1.0f / 55)) + (0.36f + 0.25f * peak) * v_exp2(path * (-1.0f / 240)) +
-             0.13f / (1 + path * (1.0f / 350));
+    place_at(r, distance, place);
+    vf outline = outline_at(layer, place), path = light_path(layer, place, distance * r->spread, outline, billows);
+    vf onward = dot(r->direction, layer->to_light), peak = v_exp2(14 * (onward - 1));
+    vf sun = (0.5f + 2.6f * peak) * v_exp2(path * (-1.0f / 55)) +
+             (0.36f + 0.25f * peak) * v_exp2(path * (-1.0f / 240)) + 0.13f / (1 + path * (1.0f / 350));
     // Hollows between billows see less of the sky. Under a base it is the other way: thin cloud lets more through.
     vf bulge = billows[0] * (1.0f / 900) + billows[1] * (1.0f / 260) + billows[2] * (1.0f / 110);
     vf is_side = v_smoothstep(10, 420, place[2]), open = v_clamp(1 + bulge, 0.5f, 1.3f);
@@ -168,14 +168,14 @@ static void light_cloud(const trn_cloud_layer *layer, const cloud_ray *ray, vf d
 }
 
 // What a sheet of ice clouds hides: fibres along one direction, bent by eddies, in wide patches.
-static vf cirrus_cover(const trn_cloud_layer *layer, const cloud_ray *ray) {
-    float height = CIRRUS_HEIGHT - ray->origin[2];
-    vf rise = v_positive(ray->direction[2]), cover = v_where(rise > 0.02f, v_all(layer->cirrus));
+static vf cirrus_cover(const trn_cloud_layer *layer, const cloud_ray *r) {
+    float height = CIRRUS_HEIGHT - r->origin[2];
+    vf rise = v_positive(r->direction[2]), cover = v_where(rise > 0.02f, v_all(layer->cirrus));
     if (height <= 0 || !v_any(cover > 0))
         return v_all(0);
-    vf distance = height / (rise + 0.04f), blur = distance * ray->spread / (rise + 0.04f);
-    vf east = ray->origin[0] + layer->laps[0] + ray->direction[0] * distance;
-    vf south = ray->origin[1] + layer->laps[1] + ray->direction[1] * distance;
+    vf distance = height / (rise + 0.04f), blur = distance * r->spread / (rise + 0.04f);
+    vf east = r->origin[0] + layer->laps[0] + r->direction[0] * distance;
+    vf south = r->origin[1] + layer->laps[1] + r->direction[1] * distance;
     noise_sample patch = noise_2d(east * (1.0f / 14000), south * (1.0f / 14000), 21);
     noise_sample eddy = noise_2d(east * (1.0f / 3700), south * (1.0f / 3700), 22);
     vf along = 0.8f * east + 0.6f * south, across = 0.8f * south - 0.6f * east + 5000 * patch.value + 900 * eddy.value;
@@ -187,17 +187,17 @@ static vf cirrus_cover(const trn_cloud_layer *layer, const cloud_ray *ray) {
 }
 
 // Far clouds fade into the sky behind them.
-static void draw_texels(const trn_shading *s, const cloud_ray *ray, vf texel[TRN_CLOUD_PLANES]) {
+static void draw_texels(const trn_shading *s, const cloud_ray *r, vf texel[TRN_CLOUD_PLANES]) {
     const trn_cloud_layer *layer = &s->sky->clouds;
     meetings met;
     vf left = v_all(1);
-    trace(layer, ray, &met);
+    trace(layer, r, &met);
     for (int i = 0; i < MOST_MET; i++) {
         vi counts = met.hidden[i] > 0.002f;
         if (!v_any(counts))
             continue;
         vf distance = v_where(counts, met.distance[i] / met.hidden[i]), colour[3];
-        light_cloud(layer, ray, distance, colour);
+        light_cloud(layer, r, distance, colour);
         vf seen = v_exp2(-1.5f * s->haze * distance) * v_smoothstep(FARTHEST, 0.6f * FARTHEST, distance);
         vf hidden = v_where(counts, met.hidden[i] * seen);
         EACH(k) texel[k] += hidden * colour[k];
@@ -206,8 +206,8 @@ static void draw_texels(const trn_shading *s, const cloud_ray *ray, vf texel[TRN
         texel[TRN_CLOUD_FIRST] += i ? v_all(0) : hidden;
         left -= v_where(counts, met.hidden[i]);
     }
-    vf cirrus = v_positive(left) * cirrus_cover(layer, ray);
-    vf glow = 0.9f + v_exp2(10 * (dot(ray->direction, layer->to_light) - 1));
+    vf cirrus = v_positive(left) * cirrus_cover(layer, r);
+    vf glow = 0.9f + v_exp2(10 * (dot(r->direction, layer->to_light) - 1));
     EACH(k) texel[k] += cirrus * (glow * layer->sunlight[k] + 0.5f * layer->skylight[k]);
     texel[TRN_CLOUD_HIDDEN] += cirrus;
     texel[TRN_CLOUD_REST_DISTANCE] += cirrus * FARTHEST;
@@ -218,18 +218,19 @@ static void march(const trn_shading *s, const trn_cloud_picture *picture, int32_
     enum { ROWS = LANES / 4 };
     const trn_cloud_layer *layer = &s->sky->clouds;
     const trn_camera *camera = &s->camera;
-    cloud_ray ray = {.origin = {camera->eye[0] + layer->offset[0], camera->eye[1] + layer->offset[1],
-                                camera->eye[2] - layer->base},
-                     .spread = 1 / picture->scale};
+    cloud_ray r = {
+        .origin = {camera->eye[0] + layer->offset[0], camera->eye[1] + layer->offset[1], camera->eye[2] - layer->base},
+        .spread = 1 / picture->scale};
     for (int32_t y = top; y < top + TRN_CLOUD_BAND; y += ROWS) {
         for (int32_t x = 0; x < picture->width; x += 4) {
             vf u = (v_to_float((vi_ramp() & 3) + x) - picture->centre[0]) / picture->scale;
             vf v = (v_to_float((vi_ramp() >> 2) + y) - picture->centre[1]) / picture->scale;
             vf dome[3] = {2 * u, 2 * v, 1 - u * u - v * v}, texel[TRN_CLOUD_PLANES] = {0};
             EACH(k)
-            ray.direction[k] = picture->is_dome ? dome[k] : camera->forward[k] + u * camera->right[k] + v * camera->down[k];
-            normalise(ray.direction);
-            draw_texels(s, &ray, texel);
+            r.direction[k] =
+                picture->is_dome ? dome[k] : camera->forward[k] + u * camera->right[k] + v * camera->down[k];
+            normalise(r.direction);
+            draw_texels(s, &r, texel);
             for (int i = 0; i < TRN_CLOUD_PLANES; i++)
                 for (int64_t row = 0; row < ROWS; row++)
                     memcpy(picture->planes[i] + (y + row) * picture->width + x, (const float *)&texel[i] + 4 * row,

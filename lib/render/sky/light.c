@@ -114,7 +114,8 @@ trn_light trn_light_of(const trn_picture_params *params) {
     unit_vector(is_day ? from : from + 180, is_day ? fmax(height, 0.5) : moon_height, light.to_light);
     // Clouds keep the sun until their light has faded.
     bool has_sunlit_clouds = height > KEYS[1].height;
-    unit_vector(has_sunlit_clouds ? from : from + 180, has_sunlit_clouds ? height - 2 * trn_smoothstep(6, 0, height) : moon_height, light.to_cloud_light);
+    unit_vector(has_sunlit_clouds ? from : from + 180,
+                has_sunlit_clouds ? height - 2 * trn_smoothstep(6, 0, height) : moon_height, light.to_cloud_light);
     for (int k = 0; k < 3; k++)
         light.sun_disc[k] = is_day ? 14 * light.direct[k] : 0;
     light.night = (float)trn_smoothstep(1, -9, height);

@@ -57,7 +57,7 @@ static void roughen(float (*points)[3], int segments, uint64_t *state) {
 
 // A piece of the channel, and now and then the glow of the air around it. `strength` is 1 for the trunk.
 static trn_status add_segment(trn_job *job, const trn_shading *shading, const float from[3], const float to[3],
-                              float strength, bool glows, trn_streaks *streaks) {
+                              float strength, bool glows, trn_streak_list *streaks) {
     const trn_sky *sky = shading->sky;
     trn_streak streak = {0};
     if (!trn_project_streak(shading, from, to, glows ? GLOW_RADIUS : CHANNEL_RADIUS, &streak))
@@ -93,7 +93,7 @@ static channel branch_from(channel *parent, const float point[3], float share_le
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as DEEPEST_BRANCH
-static trn_status add_channel(trn_job *job, const trn_shading *shading, channel own, trn_streaks *streaks) {
+static trn_status add_channel(trn_job *job, const trn_shading *shading, channel own, trn_streak_list *streaks) {
     float points[TRUNK_SEGMENTS + 1][3];
     const int segments = TRUNK_SEGMENTS >> (own.depth ? own.depth + 1 : 0);
     for (int k = 0; k < 3; k++) {
@@ -112,7 +112,7 @@ static trn_status add_channel(trn_job *job, const trn_shading *shading, channel 
     return TRN_OK;
 }
 
-trn_status trn_add_bolt(trn_job *job, const trn_shading *shading, trn_streaks *streaks) {
+trn_status trn_add_bolt(trn_job *job, const trn_shading *shading, trn_streak_list *streaks) {
     const trn_strike *strike = &shading->sky->strike;
     channel trunk = {.strength = 1, .state = trn_hash(strike->key, 5)};
     for (int k = 0; k < 3; k++) {

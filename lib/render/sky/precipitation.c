@@ -49,7 +49,8 @@ static particle_kind snow_of_size(const trn_shading *shading, int size) {
     static const double HALF_FULL[SIZES] = {0.6, 2, 7}; // cm/h
     const trn_light *light = &shading->light;
     double snow = shading->weather->snowfall;
-    particle_kind kind = {DIAMETERS[size], SPEEDS[size], (float)(snow / (snow + HALF_FULL[size])), 1.0f / 400, 0.05f, 1.5f};
+    particle_kind kind = {DIAMETERS[size], SPEEDS[size], (float)(snow / (snow + HALF_FULL[size])),
+                          1.0f / 400,      0.05f,        1.5f};
     for (int k = 0; k < 3; k++)
         kind.colour[k] = 1.6f * light->ambient[k] + 0.15f * light->direct[k];
     return kind;
@@ -104,7 +105,8 @@ static bool find_particle(const trn_shading *shading, const lattice *grid, const
 // The first and last cells of the box around the part of the shell that is in view.
 static void find_cells(const trn_camera *camera, const lattice *grid, int64_t first[3], int64_t last[3]) {
     for (int k = 0; k < 3; k++) {
-        double aside = (fabsf(camera->right[k]) * camera->centre_x + fabsf(camera->down[k]) * camera->centre_y) / camera->focal;
+        double aside =
+            (fabsf(camera->right[k]) * camera->centre_x + fabsf(camera->down[k]) * camera->centre_y) / camera->focal;
         double low = camera->forward[k] - aside, high = camera->forward[k] + aside;
         double near = 0.8 * grid->near, far = SHELL_RATIO * grid->near;
         double margin = fabsf(grid->velocity[k]) * grid->kind->shutter + grid->kind->flutter;
@@ -114,7 +116,7 @@ static void find_cells(const trn_camera *camera, const lattice *grid, int64_t fi
 }
 
 static trn_status add_shell(trn_job *job, const trn_shading *shading, const particle_kind *kind, int shell,
-                            trn_streaks *streaks) {
+                            trn_streak_list *streaks) {
     const double zoom = shading->sky->zoom, wind = LOW_WIND * shading->look->wind;
     lattice grid = {kind, NEAREST_SHELL * trn_pow(SHELL_RATIO, shell) * fmax(zoom, 1)};
     // A wide lens sees more of each shell, so its cells are larger.
@@ -141,15 +143,17 @@ static trn_status add_shell(trn_job *job, const trn_shading *shading, const part
 
 // The droplets that fly up where a drop has just struck a square of ground.
 static trn_status add_splash(trn_job *job, const trn_shading *shading, const particle_kind *rain, int64_t x, int64_t y,
-                             trn_streaks *streaks) {
+                             trn_streak_list *streaks) {
     enum { DROPLETS = 5 };
     const float *eye = shading->camera.eye, gravity = 9.8f;
     uint64_t hash = trn_hash_position(7, x, y);
-    double drops = shading->look->clock / SPLASH_PERIOD + trn_uniform(hash), age = (drops - floor(drops)) * SPLASH_PERIOD;
+    double drops = shading->look->clock / SPLASH_PERIOD + trn_uniform(hash),
+           age = (drops - floor(drops)) * SPLASH_PERIOD;
     hash = trn_hash(hash, (uint64_t)drops);
     if (age > SPLASH_SECONDS || share_of(hash, 2) >= rain->chance)
         return TRN_OK;
-    double east = ((double)x + share_of(hash, 0)) * SPLASH_SPACING, south = ((double)y + share_of(hash, 1)) * SPLASH_SPACING;
+    double east = ((double)x + share_of(hash, 0)) * SPLASH_SPACING,
+           south = ((double)y + share_of(hash, 1)) * SPLASH_SPACING;
     const float foot[3] = {(float)(east - eye[0]), (float)(south - eye[1]),
                            trn_heightfield_ground(shading->scene, east, south) - eye[2]};
     for (int i = 0; i < DROPLETS; i++) {
@@ -172,7 +176,7 @@ static trn_status add_splash(trn_job *job, const trn_shading *shading, const par
     return TRN_OK;
 }
 
-static trn_status add_splashes(trn_job *job, const trn_shading *shading, trn_streaks *streaks) {
+static trn_status add_splashes(trn_job *job, const trn_shading *shading, trn_streak_list *streaks) {
     const float *eye = shading->camera.eye;
     const int64_t reach = (int64_t)(SPLASH_REACH / SPLASH_SPACING);
     const int64_t column = (int64_t)floor(eye[0] / SPLASH_SPACING), row = (int64_t)floor(eye[1] / SPLASH_SPACING);
@@ -185,7 +189,7 @@ static trn_status add_splashes(trn_job *job, const trn_shading *shading, trn_str
     return TRN_OK;
 }
 
-trn_status trn_add_precipitation(trn_job *job, const trn_shading *shading, trn_streaks *streaks) {
+trn_status trn_add_precipitation(trn_job *job, const trn_shading *shading, trn_streak_list *streaks) {
     TRN_TRY(shading->weather->rain > 0 ? add_splashes(job, shading, streaks) : TRN_OK);
     for (int shell = SHELLS - 1; shell >= 0; shell--) {
         for (int size = 0; size < SIZES; size++) {

@@ -21,7 +21,8 @@ static bool has_lying_snow(const trn_heightfield *scene) {
 }
 
 // The target, or for a camera that looks far along the ground the land just ahead of it.
-static trn_status find_subject(trn_job *job, const trn_renderer *renderer, const trn_view_params *view, double subject[3]) {
+static trn_status find_subject(trn_job *job, const trn_renderer *renderer, const trn_view_params *view,
+                               double subject[3]) {
     const trn_heightfield *scene = &renderer->scene;
     const double near = 400;
     double eye[3];
@@ -139,14 +140,15 @@ trn_status trn_update_sky(trn_job *job, trn_renderer *renderer, const trn_render
     if (layer->tables)
         trn_place_clouds(shading, cover, sky->subject, sky->first_light, layer);
     double storm = weather->rain + 2 * weather->snowfall + 20 * fmin(weather->lightning, 1);
-    spread_light((float)(storm / (storm + 12)), layer, (float)trn_smoothstep(layer->base + 1000, layer->base, eye), &shading->light);
+    spread_light((float)(storm / (storm + 12)), layer, (float)trn_smoothstep(layer->base + 1000, layer->base, eye),
+                 &shading->light);
     add_lightning(now, shading);
     set_precipitation(weather, &shading->light, sky);
     return layer->tables ? trn_draw_clouds(job, shading) : TRN_OK;
 }
 
 trn_status trn_draw_weather(trn_job *job, const trn_shading *shading, const trn_film *film) {
-    trn_streaks streaks = {0};
+    trn_streak_list streaks = {0};
     if (!shading->sky)
         return TRN_OK;
     TRN_TRY(trn_add_bolt(job, shading, &streaks));

@@ -28,21 +28,23 @@ bool trn_project_streak(const trn_shading *shading, const float from[3], const f
     for (int k = 0; k < 3; k++)
         streak->at[k] = camera->eye[k] + to[k];
     for (int k = 0; k < 2; k++) {
-        float low = trn_minf(streak->ends[0][k], streak->ends[1][k]), high = trn_maxf(streak->ends[0][k], streak->ends[1][k]);
+        float low = trn_minf(streak->ends[0][k], streak->ends[1][k]),
+              high = trn_maxf(streak->ends[0][k], streak->ends[1][k]);
         if (high < -streak->radius - 2 || low > 2 * centre[k] + streak->radius + 2)
             return false;
     }
     return true;
 }
 
-trn_status trn_add_streak(trn_job *job, const trn_streak *streak, trn_streaks *streaks) {
+trn_status trn_add_streak(trn_job *job, const trn_streak *streak, trn_streak_list *streaks) {
     if (streaks->count == streaks->capacity)
         TRN_GROW(job, streaks->items, streaks->count, streaks->capacity = 4 * streaks->count + 1024);
     streaks->items[streaks->count++] = *streak;
     return TRN_OK;
 }
 
-trn_status trn_draw_streaks(trn_job *job, const trn_shading *shading, const trn_streaks *streaks, const trn_film *film) {
+trn_status trn_draw_streaks(trn_job *job, const trn_shading *shading, const trn_streak_list *streaks,
+                            const trn_film *film) {
     const trn_streak_kernels *kernels = TRN_PICK(job, trn_streak_kernels);
     for (int64_t first = 0; first < streaks->count; first += TRN_MAX_LANES)
         kernels->light(shading, streaks->items + first, trn_min(streaks->count - first, TRN_MAX_LANES));

@@ -20,7 +20,8 @@ static void light(const trn_shading *s, trn_streak *streaks, int64_t count) {
 static void draw(const trn_streak *streak, int32_t top, int32_t bottom, const trn_film *film) {
     const float *from = streak->ends[0], *to = streak->ends[1], radius = streak->radius;
     const float across = to[0] - from[0], down = to[1] - from[1];
-    const float per_square = 1 / (across * across + down * down + 1e-6f), per_row = 1 / (fabsf(down) > 1e-3f ? down : 1e-3f);
+    const float per_square = 1 / (across * across + down * down + 1e-6f),
+                per_row = 1 / (fabsf(down) > 1e-3f ? down : 1e-3f);
     int32_t first = (int32_t)trn_clampd(trn_minf(from[1], to[1]) - radius, top, bottom);
     int32_t end = (int32_t)trn_clampd(trn_maxf(from[1], to[1]) + radius + 1, top, bottom);
     for (int32_t y = first; y < end; y++) {
@@ -37,7 +38,8 @@ static void draw(const trn_streak *streak, int32_t top, int32_t bottom, const tr
             vf share = v_clamp((beside * across + below * down) * per_square, 0, 1);
             vf off_x = beside - share * across, off_y = below - share * down;
             vf inside = v_positive(1 - (off_x * off_x + off_y * off_y) * (1 / (radius * radius)));
-            vi shows = (columns >= left) & (columns < right) & (v_load(film->planes[TRN_FILM_NEARNESS] + at) < streak->nearness);
+            vi shows = (columns >= left) & (columns < right) &
+                       (v_load(film->planes[TRN_FILM_NEARNESS] + at) < streak->nearness);
             vf cover = streak->opacity * inside * inside;
             EACH(k) {
                 vf behind = v_load(film->planes[k] + at);

@@ -49,15 +49,18 @@ static void add_rain(const trn_shading *s, const ray *r, vi is_solid, ground *g)
     vf wet = v_where(is_solid, s->sky->wetness * (0.65f + 0.35f * v_smoothstep(-0.2f, 0.5f, own->normal[2])));
     vf puddle = v_all(0), slope[2] = {0};
     // Grass, sand and snow let water through.
-    vf holds = v_where(r->on_terrain & is_solid, v_smoothstep(0.985f, 0.998f, g->level_normal[2]) * (1 - 0.6f * g->kinds[TRN_GRASSY]));
+    vf holds = v_where(r->on_terrain & is_solid,
+                       v_smoothstep(0.985f, 0.998f, g->level_normal[2]) * (1 - 0.6f * g->kinds[TRN_GRASSY]));
     if (v_any(holds > 0))
-        puddle = v_where(holds > 0, v_smoothstep(0, 0.05f, patches(r, 3.1f, 40) - 0.75f + 0.6f * holds * s->sky->wetness));
+        puddle =
+            v_where(holds > 0, v_smoothstep(0, 0.05f, patches(r, 3.1f, 40) - 0.75f + 0.6f * holds * s->sky->wetness));
     vf splash = v_where(own->normal[2] > 0.6f, add_rings(s, r, slope)) * (1 - own->leafy);
     vf level[3] = {-slope[0], -slope[1], v_all(1)};
     EACH(k) {
         vf soaked = own->colour[k] * (0.42f + 0.55f * own->colour[k] + 0.35f * own->leafy);
         own->colour[k] = v_mix(own->colour[k], soaked, wet) * (1 - 0.45f * puddle) + 0.22f * wet * splash;
-        own->normal[k] = v_mix(own->normal[k], level[k], puddle) + v_where(~is_solid, k < 2 ? 0.5f * level[k] : v_all(0));
+        own->normal[k] =
+            v_mix(own->normal[k], level[k], puddle) + v_where(~is_solid, k < 2 ? 0.5f * level[k] : v_all(0));
     }
     vf film = 0.03f * wet * own->sky * (1 - 0.7f * v_max(own->leafy, v_where(r->on_terrain, g->kinds[TRN_GRASSY])));
     own->gloss = v_max(own->gloss, v_mix(film, v_all(0.085f), puddle));

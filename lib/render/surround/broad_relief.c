@@ -55,6 +55,7 @@ static int sample_heights(const trn_heightfield *scene, const trn_exemplar *exem
 // Both lists are sorted. The table is smoothed, since steps in it would be terraces.
 static void match_histograms(const float noise[TRN_PATCH], const float *heights, int count, trn_broad_relief *relief) {
     float *table = relief->heights;
+    relief->lowland = heights[count / 4];
     relief->least_noise = noise[0];
     relief->steps_per_noise = TRN_RELIEF_STEPS / (noise[TRN_PATCH - 1] - noise[0]);
     for (int step = 0, below = 0; step <= TRN_RELIEF_STEPS; step++) {

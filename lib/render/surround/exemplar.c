@@ -35,6 +35,7 @@ static trn_status sample_map(trn_job *job, const trn_heightfield *scene, const t
     TRN_NEW(job, exemplar->canopy, cells);
     TRN_NEW(job, exemplar->unwanted, cells);
     TRN_NEW(job, exemplar->land, cells);
+    TRN_NEW(job, exemplar->woods, cells);
     if (scene->textured)
         TRN_NEW(job, exemplar->textured, cells);
     for (int32_t y = 0; y < exemplar->levels[0].rows; y++)
@@ -62,6 +63,8 @@ static trn_status part_relief(trn_job *job, const trn_heightfield *scene, double
         exemplar->land[at] = level->detail[at] >= scene->sea;
         level->detail[at] -= level->smooth[at];
     }
+    memcpy(exemplar->woods, exemplar->canopy, (size_t)cells * sizeof(float));
+    TRN_TRY(trn_blur_plane(job, level->width, level->rows, RELIEF_BLUR * spacing, exemplar->woods));
     if (!isinf(scene->sea))
         TRN_TRY(trn_blur_plane(job, level->width, level->rows, LAND_BLUR * spacing, exemplar->land));
     return trn_blur_plane(job, level->width, level->rows, UNWANTED_BLUR * spacing, exemplar->unwanted);
@@ -102,9 +105,11 @@ static void list_candidates(const trn_surround *land, double spacing, trn_exempl
             .height = level->smooth[y * grid.width + x],
             .slope = length / (2 * land->cell),
             .uphill = {length > 0 ? rise.east / length : 1, length > 0 ? rise.south / length : 0},
+            .woods = exemplar->woods[y * grid.width + x],
             .penalty = exemplar->unwanted[y * grid.width + x],
         };
         exemplar->mean_slope += exemplar->candidates[i].slope / TRN_CANDIDATES;
+        exemplar->mean_woods += exemplar->candidates[i].woods / TRN_CANDIDATES;
     }
 }
 

@@ -1,6 +1,6 @@
 // The finished surround: its heights, their bounds, and its shadows. Positions are the scene's, in metres.
-#include "grid/plane.h"
 #include "render/surround/rings.h"
+#include "grid/plane.h"
 
 #include <string.h>
 
@@ -91,7 +91,8 @@ static void lighten_before_map(const trn_surround *land, int ring, const float t
 
 trn_status trn_shadow_surround(trn_job *job, const trn_heightfield *scene, const float to_light[3]) {
     trn_surround *land = scene->surround;
-    if (!land || (land->lit_from[0] == to_light[0] && land->lit_from[1] == to_light[1] && land->lit_from[2] == to_light[2]))
+    if (!land ||
+        (land->lit_from[0] == to_light[0] && land->lit_from[1] == to_light[1] && land->lit_from[2] == to_light[2]))
         return TRN_OK;
     for (int ring = 0; ring < land->count; ring++) {
         trn_heightfield own = {.cell_x = trn_ring_cell(land, ring),

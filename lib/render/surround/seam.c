@@ -56,7 +56,8 @@ static void correct_cell(const trn_heightfield *scene, const perimeter *edge, in
     int32_t middle = place_on(edge, column, row) + edge->padding, width = (int32_t)distance;
     double weight = trn_smoothstep(edge->padding, 0, distance) / (width * width), changes[CHANNELS];
     for (int k = 0; k < CHANNELS; k++)
-        changes[k] = weight * (edge->sums[middle + width][k] - 2 * edge->sums[middle][k] + edge->sums[middle - width][k]);
+        changes[k] =
+            weight * (edge->sums[middle + width][k] - 2 * edge->sums[middle][k] + edge->sums[middle - width][k]);
     uint32_t corrected = 0;
     for (int k = 0; k < 4; k++)
         corrected |= (uint32_t)trn_clampd((*colour >> 8 * k & 255) + changes[k] + 0.5, 0, 255) << 8 * k;

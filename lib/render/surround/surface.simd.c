@@ -16,7 +16,8 @@ V_INLINE void add_roughness(const ray *r, vf cell, vf *tone, vf normal[2]) {
     vf shown = v_clamp(1.6f - 1.8f * r->footprint / cell, 0, 1);
     if (!v_any(shown > 0))
         return;
-    noise_sample own = noise_2d((0.8f * r->at[0] + 0.6f * r->at[1]) / cell, (0.8f * r->at[1] - 0.6f * r->at[0]) / cell, 3);
+    noise_sample own =
+        noise_2d((0.8f * r->at[0] + 0.6f * r->at[1]) / cell, (0.8f * r->at[1] - 0.6f * r->at[0]) / cell, 3);
     vf relief = shown * (0.03f + 0.33f * (v_abs(normal[0]) + v_abs(normal[1])));
     normal[0] += v_where(shown > 0, relief * (0.8f * own.slope[0] - 0.6f * own.slope[1]));
     normal[1] += v_where(shown > 0, relief * (0.6f * own.slope[0] + 0.8f * own.slope[1]));
@@ -25,7 +26,8 @@ V_INLINE void add_roughness(const ray *r, vf cell, vf *tone, vf normal[2]) {
 
 // Lit crowns, and the shadows between them.
 V_INLINE void add_crowns(const ray *r, vf canopy, vf *tone) {
-    vf shown = v_min(2 * canopy, v_all(1)) * detail_fade(r->footprint, 2 * CROWN_WIDTH) * v_smoothstep(0.1f, 0.6f, r->footprint);
+    vf shown = v_min(2 * canopy, v_all(1)) * detail_fade(r->footprint, 2 * CROWN_WIDTH) *
+               v_smoothstep(0.1f, 0.6f, r->footprint);
     if (v_any(shown > 0))
         *tone *= 1 + 1.3f * shown * noise_2d(r->at[0] * (1 / CROWN_WIDTH), r->at[1] * (1 / CROWN_WIDTH), 4).value;
 }

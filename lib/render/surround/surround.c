@@ -12,6 +12,17 @@ static const float FARTHEST = 45000, LEAST_MAPS = 10;
 // How many candidates are tried for a patch. More would fit better, and bring the same ones too often.
 enum { NEAR_TRIES = 48, FAR_TRIES = 16 };
 
+// Woods and open land each span several patches.
+static float wanted_woods(const trn_ring_work *work, int32_t x, int32_t y) {
+    const double middle = 0.5 * work->land->side, per_cell = (double)(1 << work->ring) / work->land->side;
+    const double east = (x - middle) * per_cell, south = (y - middle) * per_cell;
+    float mean = work->exemplar->mean_woods;
+    if (mean == 0)
+        return 0;
+    float noise = trn_value_noise(5, 6 * east, 6 * south) + 0.6f * trn_value_noise(6, 1.1 * east, 1.1 * south);
+    return (float)trn_clampd(mean + 3 * mean * (1 - mean) * noise, 0, 1);
+}
+
 static trn_placed_patch choose_patch(const trn_ring_work *work, int32_t x, int32_t y) {
     const trn_exemplar *exemplar = work->exemplar;
     const int32_t side = work->land->side;
@@ -22,10 +33,12 @@ static trn_placed_patch choose_patch(const trn_ring_work *work, int32_t x, int32
     float rise = (float)trn_length(east, south), slope = rise / (3 * trn_ring_cell(work->land, work->ring));
     float per_height = 8 / (work->scene->highest - work->scene->lowest + 1e-6f);
     float per_slope = 0.6f / (exemplar->mean_slope + 1e-6f), least = INFINITY;
+    float woods = wanted_woods(work, x, y);
     const trn_candidate *best = exemplar->candidates;
     for (uint64_t i = 0; i < (work->spacing > TRN_LEAST_SPACING ? NEAR_TRIES : FAR_TRIES); i++) {
         const trn_candidate *own = &exemplar->candidates[(hash + i * (hash >> 32 | 1)) % TRN_CANDIDATES];
-        float cost = fabsf(own->height - *broad) * per_height + fabsf(own->slope - slope) * per_slope + 8 * own->penalty;
+        float cost = fabsf(own->height - *broad) * per_height + fabsf(own->slope - slope) * per_slope;
+        cost += 1.5f * fabsf(own->woods - woods) + 8 * own->penalty;
         best = cost < least ? own : best;
         least = trn_minf(cost, least);
     }
@@ -64,7 +77,8 @@ static void measure_block(const trn_job *job, const trn_surround *land, int ring
     float gathered[TRN_RING_BLOCK * TRN_RING_BLOCK];
     const float *first = land->heights + trn_ring_start(land, ring) + ((int64_t)y * land->side + x) * TRN_RING_BLOCK;
     for (int row = 0; row < TRN_RING_BLOCK; row++)
-        memcpy(gathered + (int64_t)row * TRN_RING_BLOCK, first + (int64_t)row * land->side, sizeof(float[TRN_RING_BLOCK]));
+        memcpy(gathered + (int64_t)row * TRN_RING_BLOCK, first + (int64_t)row * land->side,
+               sizeof(float[TRN_RING_BLOCK]));
     extremes[0] = INFINITY;
     extremes[1] = -INFINITY;
     trn_extremes(job, gathered, TRN_COUNT(gathered), extremes);

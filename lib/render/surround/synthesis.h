@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     float column, row, height;
     float slope, uphill[2]; // the second has a length of 1
+    float woods;            // the share of the ground around it that trees hide
     float penalty;          // for water and buildings, which must not be seen again
 } trn_candidate;
 
@@ -34,14 +35,15 @@ typedef struct {
     float *canopy;          // the share of the ground that trees hide
     float *unwanted;        // the share of water and buildings near by
     float *land;            // the share of dry land in a wide neighbourhood
-    float mean_slope;
+    float *woods;           // the canopy's mean near by
+    float mean_slope, mean_woods;
     trn_candidate candidates[TRN_CANDIDATES];
 } trn_exemplar;
 
-// The trees in each cell of the exemplar, as lists. Of very many trees only every `stride`th is listed.
+// The trees in each cell of the exemplar, as lists.
 typedef struct {
-    int32_t *first, *next; // 1 more than a tree's number divided by the stride; 0 ends a list
-    int64_t stride, count;
+    int32_t *first, *next; // 1 more than a tree's number; 0 ends a list
+    int64_t count;
 } trn_tree_lists;
 
 typedef struct {
@@ -49,6 +51,7 @@ typedef struct {
     float warp_distance;                 // metres
     float heights[TRN_RELIEF_STEPS + 2]; // for even steps of the noise
     float least_noise, steps_per_noise;
+    float lowland; // the height that a quarter of the land lies below
 } trn_broad_relief;
 
 typedef struct {

@@ -4,6 +4,8 @@
 
 // In widths of the map: how far the relief at its edge carries on.
 static const float EDGE_REACH = 0.4f;
+// The share of its height above the lowland that the land keeps near the map.
+static const float NEAR_RELIEF = 0.55f;
 // A patch counts half where its own broad height is off by this share of the map's relief.
 static const float HEIGHT_TOLERANCE = 0.05f;
 
@@ -95,7 +97,10 @@ static void shape(const trn_ring_work *work, int32_t x, int32_t y, const float *
         if (!isinf(scene->sea))
             height = v_mix(v_all(scene->base), height, share_of_land(work, bent, v_load(noise + i)));
         vf beyond_x = v_positive(v_abs(east) - land->centre[0]), beyond_y = v_positive(v_abs(south) - land->centre[1]);
-        vf own = v_smoothstep(0, reach, v_sqrt(beyond_x * beyond_x + beyond_y * beyond_y));
+        vf beyond = v_sqrt(beyond_x * beyond_x + beyond_y * beyond_y), own = v_smoothstep(0, reach, beyond);
+        // Near the map the land keeps low, so that the map's own peaks stand out.
+        vf kept = NEAR_RELIEF + (1 - NEAR_RELIEF) * v_smoothstep(reach, 5 * reach, beyond);
+        height = v_min(height, v_mix(v_all(work->relief->lowland), height, kept));
         if (v_any(own < 1)) {
             vf bend = v_sqrt(own);
             vf edge = read_exemplar(work, work->exemplar->levels[0].smooth, v_mix(east, bent[0], bend),
@@ -227,7 +232,8 @@ static void find_normals(const trn_surround *land, int ring, int32_t y) {
     const int32_t side = land->side;
     const float per_metre = 0.5f / trn_ring_cell(land, ring);
     const int64_t start = trn_ring_start(land, ring) + (int64_t)y * side;
-    const float *row = land->heights + start, *above = y > 0 ? row - side : row, *below = y < side - 1 ? row + side : row;
+    const float *row = land->heights + start, *above = y > 0 ? row - side : row,
+                *below = y < side - 1 ? row + side : row;
     for (int32_t x = 0; x < side; x += LANES) {
         vi columns = vi_ramp() + x;
         vf west = x > 0 ? v_load(row + x - 1) : v_gather(row, columns + (columns > 0));

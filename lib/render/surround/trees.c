@@ -4,13 +4,13 @@
 #include "core/random.h"
 #include "render/surround/synthesis.h"
 
-enum { MOST_LISTED = 400000, MOST_PLANTED = 120000 };
+enum { MOST_PLANTED = 120000 };
 // In metres. Lower plants hardly show beyond the map.
 static const float LOWEST_TREE = 2.5f;
 // In widths of the first ring.
 static const double WIDEST_BELT = 0.14;
 // A wood is darker than its leaves, by the shadows in it.
-static const float CANOPY_TONE = 0.72f;
+static const float CANOPY_TONE = 0.66f;
 
 static bool is_standing_tree(const trn_prop *prop) {
     return (prop->kind == TRN_TREE || prop->kind == TRN_SHRUB) && prop->height >= LOWEST_TREE;
@@ -25,13 +25,14 @@ static void paint_canopy(const trn_surround *land, const trn_props *props, const
                          const trn_exemplar *exemplar, int32_t at) {
     float area = 0, sums[3] = {0};
     for (int32_t link = trees->first[at]; link; link = trees->next[link]) {
-        const trn_prop *tree = &props->items[(link - 1) * trees->stride];
+        const trn_prop *tree = &props->items[link - 1];
         float own = hidden_cells(land, tree) + 1e-9f;
         area += own;
         for (int k = 0; k < 3; k++)
             sums[k] += own * (float)(tree->colour >> 8 * k & 255);
     }
-    float layers = area * (float)trees->stride, cover = 1 - 1 / (1 + layers + 0.5f * layers * layers);
+    // Crowns overlap at random, so about e to the power of -area is left open.
+    float cover = 1 - 1 / (1 + area + 0.5f * area * area);
     uint32_t bare = exemplar->bare_colours[at], colour = bare & 0xff000000;
     for (int k = 0; k < 3; k++) {
         float ground = (float)(bare >> 8 * k & 255);
@@ -44,12 +45,12 @@ static void paint_canopy(const trn_surround *land, const trn_props *props, const
 trn_status trn_list_trees(trn_job *job, const trn_surround *land, const trn_props *props, trn_exemplar *exemplar,
                           trn_tree_lists *trees) {
     const trn_exemplar_level *map = &exemplar->levels[0];
-    *trees = (trn_tree_lists){.stride = props->count / MOST_LISTED + 1};
+    *trees = (trn_tree_lists){0};
     TRN_NEW(job, trees->first, map->width * map->rows);
-    TRN_NEW(job, trees->next, props->count / trees->stride + 2);
-    for (int32_t link = 1; (link - 1) * trees->stride < props->count; link++) {
+    TRN_NEW(job, trees->next, props->count + 1);
+    for (int32_t link = 1; link <= props->count; link++) {
         TRN_TRY(trn_poll(job, link));
-        const trn_prop *prop = &props->items[(link - 1) * trees->stride];
+        const trn_prop *prop = &props->items[link - 1];
         double x = (prop->at[0] - land->centre[0]) / land->cell + 0.5 * map->width;
         double y = (prop->at[1] - land->centre[1]) / land->cell + 0.5 * map->rows;
         if (!(x >= 0 && x < map->width && y >= 0 && y < map->rows))
@@ -61,7 +62,7 @@ trn_status trn_list_trees(trn_job *job, const trn_surround *land, const trn_prop
             continue;
         trees->next[link] = trees->first[at];
         trees->first[at] = link;
-        trees->count += trees->stride;
+        trees->count++;
     }
     for (int32_t at = 0; at < map->width * map->rows; at++)
         if (trees->first[at])
@@ -95,21 +96,19 @@ trn_status trn_plant_surround(trn_job *job, const trn_ring_work *work, const trn
     for (int32_t at = 0; at < side * side && trees->count; at++) {
         TRN_TRY(trn_poll(job, at));
         int32_t x = at % side - work->exemplar->left, y = at / side - work->exemplar->top;
-        double distance = trn_length((double)(x - trn_clamp(x, 0, map->width - 1)),
-                                     (double)(y - trn_clamp(y, 0, map->rows - 1)));
+        double distance =
+            trn_length((double)(x - trn_clamp(x, 0, map->width - 1)), (double)(y - trn_clamp(y, 0, map->rows - 1)));
         if (distance == 0 || distance >= belt)
             continue;
         float share = (float)trn_smoothstep(belt, 0.1 * belt, distance);
         uint64_t state = trn_hash(1, (uint64_t)at);
         for (int32_t link = trees->first[work->sources[at]]; link; link = trees->next[link]) {
-            for (int64_t copy = 0; copy < trees->stride; copy++) {
-                if (trn_next_between(&state, 0, 1) > share)
-                    continue;
-                if (planted->count == capacity)
-                    TRN_GROW(job, planted->items, planted->count, capacity = capacity ? 2 * capacity : MOST_PLANTED);
-                planted->items[planted->count] = props->items[(link - 1) * trees->stride];
-                planted->count += plant(work, at % side, at / side, &state, &planted->items[planted->count]);
-            }
+            if (trn_next_between(&state, 0, 1) > share)
+                continue;
+            if (planted->count == capacity)
+                TRN_GROW(job, planted->items, planted->count, capacity = capacity ? 2 * capacity : MOST_PLANTED);
+            planted->items[planted->count] = props->items[link - 1];
+            planted->count += plant(work, at % side, at / side, &state, &planted->items[planted->count]);
         }
     }
     return TRN_OK;
