@@ -62,7 +62,7 @@ V_INLINE void light_surface(const trn_shading *s, const ray *r, const surface *o
        through = own->leafy * own->sun * (0.05f + 0.3f * v_positive(dot(r->direction, light->to_light)));
     vf fire[3] = {0},
        sunward_side = v_positive(0.3f + own->normal[0] * light->to_sun[0] + own->normal[1] * light->to_sun[1]);
-    if (s->firelight.values)
+    if (s->flames)
         trn_firelight_at(s, r, own, fire);
     EACH(k) {
         vf skylight = (light->ambient[k] + 0.14f * (light->afterglow[k] - light->horizon[k]) * sunward_side) * open;

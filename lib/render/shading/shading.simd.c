@@ -1,5 +1,6 @@
 // Deferred shading of a tile. Each sample's depth gives its position in the scene, which is lit by sun, sky and fire
 // and seen through haze. At 2 by 2 samples, a pixel with no edge or prop in it is shaded once.
+#include "render/flames/shade.h"
 #include "render/shading/lighting.h"
 #include "render/shading/surface.h"
 #include "render/sky/shade.h"
@@ -19,6 +20,7 @@ V_INLINE void shade_hits(const trn_shading *s, const all_mips *mips, const point
         return;
     }
     vf sun = own->sun * (trn_cloud_shadow(s, r) * (s->shadows.count ? trn_prop_shadow(s, r, own) : v_all(1)));
+    sun *= trn_smoke_shadow(s, r);
     // Light scatters into the shadows on water.
     own->sun = v_select(found.water.is_sea, 0.25f + 0.75f * sun, sun);
     trn_light_surface(s, r, own, light);
@@ -45,7 +47,7 @@ static void shade(const trn_shading *s, const all_mips *mips, const points *p, v
     if (v_any(~r.hits))
         EACH(k) light[k] = v_select(r.hits, light[k], s->camera.parallel ? v_all(BACKDROP[k]) : sky[k]);
     vf left = s->camera.parallel || s->scene->false_colour ? v_all(1) : trn_add_aerial_perspective(s, &r, light);
-    light[TRN_FILM_NEARNESS] = v_where(r.hits, r.nearness);
+    light[TRN_FILM_NEARNESS] = s->camera.parallel ? r.at[2] : v_where(r.hits, r.nearness);
     light[TRN_FILM_REFLECTANCE] *= left;
     light[TRN_FILM_SKY_SHARE] =
         v_min(light[TRN_FILM_SKY_SHARE] * left / (light[0] + light[1] + light[2] + 1e-6f), v_all(1));
