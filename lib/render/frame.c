@@ -34,7 +34,6 @@ static void set_atmosphere(const trn_renderer *renderer, const trn_render_params
     shading->fog_height =
         (float)trn_or(now->view.fog_height, fmax((scene->highest - trn_maxf(scene->sea, scene->lowest)) / 14, 3));
     shading->fog = is_view ? (float)(now->view.fog / 900) : 0;
-    shading->clouds = is_view ? (float)now->view.clouds : 0;
 }
 
 static trn_status aim(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading) {
@@ -66,8 +65,7 @@ static trn_status update_shadows(trn_job *job, trn_renderer *renderer, const trn
         TRN_TRY(trn_shadow_surround(job, &renderer->scene, to_light));
     }
     memcpy(renderer->lit_from, to_light, sizeof renderer->lit_from);
-    has_moved |= renderer->props_moved || renderer->paths || !isinf(shading->look->felling) ||
-                 renderer->shadowed_fire != shading->look->fire_time;
+    has_moved |= renderer->props_moved || renderer->shadowed_fire != shading->look->fire_time;
     renderer->shadowed_fire = shading->look->fire_time;
     return renderer->props.count
                ? trn_draw_shadow_maps(job, &renderer->props, *view, to_light, has_moved, &shading->shadows)

@@ -222,7 +222,7 @@ static trn_status prepare_props(trn_job *job, trn_renderer *renderer) {
         TRN_TRY(steer_wind(job, renderer));
     TRN_NEW(job, maps->kept, TRN_CASCADES);
     maps->side = SHADOW_SIDES[look->quality];
-    if (look->shadows && (renderer->props.count || renderer->paths))
+    if (look->shadows && renderer->props.count)
         TRN_NEW(job, maps->nearness,
                 (int64_t)(renderer->params.picture.kind == TRN_VIEW ? TRN_CASCADES : 1) * maps->side * maps->side);
     return TRN_OK;

@@ -12,7 +12,6 @@ struct trn_renderer {
     trn_heightfield scene;
     trn_shot shot;
     trn_prop_meshes prop_meshes;
-    trn_rock_paths *paths; // with these the props are made anew for each frame
     struct trn_motion *motion;
     trn_props props, surround_trees;
     trn_wind wind; // only a view with instances has its planes
@@ -28,8 +27,5 @@ struct trn_renderer {
 
 // A point as a position in the scene, which is all NaN if it is not given.
 trn_status trn_locate_in_scene(trn_job *job, const trn_renderer *renderer, const trn_point *point, double position[3]);
-
-// The props at a moment of the clock.
-trn_status trn_update_props(trn_job *job, trn_renderer *renderer, double seconds);
 
 #endif

@@ -46,10 +46,6 @@ void trn_build_slab(trn_form *form);
 trn_status trn_add_bridge_props(trn_job *job, const trn_heightfield *scene, const trn_header *header,
                                 double exaggeration, trn_instance_list *list);
 
-// Positions in `list` are those of the header's map.
-trn_status trn_make_props(trn_job *job, const trn_heightfield *scene, const trn_header *header, float exaggeration,
-                          const trn_instance_list *list, trn_prop_meshes *prop_meshes, trn_props *props);
-
 // Sorts `items`, which it frees, into clusters.
 trn_status trn_cluster_props(trn_job *job, trn_prop *items, int64_t count, trn_props *props);
 
@@ -98,13 +94,5 @@ typedef struct {
 } trn_prop_kernels;
 
 TRN_DECLARE_KERNELS(trn_prop_kernels);
-
-// Boulders on their way, from the CSV file that tscatter records.
-typedef struct trn_rock_paths trn_rock_paths;
-
-trn_status trn_read_rock_paths(trn_job *job, const char *path, trn_rock_paths **paths);
-
-// Replaces the rocks of `list` that have a path with the boulders as they are at a moment.
-trn_status trn_play_rock_paths(trn_job *job, const trn_rock_paths *paths, double seconds, trn_instance_list *list);
 
 #endif

@@ -42,8 +42,8 @@ typedef struct {
     struct trn_flames *flames;
     struct trn_foliage *foliage;
     const struct trn_buildings *buildings;
-    int samples;                                                // along a side of a pixel
-    float downwind[2], haze, fog, fog_height, clouds, contours; // `haze` and `fog` are halvings per metre
+    int samples;                                        // along a side of a pixel
+    float downwind[2], haze, fog, fog_height, contours; // `haze` and `fog` are halvings per metre
 } trn_shading;
 
 typedef struct {
