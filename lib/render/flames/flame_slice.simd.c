@@ -1,0 +1,120 @@
+// A slice of flames. Each tongue is a leaning paraboloid, whose fuel falls from 1 at its foot to 0 at its skin. Coarse
+// noise sways them all together, and the richest counts at each place. Finer noise that rises faster then sets how much
+// fuel it takes to burn there, which wears the shapes into sheets and tears their tips off.
+#include "render/flames/slice.h"
+
+enum { SWAY_EAST, SWAY_SOUTH, SWAY_UP, COARSE_WEAR, FUEL, WEIGHT, WEIGHTED_OPACITY, WEIGHTED_RISE };
+
+// In sizes of the class, at the tip of a tongue.
+static const float SWAY = 0.075f;
+// How many times as tall as wide the eddies are.
+static const float STRETCH = 2.7f;
+
+V_INLINE void load_sheared(const slice *own, int32_t node, vf at[3]) {
+    EACH(k) at[k] = v_load(own->at[k] + node);
+    for (int k = 0; k < 2; k++)
+        at[k] -= own->class->lean[k] * at[2];
+}
+
+static void find_sway(slice *own) {
+    octave coarse = octave_of(own, 2.3f, 0.55f * STRETCH, 0.8f);
+    int32_t done = 0, first = own->nodes;
+    for (int i = 0; i < own->cut_count; i++) {
+        first = (int32_t)trn_min(first, own->cuts[i].first);
+        done = (int32_t)trn_max(done, own->cuts[i].end);
+    }
+    for (int32_t node = 0; node < own->nodes; node += LANES) {
+        vf at[3], noise[4] = {0};
+        load_sheared(own, node, at);
+        if (node + LANES > first && node < done)
+            read_noise(own->flames->noise->swirls, &coarse, at, 4, noise);
+        V_UNROLL for (int i = 0; i < 4; i++) {
+            v_store(own->sums[SWAY_EAST + i] + node, noise[i] * (1.0f / TRN_SWIRL_STEPS));
+            v_store(own->sums[FUEL + i] + node, v_all(0));
+        }
+    }
+}
+
+static void add_tongue(slice *own, const cut *part) {
+    const trn_blob blob = *part->blob;
+    float sway = SWAY * trn_minf(own->class->size, 1 / blob.tongue.per_height);
+    for (int32_t node = part->first / LANES * LANES; node < part->end; node += LANES) {
+        vf up = v_load(own->at[2] + node) - blob.at[2], rise = up * blob.tongue.per_height;
+        vf swayed = sway * v_clamp(0.35f + 1.3f * rise, 0.35f, 1.1f), aside = v_all(0);
+        V_UNROLL for (int k = 0; k < 2; k++) {
+            vf way = v_load(own->at[k] + node) - blob.at[k] - blob.tongue.lean[k] * up +
+                     swayed * v_load(own->sums[SWAY_EAST + k] + node);
+            aside += way * way;
+        }
+        vf below = v_positive(-up * blob.tongue.per_foot);
+        vf fuel = 1 - aside * (blob.per_radius * blob.per_radius) - v_positive(rise) - below * below;
+        fuel = v_where(is_in_cut(part, node), v_positive(fuel));
+        if (!v_any(fuel > 0))
+            continue;
+        v_store(own->sums[FUEL] + node, v_max(v_load(own->sums[FUEL] + node), fuel));
+        add_to(own->sums[WEIGHT] + node, fuel);
+        add_to(own->sums[WEIGHTED_OPACITY] + node, fuel * blob.tongue.opacity);
+        add_to(own->sums[WEIGHTED_RISE] + node, fuel * v_positive(rise));
+    }
+}
+
+typedef struct {
+    octave middle, fine;
+    float middle_share, fine_share; // which fade before they would alias
+} wear_octaves;
+
+// Returns the noise that wears the flame, and gives another for its folds. Both have a deviation of about 1.
+V_INLINE vf find_wear(const slice *own, const wear_octaves *octaves, int32_t node, vf *folds) {
+    const uint32_t *swirls = own->flames->noise->swirls;
+    vf at[3], noise[3], wear = 0.72f * v_load(own->sums[COARSE_WEAR] + node);
+    *folds = v_all(0.6f);
+    if (octaves->middle_share == 0)
+        return wear;
+    load_sheared(own, node, at);
+    EACH(k) at[k] += (k == 2 ? 1.5f : 1.0f) * SWAY * own->class->size * v_load(own->sums[SWAY_EAST + k] + node);
+    read_noise(swirls, &octaves->middle, at, 3, noise);
+    // Flames are left longest along the sheets where the noise is 0, and so end in points.
+    wear += octaves->middle_share * (v_abs(noise[0]) * (1.25f / TRN_SWIRL_STEPS) - 0.95f);
+    *folds += octaves->middle_share * (noise[1] * (1.0f / TRN_SWIRL_STEPS) - 0.6f);
+    if (octaves->fine_share == 0)
+        return wear;
+    at[0] += noise[1] * (0.016f / TRN_SWIRL_STEPS * own->class->size);
+    at[1] += noise[2] * (0.016f / TRN_SWIRL_STEPS * own->class->size);
+    read_noise(swirls, &octaves->fine, at, 2, noise);
+    *folds += noise[1] * (octaves->fine_share * 0.4f / TRN_SWIRL_STEPS);
+    return wear + octaves->fine_share * (v_abs(noise[0]) * (0.55f / TRN_SWIRL_STEPS) - 0.42f);
+}
+
+bool trn_slice_flames(slice *own) {
+    // Large flames have more eddies across them.
+    float eddies = 3.6f + 2.6f * trn_ease(1, 12, own->class->size);
+    const wear_octaves octaves = {octave_of(own, eddies, STRETCH, 1.1f), octave_of(own, 2.7f * eddies, STRETCH, 1.35f),
+                                  trn_ease(7, 16, own->pixels), trn_ease(45, 90, own->pixels)};
+    vi burns = {0};
+    find_sway(own);
+    for (int i = 0; i < own->cut_count; i++)
+        add_tongue(own, &own->cuts[i]);
+    for (int32_t node = 0; node < own->nodes; node += LANES) {
+        vf fuel = v_load(own->sums[FUEL] + node), channels[FLAME_CHANNELS] = {[FLAME_EXCESS] = v_all(-0.2f)};
+        vi is_inside = fuel > 0;
+        if (v_any(is_inside)) {
+            vf folds, wear = find_wear(own, &octaves, node, &folds);
+            vf per_weight = 1 / (v_load(own->sums[WEIGHT] + node) + 1e-9f);
+            vf rise = v_load(own->sums[WEIGHTED_RISE] + node) * per_weight;
+            // Where the noise asks for none, it still takes a little, or the tongue's own shape would show.
+            vf needed = 0.42f + 0.22f * wear;
+            needed = 0.5f * (needed + v_sqrt(needed * needed + 0.05f));
+            vf excess = fuel * (1 - 0.4f * fuel) - needed;
+            // A sheet of flame is brightest where it is seen edge on.
+            vf fold = v_positive(1 - 1.6f * v_abs(folds));
+            vf heat = 0.26f + 1.75f * excess + 0.2f * v_positive(1 - 2.2f * rise) + 0.2f * fold * fold;
+            vf opacity = v_load(own->sums[WEIGHTED_OPACITY] + node) * per_weight * (0.5f + 0.25f * fold);
+            channels[FLAME_EXCESS] = v_select(is_inside, excess, channels[FLAME_EXCESS]);
+            channels[FLAME_HEAT] = v_where(is_inside, v_clamp(heat, 0.1f, 1.35f));
+            channels[FLAME_OPACITY] = v_where(is_inside, opacity);
+            burns |= is_inside & (excess > 0);
+        }
+        EACH(k) v_store(own->channels[k] + node, channels[k]);
+    }
+    return v_any(burns);
+}

@@ -1,0 +1,30 @@
+// The light that the slices of one tile have gathered so far, from the front to the back, for *.simd.c.
+#ifndef TRN_RENDER_FLAMES_LAYERS_H
+#define TRN_RENDER_FLAMES_LAYERS_H
+
+#include "render/flames/slice.h"
+
+// Rows have room for a vector that starts at their last pixel, and for the doubling of one.
+enum { LAYER_PITCH = TRN_BLOB_TILE_W + 3 * TRN_MAX_LANES, LAYER_PIXELS = LAYER_PITCH * (TRN_BLOB_TILE_H + 1) };
+
+typedef struct {
+    trn_rect rect; // in the picture
+    float light[3][LAYER_PIXELS];
+    float clear[LAYER_PIXELS];                    // the share of what lies behind that still shows
+    float clear_of_smoke[LAYER_PIXELS];           // the same if the flames hid nothing
+    float weighted_depth[LAYER_PIXELS];           // of all that has been gathered, times what it hides
+    float surface[LAYER_PIXELS];                  // the depth of what the film shows
+    float farthest[TRN_BLOB_TILE_H];              // in each row, the greatest depth at which anything more could show
+    float rows[SLICE_CHANNELS + 1][LAYER_PIXELS]; // a slice's rows of nodes, widened to pixels; and a spare
+} layers;
+
+void trn_begin_layers(const trn_flames *flames, const trn_film *film, trn_rect rect, layers *tile)
+    TRN_PER_ISA(trn_begin_layers);
+// `pixels` are those between the slice's nodes, in the tile.
+void trn_add_slice(layers *tile, const slice *own, bool is_smoke, trn_rect pixels, int stride)
+    TRN_PER_ISA(trn_add_slice);
+void trn_find_farthest(layers *tile) TRN_PER_ISA(trn_find_farthest);
+void trn_end_layers(const trn_flames *flames, layers *tile, const trn_film *film, const trn_glare *glare)
+    TRN_PER_ISA(trn_end_layers);
+
+#endif

@@ -1,0 +1,167 @@
+// Composites slices from the front to the back. A slice is interpolated from its nodes, but is tested against the depth
+// of each pixel, and a flame's edge is found for each pixel, so both stay sharp. Depths are metres.
+#include "render/flames/layers.h"
+#include "render/sky/shade.h"
+
+// Each slice hides this much more than its opacity, so that a pixel closes for good instead of ever more slowly.
+static const float CLOSING = 0.012f;
+static const float LUMINANCE[3] = {0.2126f, 0.7152f, 0.0722f};
+
+void trn_begin_layers(const trn_flames *flames, const trn_film *film, trn_rect rect, layers *tile) {
+    tile->rect = rect;
+    for (int64_t y = 0; y < rect.h; y++) {
+        const float *shown = film->planes[TRN_FILM_NEARNESS] + (rect.y + y) * film->stride + rect.x;
+        for (int64_t x = 0, at = y * LAYER_PITCH; x < TRN_BLOB_TILE_W + LANES; x += LANES, at += LANES) {
+            // A map's film has heights.
+            vf own = x < rect.w ? v_load_some(shown + x, rect.w - x, 0) : v_all(0);
+            vf depth = flames->camera.parallel ? flames->camera.eye[2] - own : 1 / v_max(own, v_all(1e-12f));
+            v_store(tile->surface + at, v_where(vi_ramp() < (int32_t)(rect.w - x), depth));
+            EACH(k) v_store(tile->light[k] + at, v_all(0));
+            v_store(tile->weighted_depth + at, v_all(0));
+            v_store(tile->clear + at, v_all(1));
+            v_store(tile->clear_of_smoke + at, v_all(1));
+        }
+    }
+    trn_find_farthest(tile);
+}
+
+void trn_find_farthest(layers *tile) {
+    for (int64_t y = 0; y < tile->rect.h; y++) {
+        vf farthest = v_all(0);
+        for (int64_t at = y * LAYER_PITCH; at < y * LAYER_PITCH + TRN_BLOB_TILE_W; at += LANES)
+            farthest = v_max(farthest, v_where(v_load(tile->clear + at) > 0, v_load(tile->surface + at)));
+        tile->farthest[y] = 0;
+        for (int lane = 0; lane < LANES; lane++)
+            tile->farthest[y] = trn_maxf(farthest[lane], tile->farthest[y]);
+    }
+}
+
+// Doubles the rows of a channel until they have a value for each pixel.
+static void widen(layers *tile, const slice *own, int channel, int stride) {
+    const float *from = own->channels[channel];
+    int64_t pitch = own->columns, count = own->columns, rows = own->nodes / own->columns;
+    for (int left = stride; left > 1; left /= 2) {
+        // The last pass ends in the channel's own rows.
+        float *to = tile->rows[__builtin_ctz((unsigned)left) % 2 ? channel : SLICE_CHANNELS];
+        for (int64_t y = 0; y < rows; y++) {
+            for (int64_t x = 0; x < count; x += LANES) {
+                vf here = v_load(from + y * pitch + x), next = v_load(from + y * pitch + x + 1);
+                v_store_pairs(to + y * LAYER_PITCH + 2 * x, here, 0.5f * (here + next));
+            }
+        }
+        from = to;
+        pitch = LAYER_PITCH;
+        count = 2 * count - 1;
+    }
+}
+
+// `light` is already multiplied by the opacity.
+V_INLINE void gather(layers *tile, int64_t at, const vf light[3], vf opacity, float depth) {
+    vf clear = v_load(tile->clear + at), left = v_positive(clear - opacity * (clear + CLOSING));
+    EACH(k) add_to(tile->light[k] + at, clear * light[k]);
+    add_to(tile->weighted_depth + at, (clear - left) * depth);
+    v_store(tile->clear + at, left);
+}
+
+V_INLINE void gather_smoke(layers *tile, int64_t at, const vf values[SLICE_CHANNELS], vf shown, float depth) {
+    vf light[3], opacity = shown * values[SMOKE_OPACITY], clear = v_load(tile->clear_of_smoke + at);
+    EACH(k) light[k] = shown * values[k];
+    v_store(tile->clear_of_smoke + at, v_positive(clear - opacity * (clear + CLOSING)));
+    gather(tile, at, light, opacity, depth);
+}
+
+V_INLINE void gather_flame(layers *tile, int64_t at, const vf values[SLICE_CHANNELS], vf shown, const slice *own) {
+    float glow = (float)own->flames->shading->look->glow, sharpness = trn_minf(5 + 0.1f * own->pixels, 13);
+    vf light[3], opacity = shown * values[FLAME_OPACITY] * v_clamp(values[FLAME_EXCESS] * sharpness, 0, 1);
+    if (!v_any(opacity > 0))
+        return;
+    EACH(k) light[k] = glow * opacity * emission_of(values[FLAME_HEAT], k);
+    // Cool flame at the tips holds little glowing soot, and hides little.
+    gather(tile, at, light, opacity * v_min(2.4f * values[FLAME_HEAT], v_all(1)) * trn_minf(glow, 1), own->depth);
+}
+
+V_INLINE void add_rows(layers *tile, const slice *own, bool is_smoke, trn_rect pixels, int stride) {
+    const int count = is_smoke ? SLICE_CHANNELS : FLAME_CHANNELS, shift = __builtin_ctz((unsigned)stride);
+    const int64_t pitch = stride > 1 ? LAYER_PITCH : own->columns;
+    const float per_spacing = 1 / own->class->spacing, front = own->depth - 0.5f * own->class->spacing;
+    const float *rows[SLICE_CHANNELS];
+    for (int i = 0; i < count; i++)
+        rows[i] = stride > 1 ? tile->rows[i] : own->channels[i];
+    for (int64_t y = 0; y < trn_min(pixels.h, tile->rect.h - pixels.y); y++) {
+        float down = (float)(y & (stride - 1)) / (float)stride;
+        for (int64_t x = 0; x < pixels.w && front < tile->farthest[pixels.y + y]; x += LANES) {
+            int64_t at = (pixels.y + y) * LAYER_PITCH + pixels.x + x, upper = (y >> shift) * pitch + x;
+            vi is_open = (vi_ramp() < (int32_t)(pixels.w - x)) & (v_load(tile->clear + at) > 0);
+            vf shown = v_where(is_open, v_clamp((v_load(tile->surface + at) - front) * per_spacing, 0, 1));
+            vf values[SLICE_CHANNELS];
+            if (!v_any(shown > 0))
+                continue;
+            V_UNROLL for (int i = 0; i < count; i++) {
+                values[i] = v_load(rows[i] + upper);
+                if (down > 0)
+                    values[i] = v_mix(values[i], v_load(rows[i] + upper + pitch), v_all(down));
+                values[i] = v_where(is_open, values[i]);
+            }
+            if (is_smoke)
+                gather_smoke(tile, at, values, shown, own->depth);
+            else
+                gather_flame(tile, at, values, shown, own);
+        }
+    }
+}
+
+void trn_add_slice(layers *tile, const slice *own, bool is_smoke, trn_rect pixels, int stride) {
+    for (int i = 0; i < (is_smoke ? SLICE_CHANNELS : FLAME_CHANNELS); i++)
+        widen(tile, own, i, stride);
+    if (is_smoke)
+        add_rows(tile, own, true, pixels, stride);
+    else
+        add_rows(tile, own, false, pixels, stride);
+}
+
+// The air before the mean depth of what a pixel has gathered.
+static void add_haze(const trn_flames *flames, int64_t x, int64_t y, vf depth, vf hidden, vf light[3]) {
+    const trn_camera *camera = &flames->camera;
+    vf across = (v_to_float(vi_ramp() + (int32_t)x) + (0.5f - camera->centre_x)) / camera->focal, air[3] = {0};
+    float down = ((float)y + 0.5f - camera->centre_y) / camera->focal;
+    vf length = v_sqrt(1 + down * down + across * across);
+    ray r = {.distance = depth * length, .nearness = 1 / depth, .footprint = depth / camera->focal, .hits = vi_all(-1)};
+    r.dither = v_all(0.5f);
+    EACH(k) {
+        r.direction[k] = (camera->forward[k] + down * camera->down[k] + across * camera->right[k]) / length;
+        r.at[k] = camera->eye[k] + r.direction[k] * r.distance;
+    }
+    vf left = trn_add_aerial_perspective(flames->shading, &r, air);
+    EACH(k) light[k] = light[k] * left + air[k] * hidden;
+}
+
+// Returns the light that glares.
+V_INLINE vf cover_film(const trn_flames *flames, const layers *tile, const trn_film *film, int64_t x, int64_t y) {
+    int64_t at = y * LAYER_PITCH + x, to = (tile->rect.y + y) * film->stride + tile->rect.x + x,
+            count = tile->rect.w - x;
+    vf clear = v_load(tile->clear + at), light[3], behind[3];
+    vi is_covered = clear < 1;
+    if (!v_any(is_covered))
+        return v_all(0);
+    EACH(k) light[k] = v_load(tile->light[k] + at);
+    EACH(k) behind[k] = v_load_some(film->planes[k] + to, count, 0);
+    vf depth = v_select(is_covered, v_load(tile->weighted_depth + at) / (1 - clear), v_all(1));
+    if (!flames->camera.parallel)
+        add_haze(flames, tile->rect.x + x, tile->rect.y + y, depth, 1 - clear, light);
+    // Flames never hide more light than they give.
+    vf kept =
+        v_max(v_load(tile->clear_of_smoke + at) - dot(light, LUMINANCE) / (dot(behind, LUMINANCE) + 1e-9f), clear);
+    EACH(k) v_store_some(film->planes[k] + to, v_select(is_covered, light[k] + kept * behind[k], behind[k]), count);
+    return v_where(is_covered, v_positive(light[0] - 2 * light[2] - 0.3f * (1 - clear)));
+}
+
+void trn_end_layers(const trn_flames *flames, layers *tile, const trn_film *film, const trn_glare *glare) {
+    for (int64_t y = 0; y < tile->rect.h; y++) {
+        float *glaring = tile->rows[0];
+        float *to = glare->planes[TRN_GLARE] + (tile->rect.y + y) / TRN_GLARE_TEXEL * glare->width;
+        for (int64_t x = 0; x < tile->rect.w; x += LANES)
+            v_store(glaring + x, cover_film(flames, tile, film, x, y) * (1.0f / (TRN_GLARE_TEXEL * TRN_GLARE_TEXEL)));
+        for (int64_t x = 0; x < tile->rect.w; x++)
+            to[(tile->rect.x + x) / TRN_GLARE_TEXEL] += glaring[x];
+    }
+}

@@ -1,0 +1,97 @@
+// One slice through the blobs of one class, in one tile, for *.simd.c. It is worked out on a lattice of nodes that are
+// some pixels apart, and that follow each other row by row without gaps.
+#ifndef TRN_RENDER_FLAMES_SLICE_H
+#define TRN_RENDER_FLAMES_SLICE_H
+
+#include "render/flames/shade.h"
+#include "render/flames/volume.h"
+
+enum {
+    MOST_NODES = (TRN_BLOB_TILE_W + 1) * (TRN_BLOB_TILE_H + 1) / TRN_MAX_LANES * TRN_MAX_LANES + 4 * TRN_MAX_LANES,
+    MOST_CUTS = 2048,
+    SLICE_CHANNELS = 4,
+    SLICE_SUMS = 8
+};
+
+// What a slice of flames gives. It burns where the first is above 0.
+enum { FLAME_EXCESS, FLAME_HEAT, FLAME_OPACITY, FLAME_CHANNELS };
+// A slice of smoke gives red, green and blue, each times its opacity, and then that.
+enum { SMOKE_OPACITY = 3 };
+
+// A blob that the slice cuts, and the nodes that it may cover.
+typedef struct {
+    const trn_blob *blob;
+    trn_rect pixels;
+    int32_t first, end;
+} cut;
+
+typedef struct {
+    const trn_flames *flames;
+    const trn_blob_class *class;
+    float depth;
+    float pixels; // in the size of the class
+    int32_t columns, nodes;
+    int cut_count;
+    cut cuts[MOST_CUTS];
+    float at[3][MOST_NODES]; // from the eye
+    float sums[SLICE_SUMS][MOST_NODES];
+    float channels[SLICE_CHANNELS][MOST_NODES];
+} slice;
+
+// Each returns whether anything is to be seen.
+bool trn_slice_flames(slice *own) TRN_PER_ISA(trn_slice_flames);
+bool trn_slice_smoke(slice *own) TRN_PER_ISA(trn_slice_smoke);
+
+// An octave of noise: a place from the eye, times `scale` plus `offset`, is a texel.
+typedef struct {
+    float scale[3], offset[3];
+} octave;
+
+// `features` is how many fit across the size of the class, and they are `stretch` times as tall as they are wide. They
+// move at `pace` times the class's drift. The flames' noise is sheared by their lean, and so is the eye's place here.
+static inline octave octave_of(const slice *own, float features, float stretch, float pace) {
+    const float *eye = own->flames->camera.eye;
+    octave made;
+    for (int k = 0; k < 3; k++) {
+        made.scale[k] = TRN_NOISE_FEATURE * features / (own->class->size * (k == 2 ? stretch : 1));
+        double from = eye[k] - (k < 2 ? (double)own->class->lean[k] * eye[2] : 0);
+        double moved = (double)pace * own->class->drift[k] * own->flames->shading->look->clock;
+        double periods = (from - moved) * made.scale[k] / TRN_NOISE_PERIOD + 0.37 * features;
+        made.offset[k] = (float)((periods - floor(periods)) * TRN_NOISE_PERIOD);
+    }
+    return made;
+}
+
+// The first `count` bytes of a table, interpolated, in their own steps.
+V_INLINE void read_noise(const uint32_t *table, const octave *own, const vf at[3], int count, vf values[]) {
+    vf shares[3], corners[8];
+    vi index = {0};
+    int32_t indices[LANES];
+    V_UNROLL for (int k = 2; k >= 0; k--) {
+        vf texel = v_clamp(at[k] * own->scale[k] + own->offset[k], -1e9f, 1e9f) + 0.0f, whole = v_floor(texel);
+        shares[k] = texel - whole;
+        index = index * TRN_NOISE_SIDE + (v_to_int(whole) & (TRN_NOISE_PERIOD - 1));
+    }
+    vi_store(indices, index);
+    V_UNROLL for (ptrdiff_t i = 0; i < 4; i++)
+        v_gather_pairs((const float *)table + (i % 2 + i / 2 * TRN_NOISE_SIDE) * TRN_NOISE_SIDE, indices,
+                       &corners[2 * i], &corners[2 * i + 1]);
+    V_UNROLL for (int channel = 0; channel < count; channel++) {
+        vf bytes[8];
+        V_UNROLL for (int i = 0; i < 8; i++) bytes[i] = v_to_float((vi)((vu)corners[i] << (24 - 8 * channel)) >> 24);
+        vf low = v_mix(v_mix(bytes[0], bytes[1], shares[0]), v_mix(bytes[2], bytes[3], shares[0]), shares[1]);
+        vf high = v_mix(v_mix(bytes[4], bytes[5], shares[0]), v_mix(bytes[6], bytes[7], shares[0]), shares[1]);
+        values[channel] = v_mix(low, high, shares[2]);
+    }
+}
+
+// The lanes of the vector at a node that a cut may cover.
+V_INLINE vi is_in_cut(const cut *own, int32_t node) {
+    return (vi_ramp() >= own->first - node) & (vi_ramp() < own->end - node);
+}
+
+V_INLINE void add_to(float *sum, vf value) {
+    v_store(sum, v_load(sum) + value);
+}
+
+#endif

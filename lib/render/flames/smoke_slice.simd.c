@@ -1,0 +1,146 @@
+// A slice of smoke. The puffs add up to a smooth field, from which cellular noise carves billows. The gradient of what
+// is left tells how much smoke lies toward the sun near by, and the shadow map how much lies farther off.
+#include "render/flames/slice.h"
+
+// The slopes are those of the field, toward the sun and upward, for each size of the class. The rest are weighted by
+// the extinction.
+enum { FIELD, SUN_SLOPE, UP_SLOPE, EXTINCTION, RED, BLUE, HEAT, FIRELIGHT };
+enum { OCTAVES = 3 };
+
+// For each octave: its billows in the size of the class, how deeply it carves, and how fast it moves.
+static const float FEATURES[OCTAVES] = {1.35f, 3.3f, 8}, CARVING[OCTAVES] = {0.85f, 0.42f, 0.17f},
+                   PACES[OCTAVES] = {1, 1.06f, 0.95f};
+// The mean squared distance to the middle of a billow.
+static const float MEAN_CREVICE = 0.28f;
+
+static void add_puff(slice *own, const cut *part) {
+    const trn_blob blob = *part->blob;
+    const float *to_light = own->flames->shading->light.to_light;
+    float steepness = -2 * blob.puff.presence * blob.per_radius * own->class->size;
+    for (int32_t node = part->first / LANES * LANES; node < part->end; node += LANES) {
+        vf way[3];
+        EACH(k) way[k] = (v_load(own->at[k] + node) - blob.at[k]) * blob.per_radius;
+        vf inside = v_where(is_in_cut(part, node), v_positive(1 - way[0] * way[0] - way[1] * way[1] - way[2] * way[2]));
+        if (!v_any(inside > 0))
+            continue;
+        vf extinction = inside * blob.puff.extinction, slope = steepness * v_min(3 * inside, v_all(1));
+        add_to(own->sums[FIELD] + node, inside * blob.puff.presence);
+        add_to(own->sums[SUN_SLOPE] + node, slope * dot(way, to_light));
+        add_to(own->sums[UP_SLOPE] + node, slope * way[2]);
+        add_to(own->sums[EXTINCTION] + node, extinction);
+        add_to(own->sums[RED] + node, extinction * blob.puff.red);
+        add_to(own->sums[BLUE] + node, extinction * blob.puff.blue);
+        add_to(own->sums[HEAT] + node, extinction * blob.puff.heat);
+        add_to(own->sums[FIRELIGHT] + node, extinction * blob.puff.firelight);
+    }
+}
+
+typedef struct {
+    octave swirl, billows[OCTAVES];
+    float shares[OCTAVES]; // which fade before they would alias
+} smoke_octaves;
+
+typedef struct {
+    vf at[3];
+    vf body;    // how far inside the carved smoke
+    vf crevice; // how much the noise has carved, of which the mean is 0
+    vf sun_slope, up_slope;
+    vf extinction, thickness; // the second is from 0 for a haze to 1 for what is opaque
+} smoke_sample;
+
+V_INLINE void carve(const slice *own, const smoke_octaves *octaves, int32_t node, smoke_sample *smoke) {
+    const trn_flame_noise *tables = own->flames->noise;
+    const float *to_light = own->flames->shading->light.to_light;
+    vf field = v_load(own->sums[FIELD] + node), per_field = 1 / (1 + 0.6f * field), noise[4], at[3];
+    vf smooth = v_load(own->sums[EXTINCTION] + node), depth = smooth * own->class->size;
+    smoke->thickness = depth / (depth + 0.25f);
+    smoke->sun_slope = v_load(own->sums[SUN_SLOPE] + node) * per_field;
+    smoke->up_slope = v_load(own->sums[UP_SLOPE] + node) * per_field;
+    smoke->crevice = v_all(0);
+    // Thin smoke is drawn out into wisps.
+    read_noise(tables->swirls, &octaves->swirl, smoke->at, 3, noise);
+    EACH(k) at[k] = smoke->at[k] + noise[k] * (0.17f - 0.14f * smoke->thickness) * (own->class->size / TRN_SWIRL_STEPS);
+    for (int i = 0; i < OCTAVES && octaves->shares[i] > 0; i++) {
+        float carving = octaves->shares[i] * CARVING[i], steepness = 2 * carving * FEATURES[i] / TRN_BILLOW_STEPS;
+        read_noise(tables->billows, &octaves->billows[i], at, 4, noise);
+        smoke->crevice += carving * (noise[3] * (1.0f / TRN_BILLOW_STEPS) - MEAN_CREVICE);
+        smoke->sun_slope -= steepness * dot(noise, to_light);
+        smoke->up_slope -= steepness * noise[2];
+    }
+    smoke->body = 1.3f * field * per_field - 0.36f - smoke->crevice;
+    vf edge = v_clamp(smoke->body / (0.55f - 0.42f * smoke->thickness), 0, 1);
+    smoke->extinction = smooth * edge * edge * (3 - 2 * edge) * v_max(1.9f - 3 * smoke->crevice, v_all(0.3f));
+}
+
+// The share of the sun that comes to the eye from there, with what is scattered more than once.
+V_INLINE vf sunlight_on(const slice *own, const smoke_sample *smoke) {
+    const float *to_light = own->flames->shading->light.to_light, *eye = own->flames->camera.eye;
+    float size = own->class->size;
+    vf beyond[3];
+    EACH(k) beyond[k] = smoke->at[k] + (eye[k] + 0.8f * size * to_light[k]);
+    vf way_out = v_clamp(0.3f + 0.3f * smoke->body + 0.22f * smoke->sun_slope, 0, 0.9f);
+    vf near = 3.2f * way_out * smoke->thickness * (0.3f + smoke->thickness);
+    vf through = v_exp2(-0.25f * (near + trn_smoke_toward_sun(own->flames, beyond)));
+    vf direct = (through * through) * (through * through);
+    // Thin smoke shines against the light.
+    vf distance = v_sqrt(smoke->at[0] * smoke->at[0] + smoke->at[1] * smoke->at[1] + smoke->at[2] * smoke->at[2]);
+    vf forward = own->flames->camera.parallel ? v_all(0) : v_positive(dot(smoke->at, to_light) / distance);
+    forward *= forward;
+    return direct * (0.5f + 0.9f * forward * forward) + 0.13f * through;
+}
+
+V_INLINE void light_smoke(const slice *own, int32_t node, const smoke_sample *smoke, vf colour[3]) {
+    const trn_shading *s = own->flames->shading;
+    vf per_weight = 1 / (v_load(own->sums[EXTINCTION] + node) + 1e-20f), albedo[3];
+    albedo[0] = v_load(own->sums[RED] + node) * per_weight;
+    albedo[2] = v_load(own->sums[BLUE] + node) * per_weight;
+    albedo[1] = 0.55f * albedo[0] + 0.45f * albedo[2];
+    vf sun = sunlight_on(own, smoke), facing_down = smoke->up_slope / v_sqrt(smoke->up_slope * smoke->up_slope + 2);
+    vf open =
+        v_mix(v_all(1), v_clamp(0.62f - 0.35f * facing_down - 0.9f * smoke->crevice, 0.15f, 1.1f), smoke->thickness);
+    vf fire = v_load(own->sums[FIRELIGHT] + node) * per_weight;
+    fire =
+        fire / (1 + 0.4f * fire) * v_positive(0.36f + smoke->thickness * (0.6f * facing_down - 0.5f * smoke->crevice));
+    // Sunlit ground below takes the blue out of the shade.
+    float ground = 0.05f * s->light.to_light[2];
+    EACH(k) {
+        vf around = (s->light.ambient[k] + ground * s->light.direct[k]) * open;
+        colour[k] = albedo[k] * (s->light.direct[k] * sun + around + TRN_FIRELIGHT_COLOUR[k] * fire);
+    }
+    // A fireball cools from its skin inward, so its crevices glow longest.
+    vf heat = v_load(own->sums[HEAT] + node) * per_weight;
+    if (!v_any(heat > 0))
+        return;
+    heat = v_clamp(heat * (1.0f + 0.6f * smoke->body + 1.5f * smoke->crevice) - 0.3f, 0, 1.8f);
+    EACH(k) colour[k] += (float)s->look->glow * emission_of(heat, k);
+}
+
+bool trn_slice_smoke(slice *own) {
+    smoke_octaves octaves = {octave_of(own, 1.1f, 1.2f, 0.8f)};
+    vi shows = {0};
+    for (int i = 0; i < OCTAVES; i++) {
+        octaves.billows[i] = octave_of(own, FEATURES[i], 1, PACES[i]);
+        octaves.shares[i] = trn_ease(3 + 3 * (float)i, 6 + 5 * (float)i, own->pixels / FEATURES[i]);
+    }
+    for (int i = 0; i < SLICE_SUMS; i++)
+        for (int32_t node = 0; node < own->nodes; node += LANES)
+            v_store(own->sums[i] + node, v_all(0));
+    for (int i = 0; i < own->cut_count; i++)
+        add_puff(own, &own->cuts[i]);
+    for (int32_t node = 0; node < own->nodes; node += LANES) {
+        vf opacity = v_all(0), colour[3] = {0};
+        vi is_inside = v_load(own->sums[FIELD] + node) > 0.02f;
+        smoke_sample smoke;
+        EACH(k) smoke.at[k] = v_load(own->at[k] + node);
+        if (v_any(is_inside)) {
+            carve(own, &octaves, node, &smoke);
+            opacity = v_where(is_inside, v_positive(1 - v_exp2(-1.4427f * own->class->spacing * smoke.extinction)));
+        }
+        if (v_any(opacity > 0))
+            light_smoke(own, node, &smoke, colour);
+        shows |= opacity > 0;
+        EACH(k) v_store(own->channels[k] + node, v_where(opacity > 0, colour[k] * opacity));
+        v_store(own->channels[SMOKE_OPACITY] + node, opacity);
+    }
+    return v_any(shows);
+}
