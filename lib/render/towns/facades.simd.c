@@ -46,3 +46,12 @@ void trn_read_building(const trn_shading *s, const ray *r, vi is_built, const pr
 void trn_add_streets(const trn_shading *s, const ray *r, ground *g) {
     (void)s, (void)r, (void)g;
 }
+
+void trn_add_lamplight(const trn_shading *s, const ray *r, const surface *own, vf light[3]) {
+    (void)s, (void)r, (void)own, (void)light;
+}
+
+opening_place trn_find_openings(const trn_shading *s, const ray *r, vi is_built, const prop_words *words) {
+    (void)s, (void)r, (void)is_built, (void)words;
+    return (opening_place){v_all(0), v_all(1e4f), v_all(0)};
+}

@@ -5,9 +5,17 @@
 #include "render/shading/shading.h"
 #include "render/solids/faces.h"
 
-// Once for all frames, and then for each, after its camera is aimed.
+// Before the heightfield is built. Finds the streets of the terrain's buildings, which are drawn with sharp edges, and
+// takes them out of its layer `streets`.
+trn_status trn_prepare_streets(trn_job *job, trn_renderer *renderer, trn_source **terrain);
+// After the heightfield, and before the props.
 trn_status trn_prepare_towns(trn_job *job, trn_renderer *renderer);
 trn_status trn_update_towns(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading);
+
+// Adds bridges, lamps, fences and the like, which all have the form TRN_SLAB.
+trn_status trn_add_town_props(trn_job *job, const trn_renderer *renderer, trn_instance_list *list);
+// Gives the prop of a building or of one of those its model, and leaves any other as it is.
+void trn_choose_built_model(const struct trn_buildings *buildings, const trn_instance *instance, trn_prop *prop);
 void trn_shape_built(const trn_prop_view *view, const trn_prop *prop, trn_face_sink *sink);
 
 #endif
