@@ -248,17 +248,18 @@ trn_status trn_renderer_new(trn_job *job, trn_source *terrain, trn_rect window, 
     trn_header drawn = shrunk_to_fit(terrain->header, params, size);
     TRN_TRY(trn_resample(job, &terrain, drawn.width, drawn.height, TRN_RESAMPLE_SOFT));
     renderer->drawn = terrain->header;
-    TRN_TRY(trn_build_heightfield(job, terrain, surface, params, &colouring, &renderer->scene));
     renderer->colouring = colouring;
+    TRN_TRY(trn_prepare_streets(job, renderer, &terrain));
+    TRN_TRY(trn_build_heightfield(job, terrain, surface, params, &renderer->colouring, &renderer->scene));
     TRN_TRY(trn_build_mips(job, &renderer->scene, false));
     take_weather_from_fire(&renderer->input.facts, &renderer->params.look);
+    TRN_TRY(trn_prepare_towns(job, renderer));
     TRN_TRY(prepare_props(job, renderer));
     TRN_TRY(trn_prepare_foliage(job, renderer));
     TRN_TRY(trn_prepare_ground(job, renderer));
     TRN_TRY(trn_prepare_water(job, renderer));
     if (params->picture.kind == TRN_VIEW)
         TRN_TRY(trn_make_surround(job, &renderer->props, &renderer->scene, &renderer->surround_trees));
-    TRN_TRY(trn_prepare_towns(job, renderer));
     TRN_TRY(trn_prepare_flames(job, renderer));
     TRN_TRY(make_film(job, renderer, size));
     trn_note(job, TRN_DETAIL, "read and prepared %" PRId64 "x%" PRId64 " cells and %" PRId64 " instances in %.2f s",

@@ -111,7 +111,7 @@ void trn_draw_legend_in(const trn_raster *frame, const trn_layer *layer, const t
     draw_legend((pen){frame, frame->rect.x, frame->rect.y, zoom}, layer, colouring);
 }
 
-static const uint8_t *label_glyph(char c) {
+const uint8_t *trn_glyph_of(char c) {
     const char *letter = strchr(LETTERS, c);
     if (letter)
         return GLYPHS[letter - LETTERS];
@@ -121,7 +121,7 @@ static const uint8_t *label_glyph(char c) {
 
 static void draw_letter(const pen *at, int64_t x, int64_t y, trn_letter letter, int64_t grown, const float colour[3]) {
     uint8_t glyph[5];
-    memcpy(glyph, label_glyph(letter.plain), sizeof glyph);
+    memcpy(glyph, trn_glyph_of(letter.plain), sizeof glyph);
     // An accent takes the place of the dot on an i or a j.
     for (int column = 0; column < 5 && letter.mark_row < 0 && strchr("ij", letter.plain); column++)
         glyph[column] &= 0xfe;

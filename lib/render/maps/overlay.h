@@ -29,4 +29,7 @@ void trn_draw_name(const trn_raster *picture, trn_rect box, const char *name, in
 // The greatest of 1, 2, 5, 10, 20 and so on that is not above `most`.
 double trn_round_number(double most);
 
+// The bitmap of a character in the font of labels.
+const uint8_t *trn_glyph_of(char c);
+
 #endif
