@@ -3,9 +3,9 @@
 #include "core/random.h"
 #include "render/sky/clouds.h"
 
-enum { HEAPS_PER_SIDE = 20, LOBES = 5, BILLOW_TEXELS = TRN_BILLOW_SIDE / TRN_BILLOW_CELLS };
+enum { HEAPS_PER_SIDE = 18, LOBES = 5, BILLOW_TEXELS = TRN_BILLOW_SIDE / TRN_BILLOW_CELLS };
 // In metres: the radii of heaps, and how far around them the distance is kept.
-static const float SMALLEST_HEAP = 60, LARGEST_HEAP = 900, KEPT_DISTANCE = 1300;
+static const float SMALLEST_HEAP = 110, LARGEST_HEAP = 1150, KEPT_DISTANCE = 1300;
 
 static void add_disc(float *inside, float east, float south, float radius) {
     const int32_t reach = (int32_t)((radius + KEPT_DISTANCE) / TRN_OUTLINE_TEXEL) + 1, last = TRN_OUTLINE_SIDE - 1;
@@ -15,7 +15,9 @@ static void add_disc(float *inside, float east, float south, float radius) {
         for (int32_t x = column - reach; x <= column + reach; x++) {
             float across = (float)x * TRN_OUTLINE_TEXEL - east;
             float *own = &inside[(y & last) * TRN_OUTLINE_SIDE + (x & last)];
-            *own = trn_maxf(*own, radius - sqrtf(across * across + down * down));
+            float squared = across * across + down * down;
+            // Inside, it rounds off toward the middle, or the cloud would be a cone.
+            *own = trn_maxf(*own, squared < radius * radius ? 0.5f * (radius - squared / radius) : radius - sqrtf(squared));
         }
     }
 }

@@ -14,14 +14,14 @@ enum { TRN_OUTLINE_SIDE = 256, TRN_BILLOW_SIDE = 64, TRN_BILLOW_CELLS = 8, TRN_B
 
 // At a height h, a heap is narrower than its base by h · (TAPER + ROUNDING · h) metres. Past the first radius it grows
 // slowly, and it stops at the second.
-#define TRN_HEAP_TAPER 0.22f
-#define TRN_HEAP_ROUNDING (1.0f / 2600)
-#define TRN_FULL_HEAP 600.0f
-#define TRN_WIDEST_HEAP 1100.0f
+#define TRN_HEAP_TAPER 0.42f
+#define TRN_HEAP_ROUNDING (1.0f / 3200)
+#define TRN_FULL_HEAP 500.0f
+#define TRN_WIDEST_HEAP 900.0f
 
 // In metres, for each size: from one billow to the next, and from a table's 0 to its 255.
 static const float TRN_BILLOW_WIDTHS[TRN_BILLOW_SIZES] = {560, 205, 76, 29};
-static const float TRN_BILLOW_HEIGHTS[TRN_BILLOW_SIZES] = {400, 165, 66, 27};
+static const float TRN_BILLOW_HEIGHTS[TRN_BILLOW_SIZES] = {370, 170, 72, 30};
 // The mean of that table, as a share of 255.
 #define TRN_MEAN_BILLOW 0.7f
 // Shadows are cast from this many metres above the base, by a light that rises at least so steeply.

@@ -12,6 +12,8 @@ static const float FARTHEST = 100000;
 static const float LOWEST = -70;
 // Halvings of light per metre, well inside a cloud.
 static const float EXTINCTION = 0.06f;
+// Halvings of their contrast per metre, even where the air over the land is clear.
+static const float HIGH_HAZE = 1 / 35000.0f;
 static const float CIRRUS_HEIGHT = 6500;
 
 typedef struct {
@@ -36,23 +38,29 @@ V_INLINE vf shown_billow(const trn_cloud_layer *layer, const vf place[3], int si
     return v_any(shown > 0) ? v_where(shown > 0, shown * billow_at(layer, place, size)) : v_all(0);
 }
 
-// Far from any cloud it leaves out the billows that cannot reach, so it only bounds the distance. `crest` gets how far
-// those could still move the surface.
-V_INLINE vf inside_cloud(const trn_cloud_layer *layer, const vf place[3], vf footprint, vi is_open, vf *crest) {
+typedef struct {
+    vf inside;
+    vf crest;  // how far the billows that were left out could still move the surface
+    vf frayed; // from 0 on the crisp top of a large cloud to 1 at its base, and all over a small one
+} cloud_sample;
+
+// Far from any cloud it leaves out the billows that cannot reach.
+V_INLINE cloud_sample sample_cloud(const trn_cloud_layer *layer, const vf place[3], vf footprint, vi is_open) {
     const float reach = 1 - TRN_MEAN_BILLOW;
     const float fine = reach * (TRN_BILLOW_HEIGHTS[2] + TRN_BILLOW_HEIGHTS[3]);
     const float all = fine + reach * (TRN_BILLOW_HEIGHTS[0] + TRN_BILLOW_HEIGHTS[1]);
-    vf dome = dome_at(outline_at(layer, place), place[2]), billows = v_all(0);
+    vf outline = outline_at(layer, place), dome = dome_at(outline, place[2]), billows = v_all(0);
     vi is_near = is_open & (dome > -1.4f * all);
-    *crest = v_all(all);
+    cloud_sample own = {.crest = v_all(all), .frayed = v_smoothstep(480, 60, place[2] + 0.8f * v_positive(outline))};
     if (v_any(is_near)) {
         billows = v_where(is_near, billow_at(layer, place, 0)) + shown_billow(layer, place, 1, footprint, is_near);
-        vi is_close = is_near & (dome + billows > -2 * fine);
-        billows += shown_billow(layer, place, 2, footprint, is_close);
-        billows += shown_billow(layer, place, 3, footprint, is_close);
-        *crest = v_select(is_near, v_where(~is_close, v_all(fine)), *crest);
+        vi is_close = is_near & (dome + billows > -3 * fine);
+        vf small = shown_billow(layer, place, 2, footprint, is_close) + shown_billow(layer, place, 3, footprint, is_close);
+        billows += small * (1 + 1.3f * own.frayed);
+        own.crest = v_select(is_near, v_where(~is_close, v_all(fine)), own.crest);
     }
-    return above_base(layer, dome + billows, place[2], billows);
+    own.inside = above_base(layer, dome + billows, place[2], billows);
+    return own;
 }
 
 // The mean of a density that rises from 0 to 1 as its argument does, while that runs evenly from `from` to `to`.
@@ -90,11 +98,10 @@ static void trace(const trn_cloud_layer *layer, const cloud_ray *r, meetings *me
     vi is_open = distance < FARTHEST, number = vi_all(-1);
     *met = (meetings){0};
     for (int step = 0; step < MOST_STEPS && v_any(is_open); step++) {
-        vf place[3], crest, footprint = distance * r->spread;
+        vf place[3], footprint = distance * r->spread;
         place_at(r, distance, place);
-        vf inside = inside_cloud(layer, place, footprint, is_open, &crest);
-        // A cloud's edge is crisp at its top and frayed at its base.
-        vf softness = 14 + footprint + 45 * v_smoothstep(260, 0, place[2]), depth = inside / softness;
+        cloud_sample own = sample_cloud(layer, place, footprint, is_open);
+        vf depth = own.inside / (26 + footprint + 230 * own.frayed * own.frayed);
         vi is_in = is_open & (v_max(depth, before) > 0);
         if (v_any(is_in)) {
             vf hidden = v_where(is_in, left * (1 - v_exp2(-EXTINCTION * length * mean_density(before, depth))));
@@ -104,7 +111,7 @@ static void trace(const trn_cloud_layer *layer, const cloud_ray *r, meetings *me
             left -= hidden;
         }
         before = depth;
-        length = 11 + 1.5f * footprint + 0.25f * (float)step + 0.7f * v_positive(-inside - crest);
+        length = 11 + 1.5f * footprint + 0.25f * (float)step + 0.7f * v_positive(-own.inside - own.crest) + 14 * own.frayed;
         distance += v_where(is_open, length);
         vf climb = r->direction[2] + 2 * CURVATURE * distance;
         vi has_left = v_select(climb > 0, place[2] - layer->thickness, LOWEST - place[2]) > 0;
@@ -154,12 +161,14 @@ static void light_cloud(const trn_cloud_layer *layer, const cloud_ray *r, vf dis
     place_at(r, distance, place);
     vf outline = outline_at(layer, place), path = light_path(layer, place, distance * r->spread, outline, billows);
     vf onward = dot(r->direction, layer->to_light), peak = v_exp2(14 * (onward - 1));
-    vf sun = (0.5f + 2.6f * peak) * v_exp2(path * (-1.0f / 55)) +
-             (0.36f + 0.25f * peak) * v_exp2(path * (-1.0f / 240)) + 0.13f / (1 + path * (1.0f / 350));
+    vf sun = (0.42f + 2.2f * peak) * v_exp2(path * (-1.0f / 42)) + (0.22f + 0.1f * peak) * v_exp2(path * (-1.0f / 170)) +
+             0.075f / (1 + path * (1.0f / 350));
     // Hollows between billows see less of the sky. Under a base it is the other way: thin cloud lets more through.
     vf bulge = billows[0] * (1.0f / 900) + billows[1] * (1.0f / 260) + billows[2] * (1.0f / 110);
-    vf is_side = v_smoothstep(10, 420, place[2]), open = v_clamp(1 + bulge, 0.5f, 1.3f);
-    vf under = v_clamp(1 - 0.6f * bulge, 0.6f, 1.6f) / (1 + v_positive(outline + billows[0]) * (1.0f / 700));
+    vf is_side = v_smoothstep(10, 300, place[2]), open = v_clamp(1 + bulge, 0.5f, 1.3f);
+    vf under = v_clamp(1 - 0.6f * bulge, 0.6f, 1.6f) / (1 + v_positive(outline + billows[0]) * (1.0f / 420));
+    // Only a low sun reaches a base.
+    sun *= 1 - (1 - is_side) * v_smoothstep(-60, 160, outline + billows[0]) * trn_minf(trn_maxf(3 * layer->to_light[2], 0), 0.7f);
     EACH(k) flash_distance += (place[k] - layer->flash_at[k]) * (place[k] - layer->flash_at[k]);
     vf flash = under / (1 + flash_distance * (1 / 4e5f));
     EACH(k)
@@ -179,7 +188,7 @@ static vf cirrus_cover(const trn_cloud_layer *layer, const cloud_ray *r) {
     noise_sample patch = noise_2d(east * (1.0f / 14000), south * (1.0f / 14000), 21);
     noise_sample eddy = noise_2d(east * (1.0f / 3700), south * (1.0f / 3700), 22);
     vf along = 0.8f * east + 0.6f * south, across = 0.8f * south - 0.6f * east + 5000 * patch.value + 900 * eddy.value;
-    vf fibres = patch.value + 0.45f * eddy.value - 0.08f;
+    vf fibres = patch.value + 0.45f * eddy.value + 0.02f;
     float width = 1500, weight = 0.5f;
     for (uint32_t octave = 0; octave < 4; octave++, width *= 0.36f, weight *= 0.62f)
         fibres += weight * detail_fade(blur, width) * noise_2d(along * (0.13f / width), across / width, octave).value;
@@ -198,7 +207,7 @@ static void draw_texels(const trn_shading *s, const cloud_ray *r, vf texel[TRN_C
             continue;
         vf distance = v_where(counts, met.distance[i] / met.hidden[i]), colour[3];
         light_cloud(layer, r, distance, colour);
-        vf seen = v_exp2(-1.5f * s->haze * distance) * v_smoothstep(FARTHEST, 0.6f * FARTHEST, distance);
+        vf seen = v_exp2(-(1.5f * s->haze + HIGH_HAZE) * distance) * v_smoothstep(FARTHEST, 0.6f * FARTHEST, distance);
         vf hidden = v_where(counts, met.hidden[i] * seen);
         EACH(k) texel[k] += hidden * colour[k];
         texel[TRN_CLOUD_HIDDEN] += hidden;

@@ -85,9 +85,9 @@ static void spread_light(float gloom, trn_cloud_layer *layer, float under_clouds
         // A little of the hour's colour gets through.
         float grey = mixed(brightness * GREY[k], daylight[k] * (1 - 0.55f * gloom), 0.25f);
         layer->to_light[k] = light->to_cloud_light[k];
-        layer->sunlight[k] = light->cloud[k] * (1 - 0.8f * overcast * gloom);
-        layer->skylight[k] = mixed(0.8f * light->ambient[k] + 0.2f * light->horizon[k], 1.3f * grey, overcast);
-        layer->underside[k] = mixed(0.5f * daylight[k] + 0.35f * light->horizon[k], 2.3f * grey, overcast);
+        layer->sunlight[k] = light->cloud[k] * (1 - overcast * (0.3f + 0.6f * gloom));
+        layer->skylight[k] = mixed(0.75f * light->ambient[k] + 0.12f * light->horizon[k], 1.3f * grey, overcast);
+        layer->underside[k] = mixed(0.3f * daylight[k] + 0.3f * light->ambient[k] + 0.2f * light->horizon[k], 2.4f * grey, overcast);
         light->ambient[k] = mixed(light->ambient[k], 1.6f * grey, overcast);
         light->horizon[k] = mixed(light->horizon[k], 1.35f * grey, overcast);
         light->afterglow[k] = mixed(light->afterglow[k], 1.45f * grey, overcast * (0.85f + 0.15f * gloom));

@@ -14,13 +14,13 @@ void trn_clear_sky(const trn_shading *s, const vf direction[3], vf colour[3]) {
     vf root = v_exp2(-2.6f * v_positive(direction[2])), low = root * root, side = sunward(s, direction);
     vf halo = v_positive(dot(direction, light->to_light));
     V_UNROLL for (int i = 0; i < 4; i++) halo *= halo;
-    halo = 0.05f * halo + 0.2f * (halo * halo) * (halo * halo) * (halo * halo);
+    halo = 0.04f * halo + 0.16f * (halo * halo) * (halo * halo) * (halo * halo);
     // The afterglow is red at the horizon, and turns through yellow to a pale green before the blue above it.
-    vf glows[] = {low * low * (0.45f + 0.55f * root), low * root, low * low * low};
+    vf glows[] = {low * low * (0.2f + 0.8f * low), low * (0.25f + 0.75f * root), low * low * low};
     vf haze = low * (0.35f + 0.65f * low * low);
     EACH(k)
     colour[k] = light->zenith[k] + (light->horizon[k] - light->zenith[k]) * haze +
-                (light->afterglow[k] - light->horizon[k]) * side * glows[k] + light->direct[k] * halo;
+                (light->afterglow[k] - light->horizon[k]) * side * glows[k] + (0.6f * light->direct[k] + 0.4f * light->direct[k ? k : 1]) * halo;
 }
 
 // The first `count` planes of a picture of clouds. `place` is in texels.
