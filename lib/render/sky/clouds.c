@@ -13,7 +13,7 @@ static const float LOWEST_RISE = -0.004f;
 
 static float growth_for(const trn_cloud_tables *tables, double cover) {
     // From the ground the clouds' sides hide more of the sky than their bases do.
-    double steps = TRN_COVER_STEPS * cover * (0.15 + 0.85 * cover);
+    double steps = TRN_COVER_STEPS * cover * (0.25 + 0.75 * cover);
     int step = (int)fmin(steps, TRN_COVER_STEPS - 1);
     double growth = tables->growths[step] + (steps - step) * (tables->growths[step + 1] - tables->growths[step]);
     // The last clouds dissolve, and the last gaps close.

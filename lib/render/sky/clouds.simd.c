@@ -53,10 +53,15 @@ V_INLINE cloud_sample sample_cloud(const trn_cloud_layer *layer, const vf place[
     vi is_near = is_open & (dome > -1.4f * all);
     cloud_sample own = {.crest = v_all(all), .frayed = v_smoothstep(480, 60, place[2] + 0.8f * v_positive(outline))};
     if (v_any(is_near)) {
-        billows = v_where(is_near, billow_at(layer, place, 0)) + shown_billow(layer, place, 1, footprint, is_near);
+        vf large = v_where(is_near, billow_at(layer, place, 0)), middling = shown_billow(layer, place, 1, footprint, is_near);
+ billows = large + middling;
         vi is_close = is_near & (dome + billows > -3 * fine);
-        vf small = shown_billow(layer, place, 2, footprint, is_close) + shown_billow(layer, place, 3, footprint, is_close);
-        billows += small * (1 + 1.3f * own.frayed);
+        // Where a cloud frays, the larger billows draw the smaller out into wisps.
+        vf drawn[3] = {place[0] + 1.9f * own.frayed * middling, place[1] + own.frayed * (large - middling), place[2]};
+        vf small = shown_billow(layer, drawn, 2, footprint, is_close);
+        drawn[2] += 1.6f * own.frayed * small;
+        small += shown_billow(layer, drawn, 3, footprint, is_close);
+        billows += small * (1 + 0.7f * own.frayed);
         own.crest = v_select(is_near, v_where(~is_close, v_all(fine)), own.crest);
     }
     own.inside = above_base(layer, dome + billows, place[2], billows);
@@ -161,7 +166,7 @@ static void light_cloud(const trn_cloud_layer *layer, const cloud_ray *r, vf dis
     place_at(r, distance, place);
     vf outline = outline_at(layer, place), path = light_path(layer, place, distance * r->spread, outline, billows);
     vf onward = dot(r->direction, layer->to_light), peak = v_exp2(14 * (onward - 1));
-    vf sun = (0.42f + 2.2f * peak) * v_exp2(path * (-1.0f / 42)) + (0.22f + 0.1f * peak) * v_exp2(path * (-1.0f / 170)) +
+    vf sun = (0.55f + 2.2f * peak) * v_exp2(path * (-1.0f / 42)) + (0.22f + 0.1f * peak) * v_exp2(path * (-1.0f / 170)) +
              0.075f / (1 + path * (1.0f / 350));
     // Hollows between billows see less of the sky. Under a base it is the other way: thin cloud lets more through.
     vf bulge = billows[0] * (1.0f / 900) + billows[1] * (1.0f / 260) + billows[2] * (1.0f / 110);
