@@ -63,7 +63,9 @@ V_INLINE vf veil_along(const trn_shading *s, const ray *r) {
                    (s->camera.eye[k] + layer->offset[k] + layer->laps[k]);
     vf curtains = noise_2d(place[0] * (1.0f / 700), place[1] * (1.0f / 700), 31).value +
                   0.4f * noise_2d(place[0] * (1.0f / 150), place[1] * (1.0f / 150), 32).value;
-    return s->sky->veil * distance * (1 + 0.7f * curtains * v_smoothstep(0, far, distance));
+    // The eye still makes out the clouds overhead, so the veil is thinned there.
+    vf thinned = 1 - 0.8f * v_smoothstep(0.01f, 0.2f, rise);
+    return s->sky->veil * thinned * distance * (1 + 0.9f * curtains * v_smoothstep(0, far, distance));
 }
 
 // Blue scatters first, so far hills turn blue before they fade into the horizon. Returns what is left of the green.

@@ -20,7 +20,7 @@ typedef struct {
     float chance;  // that a cell has one
     float shutter; // how long it is open
     float flutter; // how far one swings aside
-    float opacity, colour[3];
+    float opacity, least_cell, colour[3];
 } particle_kind;
 
 // One size in one shell.
@@ -38,9 +38,9 @@ static particle_kind rain_of_size(const trn_shading *shading, int size) {
     static const double HALF_FULL[SIZES] = {3, 12, 50}; // mm/h
     const trn_light *light = &shading->light;
     double rain = shading->weather->rain;
-    particle_kind kind = {DIAMETERS[size], SPEEDS[size], (float)(rain / (rain + HALF_FULL[size])), 1.0f / 60, 0, 0.42f};
+    particle_kind kind = {DIAMETERS[size], SPEEDS[size], (float)(rain / (rain + HALF_FULL[size])), 1.0f / 60, 0, 0.2f, 0.3f};
     for (int k = 0; k < 3; k++)
-        kind.colour[k] = 1.25f * light->ambient[k] + 0.1f * light->direct[k];
+        kind.colour[k] = 1.15f * light->ambient[k] + 0.1f * light->direct[k];
     return kind;
 }
 
@@ -50,9 +50,9 @@ static particle_kind snow_of_size(const trn_shading *shading, int size) {
     const trn_light *light = &shading->light;
     double snow = shading->weather->snowfall;
     particle_kind kind = {DIAMETERS[size], SPEEDS[size], (float)(snow / (snow + HALF_FULL[size])),
-                          1.0f / 400,      0.05f,        1.5f};
+                          1.0f / 400,      0.05f, 1.15f, 0.27f};
     for (int k = 0; k < 3; k++)
-        kind.colour[k] = 1.6f * light->ambient[k] + 0.15f * light->direct[k];
+        kind.colour[k] = 1.15f * light->ambient[k] + 0.15f * light->direct[k];
     return kind;
 }
 
@@ -96,7 +96,7 @@ static bool find_particle(const trn_shading *shading, const lattice *grid, const
     }
     if (!trn_project_streak(shading, from, to, 0.7f * size * kind->diameter, streak))
         return false;
-    streak->opacity = kind->opacity * (0.5f + 0.5f * share_of(hash, 5));
+    streak->opacity = kind->opacity * (0.3f + 0.9f * share_of(hash, 5) * share_of(hash, 5));
     soften(shading, streak);
     streak->opacity *= (float)shown;
     return streak->at[2] < shading->sky->clouds.base;
@@ -120,7 +120,7 @@ static trn_status add_shell(trn_job *job, const trn_shading *shading, const part
     const double zoom = shading->sky->zoom, wind = LOW_WIND * shading->look->wind;
     lattice grid = {kind, NEAREST_SHELL * trn_pow(SHELL_RATIO, shell) * fmax(zoom, 1)};
     // A wide lens sees more of each shell, so its cells are larger.
-    grid.cell = fmax(0.1 * grid.near * trn_pow(zoom, -2.0 / 3), 0.2);
+    grid.cell = fmax(0.085 * grid.near * trn_pow(zoom, -2.0 / 3), kind->least_cell);
     grid.key = trn_hash_real((uint64_t)shell, kind->diameter);
     for (int k = 0; k < 3; k++) {
         grid.velocity[k] = k < 2 ? (float)(wind * shading->downwind[k]) : -kind->speed;

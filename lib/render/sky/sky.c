@@ -76,14 +76,14 @@ static float mixed(float from, float to, float share) {
 
 // Lights the clouds, and then turns the light under them grey and even. `gloom` is 1 under the darkest storm.
 static void spread_light(float gloom, trn_cloud_layer *layer, float under_clouds, trn_light *light) {
-    static const float GREY[3] = {0.93f, 1, 1.11f};
+    static const float GREY[3] = {0.91f, 1.01f, 1.1f};
     float daylight[3], overcast = layer->overcast * under_clouds;
     for (int k = 0; k < 3; k++)
         daylight[k] = light->ambient[k] + 0.2f * light->direct[k] * light->to_light[2];
-    float brightness = trn_luminance(daylight) * (1 - 0.55f * gloom);
+    float brightness = trn_luminance(daylight) * (1 - 0.65f * gloom);
     for (int k = 0; k < 3; k++) {
         // A little of the hour's colour gets through.
-        float grey = mixed(brightness * GREY[k], daylight[k] * (1 - 0.55f * gloom), 0.25f);
+        float grey = mixed(brightness * GREY[k], daylight[k] * (1 - 0.65f * gloom), 0.25f);
         layer->to_light[k] = light->to_cloud_light[k];
         layer->sunlight[k] = light->cloud[k] * (1 - overcast * (0.3f + 0.6f * gloom));
         layer->skylight[k] = mixed(0.75f * light->ambient[k] + 0.12f * light->horizon[k], 1.3f * grey, overcast);
@@ -123,7 +123,7 @@ static void set_precipitation(const trn_weather_params *weather, const trn_light
     sky->wetness = (float)(weather->rain / (weather->rain + 1));
     sky->dusting = (float)(weather->snowfall / (weather->snowfall + 0.6)) * (1 - sky->wetness);
     for (int k = 0; k < 3; k++)
-        sky->veil_colour[k] = light->horizon[k] * (0.85f + 0.35f * sky->dusting);
+        sky->veil_colour[k] = light->horizon[k] * (0.75f + 0.45f * sky->dusting);
 }
 
 trn_status trn_update_sky(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading) {
@@ -139,7 +139,7 @@ trn_status trn_update_sky(trn_job *job, trn_renderer *renderer, const trn_render
                                .overcast = (float)trn_smoothstep(0.55, 1, cover)};
     if (layer->tables)
         trn_place_clouds(shading, cover, sky->subject, sky->first_light, layer);
-    double storm = weather->rain + 2 * weather->snowfall + 20 * fmin(weather->lightning, 1);
+    double storm = weather->rain + weather->snowfall + 20 * fmin(weather->lightning, 1);
     spread_light((float)(storm / (storm + 12)), layer, (float)trn_smoothstep(layer->base + 1000, layer->base, eye),
                  &shading->light);
     add_lightning(now, shading);

@@ -28,6 +28,6 @@ typedef struct trn_sky {
     trn_strike strike;
 } trn_sky;
 
-static const float TRN_LIGHTNING_COLOUR[3] = {0.82f, 0.84f, 1.15f};
+static const float TRN_LIGHTNING_COLOUR[3] = {0.8f, 0.88f, 1.15f};
 
 #endif

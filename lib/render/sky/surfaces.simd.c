@@ -74,6 +74,9 @@ static void add_snow(const ray *r, vf amount, ground *g) {
     vf lies = level - 1.05f + 0.72f * amount + 0.3f * patches(r, 1.3f, 50);
     vf cover = v_where(amount > 0, v_smoothstep(-0.12f, 0.16f, lies) * v_min(6 * amount, v_all(1)));
     cover *= v_smoothstep(0.1f, 0, own->heat);
+    // Leaves and blades hold it in clumps, between which they show.
+    if (v_any(own->leafy > 0))
+        cover *= 1 - own->leafy * (1 - 0.8f * v_smoothstep(-0.3f, 0.5f, patches(r, 0.3f, 60)));
     EACH(k) {
         own->colour[k] = v_mix(own->colour[k], v_all(SNOW[k]), cover);
         own->normal[k] = v_mix(own->normal[k], g->level_normal[k], v_where(r->on_terrain & (cover > 0), 0.6f * cover));
