@@ -2,7 +2,28 @@
 #ifndef TRN_RENDER_GROUND_GROUND_H
 #define TRN_RENDER_GROUND_GROUND_H
 
+#include "render/ground/relief_map.h"
 #include "render/shading/shading.h"
+
+// There is a map for each kind of ground, and then one of the loose stones that lie on it.
+enum { TRN_STONES_MAP = TRN_GROUND_KINDS, TRN_DETAIL_MAPS };
+
+// The widths of a sample, in metres, at which the detail of rock and of all other ground has faded out.
+#define TRN_ROCK_SHOWS_TO 1.6f
+#define TRN_DETAIL_SHOWS_TO 0.16f
+
+typedef struct {
+    trn_relief_map map; // its heights are in texels
+    float metres;       // of a repeat
+    float spread;       // the mean distance of its heights from 0
+    float colour[3];    // the usual one of its kind
+} trn_detail_map;
+
+typedef struct trn_ground_detail {
+    trn_detail_map maps[TRN_DETAIL_MAPS];
+    // A bit for each map. One is drawn when a frame first shows it, and others read only what they would have drawn.
+    unsigned drawn, shown;
+} trn_ground_detail;
 
 // Once for all frames, and then for each, after its camera is aimed.
 trn_status trn_prepare_ground(trn_job *job, trn_renderer *renderer);

@@ -1,6 +1,8 @@
 // The ground's surface: samples the scene's planes, then adds procedural detail, strata, textures
 // and contours.
+#include "render/ground/ground.h"
 #include "materials/strata.h"
+#include "render/ground/banks.h"
 #include "render/ground/planes.h"
 
 // Octaves at fixed sizes, from those of a cell down to those of a pebble.
@@ -8,7 +10,9 @@ V_INLINE void find_detail(const trn_shading *s, const ray *r, ground *g, vf shif
     float cell = trn_minf(s->scene->cell_x, s->scene->cell_y), wavelength = 0.045f;
     while (wavelength < 0.9f * cell)
         wavelength *= 3;
-    for (int octave = 0; wavelength > 0.04f; octave++, wavelength /= 3) {
+    // The detail maps hold what is finer.
+    float finest = s->ground ? 0.4f : 0.04f;
+    for (int octave = 0; wavelength > finest; octave++, wavelength /= 3) {
         vf shown = v_where(r->on_terrain, detail_fade(r->footprint, wavelength));
         if (!v_any(shown > 0))
             break;
@@ -67,11 +71,17 @@ V_INLINE void add_detail(const trn_heightfield *scene, const ray *r, ground *g) 
         contrast += g->kinds[k] * CONTRAST[k];
         relief += g->kinds[k] * RELIEF[k];
     }
+    // Where the detail maps show, noise only keeps them from looking even.
+    vf noisy = scene->detail ? 1 - 0.6f * v_smoothstep(TRN_DETAIL_SHOWS_TO, 0.3f * TRN_DETAIL_SHOWS_TO, r->footprint)
+                             : v_all(1);
+    contrast *= noisy;
+    relief *= noisy;
     vf outlined = 0.4f * g->kinds[TRN_STONY] * g->stones + 0.45f * g->kinds[TRN_BUSHY] * g->crowns;
     // Where grass is lighter it is also drier.
     EACH(k)
     g->own.colour[k] *= v_max(
-        1 + dry * (outlined + g->mottle * (contrast + (k == 0 ? 0.25f : 0) * g->kinds[TRN_GRASSY])), v_all(0.25f));
+        1 + dry * (noisy * noisy * outlined + g->mottle * (contrast + (k == 0 ? 0.25f : 0) * g->kinds[TRN_GRASSY])),
+        v_all(0.25f));
     vf outward = g->bump[0] * g->own.normal[0] + g->bump[1] * g->own.normal[1] + g->bump[2] * g->own.normal[2];
     EACH(k) g->own.normal[k] -= dry * relief * (g->bump[k] - outward * g->own.normal[k]);
 }
@@ -119,21 +129,45 @@ V_INLINE void add_contours(const trn_shading *s, ground *g) {
     EACH(k) g->own.colour[k] = v_mix(g->own.colour[k], v_all(CONTOUR_COLOUR[k]), line);
 }
 
-void trn_read_ground(const trn_shading *s, const all_mips *mips, const ray *r, ground *g) {
+// `is_bed` asks for the detail under water too.
+static void read_ground(const trn_shading *s, const all_mips *mips, const ray *r, bool is_bed, ground *g) {
     const trn_heightfield *scene = s->scene;
-    vf shift[2] = {0};
-    g->stones = g->crowns = g->mottle = v_all(0);
+    cover_site site = {{r->at[0], r->at[1], r->at[2]}};
+    g->stones = g->crowns = g->mottle = g->relief = g->depth = v_all(0);
+    g->inland = (inland_water){0};
     EACH(k) g->bump[k] = v_all(0);
     if (!scene->false_colour)
-        find_detail(s, r, g, shift);
-    read_planes(s, mips, r, shift, g);
+        find_detail(s, r, g, site.shift);
+    read_planes(s, mips, r, site.shift, g);
     EACH(k) g->level_normal[k] = g->own.normal[k];
+    site.at[2] = s->camera.parallel ? g->height : site.at[2];
+    if (scene->inland)
+        trn_find_banks(s, r, &site, g);
     if (s->contours > 0)
         add_contours(s, g);
     if (!v_any(r->on_terrain))
         return;
     g->own.shine = v_where(r->on_terrain, g->kinds[TRN_GLOSSY] * (1 - g->wet));
     add_detail(scene, r, g);
+    vf bare = 1 - g->wet;
+    for (int i = 0; i < scene->textures.count; i++)
+        bare -= g->textured[i];
+    vi shows = r->on_terrain &
+               (r->footprint < v_select(g->kinds[TRN_ROCKY] > 0, v_all(TRN_ROCK_SHOWS_TO), v_all(TRN_DETAIL_SHOWS_TO)));
+    site.shown = v_where(shows & (is_bed ? shows : g->depth < 0.6f), v_positive(bare));
+    site.washed = trn_washed_share(s, site.at[2]);
+    if (s->ground && s->ground->shown && v_any(site.shown > 0))
+        trn_add_covers(s, r, &site, g);
     if (scene->textured)
         add_textures(s, mips, r, g);
+    if (!is_bed && s->waters)
+        trn_wet_shores(s, r, &site, g);
+}
+
+void trn_read_ground(const trn_shading *s, const all_mips *mips, const ray *r, ground *g) {
+    read_ground(s, mips, r, false, g);
+}
+
+void trn_read_bed(const trn_shading *s, const all_mips *mips, const ray *r, ground *g) {
+    read_ground(s, mips, r, true, g);
 }

@@ -1,13 +1,106 @@
-// What the ground needs for its detail near the camera.
+// Draws the detail maps of the kinds of ground that a frame shows from near by. They are the textures that exports get.
 #include "render/ground/ground.h"
+
 #include "render/renderer.h"
+#include "scene/textures/details.h"
+
+#include <string.h>
+
+// The linear colour of a kind that the terrain has no material of, such as the gravel of its rivers.
+static const float STONE_GRAY[3] = {0.25f, 0.23f, 0.19f};
 
 trn_status trn_prepare_ground(trn_job *job, trn_renderer *renderer) {
-    (void)job, (void)renderer;
+    trn_heightfield *scene = &renderer->scene;
+    if (!scene->covers)
+        return TRN_OK;
+    TRN_NEW(job, scene->detail, 1);
+    renderer->shading.ground = scene->detail;
+    for (int i = 0; i < TRN_DETAIL_MAPS; i++) {
+        trn_detail_map *own = &scene->detail->maps[i];
+        const trn_material *material = &scene->kind_materials[i == TRN_STONES_MAP ? TRN_GROUND_SCREE : i];
+        own->metres = (i == TRN_STONES_MAP ? &trn_loose_stones_recipe : &trn_detail_recipes[i])->metres;
+        for (int k = 0; k < 3; k++)
+            own->colour[k] = (float)trn_clampd(material->name[0] ? material->colour[k] : STONE_GRAY[k], 0.02, 0.85);
+        TRN_TRY(trn_new_relief_map(job, TRN_DETAIL_SIDE, true, &own->map));
+    }
     return TRN_OK;
 }
 
+static unsigned kinds_in_cell(const trn_heightfield *scene, int64_t cell) {
+    unsigned kinds = scene->inland && scene->inland[cell] ? 1U << TRN_GROUND_GRAVEL : 0;
+    for (uint32_t cover = scene->covers[cell]; cover; cover >>= TRN_COVER_BITS)
+        kinds |= 1U << (cover & ((1U << TRN_KIND_BITS) - 1));
+    return kinds;
+}
+
+// The kinds of ground that samples narrower than `width` metres may show, by a grid of places around the eye.
+static unsigned kinds_in_reach(const trn_shading *s, double width) {
+    enum { STEPS = 160 };
+    const unsigned surround = 1U << TRN_GROUND_ROCK | 1U << TRN_GROUND_SCREE | 1U << TRN_GROUND_SOIL |
+                              1U << TRN_GROUND_GRASS | 1U << TRN_GROUND_SAND;
+    const trn_heightfield *scene = s->scene;
+    const float *eye = s->camera.eye;
+    double reach = width * s->camera.focal;
+    unsigned kinds = 0;
+    if (s->camera.parallel && s->step[0] > width)
+        return 0;
+    reach = s->camera.parallel ? 0.75 * trn_heightfield_extent(scene) : reach;
+    for (int i = 0; i < STEPS * STEPS; i++) {
+        // The places crowd toward the eye.
+        int row = i / STEPS;
+        double across = 2.0 * (i % STEPS) / STEPS - 1, down = 2.0 * row / STEPS - 1;
+        double east = reach * across * fabs(across), south = reach * down * fabs(down);
+        int64_t cell = trn_heightfield_cell(scene, eye[0] + east, eye[1] + south);
+        double up = s->camera.parallel ? 0 : scene->heights[cell] - eye[2];
+        bool is_around = fabs(2 * (eye[0] + east) / trn_heightfield_span(scene, 0) - 1) > 1 ||
+                         fabs(2 * (eye[1] + south) / trn_heightfield_span(scene, 1) - 1) > 1;
+        if (east * east + south * south + up * up < reach * reach)
+            kinds |= kinds_in_cell(scene, cell) | (is_around && !s->camera.parallel ? surround : 0);
+    }
+    return kinds;
+}
+
+static void draw_map(const trn_job *job, int index, trn_canvas *canvas, trn_detail_map *own) {
+    const trn_detail_recipe *recipe = index == TRN_STONES_MAP ? &trn_loose_stones_recipe : &trn_detail_recipes[index];
+    trn_draw_detail(job, recipe, own->colour, trn_hash(1, (uint64_t)index), canvas);
+    trn_detail_means means = TRN_PICK(job, trn_canvas_kernels)->measure(canvas);
+    trn_relief_source source = {canvas->height, index == TRN_STONES_MAP ? 0 : means.height, 1,
+                                recipe->finish.steepness};
+    for (int k = 0; k < 3; k++) {
+        source.colours[k] = canvas->colour[k];
+        source.per_colour[k] = 1 / means.colour[k];
+    }
+    own->spread = means.spread;
+    trn_fill_relief_map(job, &source, &own->map);
+}
+
+static trn_status draw_maps(trn_job *job, unsigned wanted, trn_ground_detail *detail) {
+    int indices[TRN_DETAIL_MAPS], count = 0;
+    for (; wanted; wanted &= wanted - 1)
+        indices[count++] = __builtin_ctz(wanted);
+    int canvas_count = (int)trn_min(job->threads, count);
+    trn_canvas *canvases;
+    TRN_TRY(trn_new_canvases(job, canvas_count, &canvases));
+#pragma omp parallel for num_threads(job->threads)
+    for (int first = 0; first < canvas_count; first++)
+        for (int i = first; i < count && !trn_is_cancelled(job); i += canvas_count)
+            draw_map(job, indices[i], &canvases[first], &detail->maps[indices[i]]);
+    trn_free(job, canvases);
+    return trn_check_cancelled(job);
+}
+
 trn_status trn_update_ground(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading) {
-    (void)job, (void)renderer, (void)now, (void)shading;
+    const unsigned rock = 1U << TRN_GROUND_ROCK;
+    const unsigned stony = rock | 1U << TRN_GROUND_SCREE | 1U << TRN_GROUND_GRAVEL | 1U << TRN_GROUND_LAVA;
+    trn_ground_detail *detail = renderer->scene.detail;
+    (void)now;
+    if (!detail)
+        return TRN_OK;
+    detail->shown = kinds_in_reach(shading, TRN_DETAIL_SHOWS_TO);
+    detail->shown |= detail->shown & stony ? 1U << TRN_STONES_MAP : 0;
+    detail->shown |= kinds_in_reach(shading, TRN_ROCK_SHOWS_TO) & rock;
+    if (detail->shown & ~detail->drawn)
+        TRN_TRY(draw_maps(job, detail->shown & ~detail->drawn, detail));
+    detail->drawn |= detail->shown;
     return TRN_OK;
 }

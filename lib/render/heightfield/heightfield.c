@@ -13,6 +13,7 @@ typedef struct {
     trn_surface surface;
     const trn_colouring *colouring;
     float exaggeration;
+    bool has_close_ups;
     int textured[TRN_MOST_TEXTURES]; // materials
     int water;                       // the layer, or -1
     trn_raster cells;
@@ -147,11 +148,48 @@ static bool may_show_close_ups(const trn_header *header, const trn_render_params
     return header->width * header->height <= SMALL_MAP_CELLS || (is_placed && params->picture.kind == TRN_VIEW);
 }
 
-static trn_status prepare_covers(trn_job *job, const trn_materials *materials, trn_heightfield *scene) {
-    TRN_NEW(job, scene->covers, scene->mips[1].first);
+static void note_materials(const trn_materials *materials, trn_heightfield *scene) {
     for (int i = materials->material_count; i-- > 0;)
         scene->kind_materials[materials->items[i].kind] = materials->items[i];
-    return TRN_OK;
+    memcpy(scene->rock, scene->kind_materials[TRN_GROUND_ROCK].colour, sizeof scene->rock);
+}
+
+// Streets belong to the material of rock, but must lie flat.
+static void pave_streets(const trn_job *job, const builder *work, int streets) {
+    const trn_heightfield *scene = work->scene;
+    const uint32_t rough = 0xffU << trn_structure_shift(TRN_ROCKY) | 0xfU << trn_structure_shift(TRN_STONY);
+    const uint32_t road = ((1U << TRN_COVER_BITS) - (1U << TRN_KIND_BITS)) | TRN_GROUND_ROAD;
+#pragma omp parallel for num_threads(job->threads)
+    for (int64_t y = 0; y < work->cells.rect.h; y++) {
+        if (trn_is_cancelled(job))
+            continue;
+        float *row = trn_scratch_mine(&work->patches);
+        trn_decode(job, trn_coding_of(&work->surface.header, streets), trn_raster_at(&work->cells, streets, 0, y),
+                   work->cells.rect.w, row);
+        for (int64_t x = 0, at = y * scene->mips[0].stride; x < work->cells.rect.w; x++, at++) {
+            scene->kinds[at] &= row[x] > 0.05f ? ~rough : ~0U;
+            scene->covers[at] = row[x] > 0.36f ? road : scene->covers[at];
+        }
+    }
+}
+
+static trn_status prepare_close_ups(trn_job *job, const trn_header *header, const builder *work) {
+    int streets = trn_find_layer(header, "streets");
+    if (streets >= 0)
+        pave_streets(job, work, streets);
+    return trn_add_inland_water(job, header, &work->cells, work->scene);
+}
+
+// The layers that are read besides those of the materials.
+static trn_layer_set further_layers(const trn_header *header, const builder *work) {
+    static const char *const NAMES[] = {"burn", "arrival", "flame", "lake", "streets"};
+    trn_layer_set layers = trn_only(work->water);
+    for (int i = 0; i < TRN_COUNT(work->colouring->layers); i++)
+        layers |= trn_only(work->colouring->layers[i]);
+    // The last two serve only close-ups.
+    for (int i = 0; i < TRN_COUNT(NAMES) - (work->has_close_ups ? 0 : 2); i++)
+        layers |= trn_only(trn_find_layer(header, NAMES[i]));
+    return layers;
 }
 
 trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_surface_params *surface,
@@ -163,12 +201,12 @@ trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_su
     // The scar is drawn over the ground as it was, so that any moment of the fire can be shown.
     trn_surface_params unburnt = *surface;
     unburnt.materials.without_scars = true;
-    bool has_close_ups = !colouring->count && may_show_close_ups(header, params);
     TRN_TRY(trn_reserve(job, trn_heightfield_bytes(header)));
     TRN_NEW(job, work, 1);
     *work = (builder){.scene = scene,
                       .colouring = colouring,
                       .exaggeration = exaggeration,
+                      .has_close_ups = !colouring->count && may_show_close_ups(header, params),
                       .water = !colouring->count ? trn_find_layer(header, "water") : -1};
     *scene = (trn_heightfield){(float)header->place.cell_x, (float)header->place.cell_y,
                                .false_colour = colouring->count > 0};
@@ -180,12 +218,7 @@ trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_su
     TRN_TRY(trn_reserve_patches(job, &work->surface, &work->patches));
     TRN_TRY(trn_scratch_reserve(job, &work->patches, header->width));
     TRN_TRY(trn_load(job, terrain, trn_bounds(header),
-                     trn_surface_layers(&work->surface) | trn_only(colouring->layers[0]) |
-                         trn_only(colouring->layers[1]) | trn_only(colouring->layers[2]) | trn_only(work->water) |
-                         trn_only(has_close_ups ? trn_find_layer(header, "lake") : -1) |
-                         trn_only(trn_find_layer(header, "flame")) | trn_only(trn_find_layer(header, "burn")) |
-                         trn_only(trn_find_layer(header, "arrival")),
-                     &work->cells));
+                     trn_surface_layers(&work->surface) | further_layers(header, work), &work->cells));
     if (scene->false_colour && isnan(colouring->low)) {
         find_extremes(job, work, colouring->layers[0], extremes);
         colouring->low = extremes[0];
@@ -198,13 +231,15 @@ trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_su
     scene->sea =
         extremes[0] < trn_sea_level(header) && !scene->false_colour ? trn_sea_level(header) * exaggeration : -INFINITY;
     TRN_TRY(allocate_planes(job, header, scene));
-    TRN_TRY(has_close_ups ? prepare_covers(job, &work->surface.materials, scene) : TRN_OK);
+    if (work->has_close_ups)
+        TRN_NEW(job, scene->covers, scene->mips[1].first);
+    note_materials(&work->surface.materials, scene);
     for (int64_t y = 0; y < header->height; y += ROWS) {
         TRN_TRY(build_band(job, work, (trn_rect){0, y, header->width, trn_min(ROWS, header->height - y)}));
         TRN_TRY(trn_progress(job, "preparing", (double)trn_min(y + ROWS, header->height) / (double)header->height));
     }
     TRN_TRY(scene->false_colour ? TRN_OK : trn_add_scars(job, header, &work->cells, scene));
-    TRN_TRY(has_close_ups ? trn_add_inland_water(job, header, &work->cells, scene) : TRN_OK);
+    TRN_TRY(work->has_close_ups ? prepare_close_ups(job, header, work) : TRN_OK);
     trn_raster_free(job, &work->cells);
     trn_field_free(job, &work->heights);
     TRN_TRY(trn_deepen_level_sea(job, exaggeration, scene));

@@ -53,9 +53,10 @@ typedef struct {
     float cell_x, cell_y;
     float sea; // -infinity if none is to be seen
     float lowest, highest;
-    // Past its edge the map is mirrored, and sinks to `base` over `rim` metres. That is 0 for an island and infinite
-    // for a terrain without end.
-    float base, rim, plain[3];     // `plain` is the colour there
+    // Past its edge the map blends into its surround over `rim` metres. That is 0 for an island, whose sea floor drops
+    // to `base`, and infinite for a mirrored terrain.
+    float base, rim;
+    float rock[3];                 // the linear colour of the terrain's rock, or 0
     struct trn_surround *surround; // the new land around the map, or NULL
     bool false_colour;
     trn_bedding bedding;
@@ -123,7 +124,7 @@ bool trn_is_in_water(const trn_heightfield *scene, double x, double y);
 // The height at the centre of any cell, on the map or around it.
 float trn_land_height(const trn_heightfield *scene, int64_t column, int64_t row);
 
-// The share of its height above the base that ground keeps at a position.
+// The map's share in the ground at a position.
 float trn_heightfield_fade(const trn_heightfield *scene, double x, double y);
 
 // The least and the greatest height in a node of the tree, which may lie around the map.

@@ -1,14 +1,11 @@
 // Row kernels of the scene: packing cells into its planes, box-filtering mip levels, and a step of the shadow sweep.
-#include "render/heightfield/heightfield.h"
+#include "render/heightfield/inland.h"
 #include "simd/functions.h"
 #include "simd/simd.h"
 
 V_INLINE vi to_bits(vf share, int bits) {
     return v_to_int(v_clamp(share, 0, 1) * (float)((1 << bits) - 1) + 0.5f);
 }
-
-// The colour of deep fresh water, and how many times a metre of it halves the light from the bed.
-static const float DEEP_WATER[3] = {0.008f, 0.04f, 0.055f}, WATER_ABSORPTION[3] = {3.2f, 1.7f, 1.3f};
 
 // How far each kind of ground has each structure. Gloss comes from the roughness.
 static const float STRUCTURES[TRN_GROUND_KINDS][TRN_GLOSSY] = {
@@ -99,7 +96,7 @@ static void pack(const trn_surface_row *row, const trn_heightfield *scene) {
         for (int k = 0; k < 3; k++) {
             vf own = v_load_some(patch->colour[k] + from, left, 0);
             if (v_any(depth > 0))
-                own = v_mix(own, v_all(DEEP_WATER[k]), 1 - v_exp2(-WATER_ABSORPTION[k] * depth));
+                own = v_mix(own, v_all(TRN_DEEP_FRESH_WATER[k]), 1 - v_exp2(-TRN_FRESH_ABSORPTION[k] * depth));
             colour |= to_bits(v_sqrt(own), 8) << 8 * k;
         }
         vi normal = to_bits(0.5f - east * half, 10) | to_bits(0.5f - south * half, 10) << 10 | to_bits(wet, 4) << 20;

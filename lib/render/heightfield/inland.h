@@ -16,6 +16,9 @@ enum { TRN_SHARE_AT = 0, TRN_DEPTH_AT = 7, TRN_FLOW_AT = 14, TRN_RAPIDS_AT = 26,
 #define TRN_FLOW_STEP 0.125f
 enum { TRN_STILL_CODE = 1 << (TRN_FLOW_BITS - 1) };
 
+// The colour of deep fresh water, and how many times a metre of it halves the light from the bed.
+static const float TRN_DEEP_FRESH_WATER[3] = {0.008f, 0.04f, 0.055f}, TRN_FRESH_ABSORPTION[3] = {3.2f, 1.7f, 1.3f};
+
 // The share at the waterline, and those between which the ground comes down to the water's level.
 #define TRN_WATERLINE 0.33f
 #define TRN_BANK_TOP 0.04f

@@ -5,6 +5,15 @@
 #include "render/heightfield/inland.h"
 #include "render/heightfield/texels.h"
 
+// For a place on the map.
+V_INLINE void find_finest_texels(const trn_mip *finest, vf column, vf row, texel_spot *spot) {
+    vi left = v_to_int(column), top = v_to_int(row);
+    vi_store(spot->upper, top * finest->stride + left);
+    vi_store(spot->lower, (top + 1) * finest->stride + left);
+    spot->across = column - v_to_float(left);
+    spot->down = row - v_to_float(top);
+}
+
 // All is 0 where there is no lake or river near.
 typedef struct {
     vf share; // which is TRN_WATERLINE at the waterline

@@ -62,10 +62,8 @@ bool trn_find_inland_water(const trn_heightfield *scene, vf column, vf row, vi w
         return false;
     column = v_where(wanted, column);
     row = v_where(wanted, row);
-    vi left = v_to_int(column), top = v_to_int(row);
-    texel_spot spot = {.across = column - v_to_float(left), .down = row - v_to_float(top)};
-    vi_store(spot.upper, top * mip->stride + left);
-    vi_store(spot.lower, (top + 1) * mip->stride + left);
+    texel_spot spot;
+    find_finest_texels(mip, column, row, &spot);
     vf words[4], levels[4];
     gather_texels(scene->inland, &spot, words);
     V_UNROLL for (int k = 0; k < 4; k++) wanted &= (vi)words[k] != 0;
@@ -73,7 +71,7 @@ bool trn_find_inland_water(const trn_heightfield *scene, vf column, vf row, vi w
         return false;
     gather_texels(scene->levels, &spot, levels);
     vf root = blend_field(&spot, words, TRN_DEPTH_AT, TRN_FINE_BITS);
-    found->share = v_where(wanted, spline_of_shares(scene, left, top, &spot));
+    found->share = v_where(wanted, spline_of_shares(scene, v_to_int(column), v_to_int(row), &spot));
     found->level = v_where(wanted, blend_texels(&spot, levels));
     found->depth = v_where(wanted, TRN_DEEPEST_INLAND * root * root);
     found->rapids = v_where(wanted, blend_field(&spot, words, TRN_RAPIDS_AT, TRN_FLOW_BITS));

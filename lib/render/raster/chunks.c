@@ -2,11 +2,9 @@
 // splits the others until their quads are small enough on screen.
 #include "core/bulk.h"
 #include "render/raster/raster.h"
+#include "render/surround/rings.h"
 
 #include <string.h>
-
-// How far an endless terrain is drawn: at least so many metres, and so many times the map.
-static const double FARTHEST = 100000, MOST_MAPS = 12;
 
 // Finer than a cell, quads may be so many times as large as other quads: where the ground has relief of its own or a
 // bank, and where it is only smoothed.
@@ -113,7 +111,7 @@ static bool is_fine_enough(const picker *pick, int level, int64_t x, int64_t y) 
     // The land around the map is a backdrop.
     if (x < 0 || y < 0 || (double)x * across > trn_heightfield_span(scene, 0) ||
         (double)y * down > trn_heightfield_span(scene, 1))
-        needed /= 1.7;
+        needed /= 2.6;
     if (needed <= distance * (level > 0 ? 1 : ROUGH_QUADS))
         return true;
     if (level > 0 && !pick->keeps_unseen)
@@ -171,7 +169,7 @@ static trn_status pick_chunks(trn_job *job, const picker *pick, int level, int64
 static trn_status pick_from_top(trn_job *job, picker pick) {
     const trn_heightfield *scene = pick.scene;
     double cell = fminf(scene->cell_x, scene->cell_y), extent = trn_heightfield_extent(scene);
-    double reach = isinf(scene->rim) ? fmax(FARTHEST, MOST_MAPS * extent) : scene->rim + extent;
+    double reach = trn_land_reach(scene);
     *pick.chunks = (trn_chunks){0};
     // The places of vertices must stay exact as floats, far away and near the eye.
     double farthest = fmax(fabsf(pick.camera->eye[0]), fabsf(pick.camera->eye[1]));

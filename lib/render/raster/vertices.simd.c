@@ -2,7 +2,7 @@
 // a coarser one its vertices collapse onto that one's, so chunks of any levels join without cracks.
 #include "render/raster/vertices.h"
 
-#include "render/heightfield/smooth.h"
+#include "render/ground/faces.h"
 
 V_INLINE vi snapped(vi along, vi across, int32_t first, int32_t last) {
     vi levels = (first & (across == 0)) | (last & (across == TRN_CHUNK));
@@ -17,7 +17,7 @@ V_INLINE vf cell_heights(const trn_heightfield *scene, const trn_chunk *chunk, v
     return v_land_height(scene, column, row);
 }
 
-// Near the eye, the ground comes down to the level of lakes and rivers.
+// Near the eye, the ground comes down to the level of lakes and rivers, and rock and stones stand out of it.
 static void add_fine_shape(const trn_heightfield *scene, const trn_camera *camera, const trn_chunk *chunk, vf column,
                            vf row, vf at[3]) {
     vf squared = v_all(0);
@@ -30,6 +30,7 @@ static void add_fine_shape(const trn_heightfield *scene, const trn_camera *camer
         vf level = is_fine * v_smoothstep(TRN_BANK_TOP, TRN_BANK_FOOT, water.share);
         at[2] = v_select(level > 0, v_mix(at[2], water.level, level), at[2]);
     }
+    trn_displace_ground(scene, &water, spacing, at);
 }
 
 void trn_place_vertices(const trn_heightfield *scene, const trn_camera *camera, const trn_chunk *chunk,

@@ -43,7 +43,9 @@ void trn_reconstruct_ray(const trn_shading *s, const points *p, ray *r) {
 // The sea far from the map has no floor to read.
 V_INLINE void open_sea(ground *g) {
     g->own.sky = g->own.sun = v_all(1);
-    g->height = g->wet = v_all(0);
+    g->height = g->wet = g->depth = v_all(0);
+    EACH(k) g->level_normal[k] = v_all(0);
+    V_UNROLL for (int k = 0; k < TRN_STRUCTURES; k++) g->kinds[k] = v_all(0);
 }
 
 // Replaces the ground with the prop, in the lanes that show one. The ground's share of the sun stays.
@@ -97,6 +99,5 @@ void trn_find_surface(const trn_shading *s, const all_mips *mips, const prop_wor
     if (v_any(r->on_prop))
         read_props(s, r, words, &g->own);
     normalise(g->own.normal);
-    if (s->weather->rain > 0 || s->weather->snowfall > 0)
-        trn_add_weather(s, r, &g->own);
+    trn_apply_weather(s, r, g);
 }

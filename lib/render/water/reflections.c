@@ -11,7 +11,7 @@ static bool find_skyline(const trn_film *film, int32_t left, int32_t *skyline) {
     for (int32_t y = film->height - 1; y >= 0; y -= 2) {
         const float *nearness = film->planes[TRN_FILM_NEARNESS] + (int64_t)y * film->stride + left,
                     *mirror = film->planes[TRN_FILM_REFLECTANCE] + (int64_t)y * film->stride + left;
-        for (int32_t x = 0; x < count; x += 2) {
+        for (int32_t x = 0; x < count; x++) {
             wet |= mirror[x] > 0;
             skyline[x] = ((nearness[x] > 0) & (mirror[x] == 0)) ? y : skyline[x];
         }
@@ -19,7 +19,8 @@ static bool find_skyline(const trn_film *film, int32_t left, int32_t *skyline) {
     return wet;
 }
 
-trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *reflection) {
+trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *unused) {
+    (void)unused;
     int32_t *skyline;
     int wet = 0;
     TRN_NEW(job, skyline, film->stride + 2 * TRN_MAX_LANES);
@@ -30,6 +31,8 @@ trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, co
     TRN_TRY(trn_check_cancelled(job));
     if (!wet)
         return TRN_OK;
+    trn_film planes, *reflection = &planes;
+    TRN_TRY(trn_film_new(job, film->width, film->height, 4, reflection));
     float per_sample = (float)film->width / (float)camera.width;
     camera.focal *= per_sample;
     camera.centre_x *= per_sample;
@@ -42,5 +45,7 @@ trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, co
     for (int32_t y = 0; y < film->height; y++)
         if (!trn_is_cancelled(job))
             TRN_PICK(job, trn_reflection_kernels)->add_reflections(film, reflection, y);
+    for (int k = 0; k < 4; k++)
+        trn_free(job, reflection->planes[k]);
     return trn_check_cancelled(job);
 }

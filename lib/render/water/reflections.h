@@ -4,8 +4,11 @@
 
 #include "render/film/film.h"
 
+// Water that mirrors less than this share of the light gets no reflections.
+#define TRN_FAINTEST_MIRROR 0.01f
+
 typedef struct {
-    // A row of what the water reflects, at half the size: red, green, blue and coverage. `camera` is in pixels, and
+    // A row of what the water reflects: red, green, blue and coverage. `camera` is in pixels, and
     // `skyline` has each column's first row that is neither sky nor water.
     void (*trace_row)(const trn_film *film, const trn_camera *camera, const int32_t *skyline, int32_t y,
                       const trn_film *reflection);
@@ -14,7 +17,6 @@ typedef struct {
 
 TRN_DECLARE_KERNELS(trn_reflection_kernels);
 
-// `reflection` is scratch space.
-trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *reflection);
+trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *unused);
 
 #endif

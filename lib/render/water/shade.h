@@ -4,8 +4,12 @@
 
 #include "render/ground/shade.h"
 
+// The share of its albedo that ground keeps when it is wet.
+#define TRN_WET_ALBEDO 0.6f
+
 typedef struct {
     vf slope[2], height; // the height is from about -1 to 1
+    vf foam;             // the share that is white
     vf roughness;        // the mean square slope of waves too small to show
 } waves;
 

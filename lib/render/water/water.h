@@ -2,7 +2,24 @@
 #ifndef TRN_RENDER_WATER_WATER_H
 #define TRN_RENDER_WATER_WATER_H
 
+#include "render/ground/relief_map.h"
 #include "render/shading/shading.h"
+#include "scene/water/waves.h"
+
+// The maps of waves hold slopes in units of their root mean square, and heights in this many parts of theirs.
+#define TRN_WAVE_PARTS 16.0f
+
+typedef struct trn_waters {
+    trn_wave_band bands[TRN_WAVE_BANDS];
+    trn_relief_map waves[TRN_WAVE_BANDS];
+    bool is_raised[TRN_WAVE_BANDS]; // whether the frame is near enough to show a band, and has its map
+    trn_relief_map chop;            // of rivers
+    trn_relief_map lace;            // the cells of foam: its heights are spread evenly, and highest on their walls
+    float wave_height;              // the significant one, in metres
+    float whitecaps;                // the share of the sea that is white
+    float breaks_above;             // the height of a crest that breaks, in root mean squares
+    int floor_level;                // the mip level that gives the slope of a shore
+} trn_waters;
 
 // Once for all frames, and then for each, after its camera is aimed.
 trn_status trn_prepare_water(trn_job *job, trn_renderer *renderer);

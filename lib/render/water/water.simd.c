@@ -1,122 +1,214 @@
-// The sea, lakes and rivers: wave normals from noise, reflectance after Schlick's approximation,
-// exponential absorption with depth, and surf.
+// The sea, lakes and rivers: waves, the bed as it shows through them by refraction and absorption, foam, and the sky's
+// reflection by Schlick's approximation. Lengths are metres.
+#include "render/ground/ground.h"
 #include "render/sky/shade.h"
-#include "render/water/shade.h"
+#include "render/water/waves.h"
 
-static const float DEEP_SEA[3] = {0.002f, 0.022f, 0.042f},
-                   SEA_ABSORPTION[3] = {0.55f, 0.115f, 0.085f}; // halvings per metre
+// The colour of the deep sea, and how many times a metre of it halves the light from its floor.
+static const float DEEP_SEA[3] = {0.002f, 0.022f, 0.042f}, SEA_ABSORPTION[3] = {0.55f, 0.115f, 0.085f};
+// The colours of light that comes through a crest, of water that surf has stirred, and of foam.
+static const float CREST[3] = {0.004f, 0.05f, 0.038f}, STIRRED[3] = {0.13f, 0.2f, 0.17f}, FOAM = 0.8f;
+static const float REFRACTIVE_INDEX = 1.33f;
+// The share of the wind's long and short waves that a lake has.
+static const float LAKE_SWELL = 0.07f, LAKE_RIPPLES = 0.24f;
 
-// Each train of waves runs down the wind at the speed of its length. Gusts make some patches rougher than others.
-V_INLINE waves wave_slopes(const trn_shading *s, const ray *r, vf exposure) {
-    static const float LENGTHS[] = {70, 17, 4.3f, 1.1f, 0.3f}, SLOPES[] = {0.022f, 0.045f, 0.06f, 0.065f, 0.05f},
-                       TURNS[][2] = {{1, 0}, {0.92f, 0.39f}, {0.88f, -0.47f}, {0.96f, 0.28f}, {0.8f, -0.6f}};
-    const float *direction = s->downwind, clock = (float)s->look->clock, wind = (float)s->look->wind;
-    vf along = r->at[0] * direction[0] + r->at[1] * direction[1],
-       aside = r->at[1] * direction[0] - r->at[0] * direction[1],
-       blur = r->footprint / v_sqrt(v_max(-r->direction[2], v_all(0.004f)));
-    vf strength = exposure * (2.2f * wind / (wind + 6)) *
-                  (1 + 1.1f * detail_fade(blur, 500) * noise_2d(along * (1.0f / 900), aside * (1.0f / 420), 7).value);
-    waves own = {.roughness = v_all(2e-4f)};
-    for (int i = 0; i < TRN_COUNT(LENGTHS); i++) {
-        vf shown = detail_fade(blur, LENGTHS[i]), steepness = SLOPES[i] * strength;
-        own.roughness += (1 - shown * shown) * steepness * steepness;
-        if (!v_any(shown > 0))
-            continue;
-        float c = TURNS[i][0], n = TURNS[i][1], per_metre = 1 / LENGTHS[i];
-        noise_sample train =
-            noise_2d(1.6f * per_metre * (c * along + n * aside - 1.25f * sqrtf(LENGTHS[i]) * clock),
-                     0.7f * per_metre * (c * aside - n * along) + 0.1f * clock * sqrtf(per_metre), (uint32_t)i);
-        vf ahead = shown * steepness * (c * train.slope[0] - 0.5f * n * train.slope[1]),
-           beside = shown * steepness * (n * train.slope[0] + 0.5f * c * train.slope[1]);
-        own.slope[0] += ahead * direction[0] - beside * direction[1];
-        own.slope[1] += ahead * direction[1] + beside * direction[0];
-        own.height += shown * train.value;
-    }
-    return own;
-}
+// The water over a sample.
+typedef struct {
+    vf blur; // the width of the sample on level water
+    vf depth;
+    vf known;   // from 0 to 1: whether there is a bed to see
+    vf stirred; // by surf
+} water_column;
 
 // The sky and the sun's glitter as the water reflects them. Returns the reflectance.
 V_INLINE vf reflect_sky(const trn_shading *s, const ray *r, const waves *w, vf sun, vf sky[3]) {
     // Of waves too small to show, the eye sees more of the sides that face it.
-    vf tilt = v_sqrt(w->roughness),
-       facing = v_clamp(r->direction[0] * w->slope[0] + r->direction[1] * w->slope[1] - r->direction[2], 0, 1),
-       grazing = 1 - v_min(facing + 0.9f * tilt, v_all(1));
-    vf reflection[3] = {r->direction[0] - 2 * facing * w->slope[0], r->direction[1] - 2 * facing * w->slope[1],
-                        v_abs(r->direction[2] + 2 * facing)};
-    vf east = s->light.to_light[0] - r->direction[0], south = s->light.to_light[1] - r->direction[1],
-       up = s->light.to_light[2] - r->direction[2] + 1e-3f;
-    east = east / up + w->slope[0];
-    south = south / up + w->slope[1];
-    vf glitter = s->camera.parallel ? v_all(0)
-                                    : sun * v_min(0.012f / w->roughness, v_all(8)) *
-                                          v_exp2(-(east * east + south * south) / w->roughness);
-    reflection[2] += 1.3f * tilt;
+    vf tilt = v_sqrt(w->roughness), per_length = 1 / v_sqrt(1 + w->slope[0] * w->slope[0] + w->slope[1] * w->slope[1]);
+    vf facing = r->direction[0] * w->slope[0] + r->direction[1] * w->slope[1] - r->direction[2];
+    facing = v_clamp(facing * per_length, 0.01f, 1);
+    vf grazing = 1 - v_min(facing + 0.9f * tilt, v_all(1)), turned = 2 * facing * per_length;
+    vf reflection[3] = {r->direction[0] - turned * w->slope[0], r->direction[1] - turned * w->slope[1],
+                        v_abs(r->direction[2] + turned) + 1.3f * tilt};
     normalise(reflection);
+    vf calm = s->camera.parallel ? v_all(0) : v_smoothstep(0.2f, 0.03f, tilt), clouded[3] = {0};
     trn_clear_sky(s, reflection, sky);
-    vf clouded[3] = {sky[0], sky[1], sky[2]},
-       calm = v_smoothstep(0.09f, 0.02f, tilt) * v_smoothstep(6, 1, r->footprint);
-    if (!s->camera.parallel && v_any(calm > 0))
-        trn_add_clouds(s, r->at, reflection, 3, clouded);
-    EACH(k) sky[k] = v_mix(sky[k], clouded[k], calm) + glitter * s->light.direct[k];
+    if (v_any(calm > 0))
+        trn_clouded_sky(s, reflection, clouded);
+    // How far the slope is from the one that would mirror the sun.
+    vf per_up = 1 / v_max(s->light.to_light[2] - r->direction[2], v_all(1e-3f));
+    vf east = (s->light.to_light[0] - r->direction[0]) * per_up + w->slope[0];
+    vf south = (s->light.to_light[1] - r->direction[1]) * per_up + w->slope[1];
+    vf glitter = sun * v_min(0.012f / w->roughness, v_all(24)) * v_exp2(-(east * east + south * south) / w->roughness);
+    EACH(k) sky[k] = v_mix(sky[k], clouded[k], calm) + (s->camera.parallel ? 0 : s->light.direct[k]) * glitter;
     return 0.02f + 0.9f * (grazing * grazing) * (grazing * grazing) * grazing;
 }
 
-// Surf comes in bands toward the shore, and breaks up between them.
-V_INLINE vf foam_at(const trn_shading *s, const ray *r, const waves *w, vf depth) {
-    vf near_shore = v_smoothstep(1.1f, 0, depth + 0.7f * w->height),
-       bands = v_sin_turns(v_min(1.6f * depth, v_all(1e3f)) + 0.17f * (float)s->look->clock + 0.6f * w->height) *
-               detail_fade(r->footprint, 6);
-    return near_shore * near_shore * v_clamp(0.5f + 0.45f * bands + 5 * w->slope[0], 0, 1) *
-           trn_minf(0.3f + 0.12f * (float)s->look->wind, 1);
-}
-
-// Turns the ground in the lanes of `is_sea` into the water above it. Lakes have their colour already.
-V_INLINE void cover_with_sea(const trn_shading *s, const ray *r, const waves *w, vi is_sea, ground *g) {
+// An island's floor falls away toward the map's edge, so that the edge does not show.
+V_INLINE vf floor_known(const trn_shading *s, const ground *g) {
     const trn_heightfield *scene = s->scene;
-    // An island's floor falls away toward the map's edge, so that the edge does not show.
-    vf known;
     if (s->camera.parallel)
-        known = v_where(g->inset > -0.5f * trn_maxf(scene->cell_x, scene->cell_y), v_all(1));
-    else if (scene->rim > 0)
-        known = v_smoothstep(0, 0.3f, fade_at(scene, r->at[0], r->at[1]));
-    else
-        known = v_smoothstep(0, 0.04f * trn_heightfield_extent(scene), g->inset);
-    vf depth = v_clamp(scene->sea - g->height, 0, 1e4f), foam = known * foam_at(s, r, w, depth);
-    vf lapping =
-        v_where(~is_sea, g->wet * (1 - g->wet)) * v_clamp(0.25f + w->height, 0, 1) * detail_fade(r->footprint, 4);
-    EACH(k) {
-        vf sea = v_mix(v_mix(v_all(DEEP_SEA[k]), 0.62f * g->own.colour[k], known * v_exp2(-SEA_ABSORPTION[k] * depth)),
-                       v_all(0.7f), foam);
-        g->own.colour[k] =
-            v_select(is_sea, v_select(known > 0, sea, v_all(DEEP_SEA[k])), g->own.colour[k] + 0.5f * lapping);
-        g->own.normal[k] = v_select(is_sea, k < 2 ? -w->slope[k % 2] : v_all(1), g->own.normal[k]);
-    }
-    g->own.sky = v_select(is_sea, v_all(1), g->own.sky);
-    g->own.sun = v_select(is_sea, v_select(known > 0, v_mix(v_all(1), g->own.sun, known), v_all(1)), g->own.sun);
-    g->own.heat = v_where(~is_sea, g->own.heat);
-    g->wet = v_select(is_sea, 1 - v_where(known > 0, foam), g->wet);
+        return v_where(g->inset > -0.5f * trn_maxf(scene->cell_x, scene->cell_y), v_all(1));
+    return scene->rim > 0 ? v_all(1) : v_smoothstep(0, 0.04f * trn_heightfield_extent(scene), g->inset);
 }
 
-vf trn_water_nearness(const trn_shading *s, const vf direction[3], vf footprint, vf nearest) {
-    (void)footprint, (void)nearest;
-    return v_positive(direction[2] *
-                      (1 / trn_minf(trn_maxf(s->scene->sea, s->scene->base) - s->camera.eye[2], -0.01f)));
+static void add_surf(const trn_shading *s, const ray *r, const ground *g, vi in_surf, water_column *column, waves *w) {
+    const float step = 0.004f;
+    surf wave, deeper;
+    vf depth = s->scene->sea - g->height, slope = trn_shore_slope(s, r->at[0], r->at[1]);
+    trn_find_surf(s, r->at[0], r->at[1], depth, slope, &wave);
+    trn_find_surf(s, r->at[0], r->at[1], depth + step, slope, &deeper);
+    vf shown = detail_fade(r->footprint, 7), seaward[2];
+    vf rise = shown * (deeper.height - wave.height) / (step * v_max(g->level_normal[2], v_all(0.5f)));
+    vf per_slope = 1 / v_sqrt(1.0002f - g->level_normal[2] * g->level_normal[2]);
+    for (int k = 0; k < 2; k++) {
+        w->slope[k] += v_where(in_surf, v_clamp(rise * g->level_normal[k], -0.9f, 0.9f));
+        seaward[k] = g->level_normal[k] * per_slope;
+    }
+    // Foam rides in with a wave and drifts back out, and gathers at the water's edge.
+    vf carried = -1.3f * wave.broken * v_sin_turns(0.5f * wave.age) * v_sqrt(v_all(s->waters->wave_height));
+    vf edge =
+        v_smoothstep(0.03f, 0.004f, column->depth) * v_smoothstep(0.75f, 0.3f, wave.age) * detail_fade(r->footprint, 1);
+    vf share = v_max(v_mix(0.3f * wave.broken, wave.foam, shown), 0.85f * edge * wave.broken);
+    vf white = trn_foam_at(s->waters, r->at[0] - carried * seaward[0], r->at[1] - carried * seaward[1], column->blur,
+                           v_where(in_surf, share));
+    w->foam += v_where(in_surf, column->known * white);
+    w->height += v_where(in_surf, 1.5f * shown * wave.height * (1 - wave.broken) / s->waters->wave_height);
+    column->stirred = v_where(in_surf, column->known * 0.55f * wave.broken * v_smoothstep(0.02f, 0.5f, column->depth));
+}
+
+// Returns the depth of still water. Near by, the water's own is that between its waves and the smooth floor.
+static vf sound_sea(const trn_shading *s, const ray *r, const ground *g, vi is_sea, water_column *column) {
+    const trn_heightfield *scene = s->scene;
+    column->known = v_select(is_sea, floor_known(s, g), column->known);
+    vf still = v_select(column->known > 0, v_min(scene->sea - g->height, v_all(1e4f)), v_all(1e4f)), depth = still;
+    vi is_near = is_sea & (g->inset > 0) & (r->footprint < 0.3f * scene->cell_x) & (still < 12) &
+                 -(scene->covers && !s->camera.parallel);
+    if (v_any(is_near)) {
+        vf east = v_select(is_near, r->at[0] * (1 / scene->cell_x), v_all(1));
+        vf south = v_select(is_near, r->at[1] * (1 / scene->cell_y), v_all(1));
+        depth = v_select(is_near, r->at[2] - trn_smooth_heights(scene, east, south), depth);
+    }
+    column->depth = v_select(is_sea, v_positive(depth), column->depth);
+    return still;
+}
+
+// Waves focus the sun into a net of bright lines. Returns a factor whose mean is about 1.
+static vf caustics_at(const trn_shading *s, const ray *bed, const waves *w, vf depth) {
+    float clock = (float)s->look->clock, ruffled = trn_minf(0.25f + 0.25f * (float)s->look->wind, 1);
+    vf east = bed->at[0] + 0.25f * w->slope[0], south = bed->at[1] + 0.25f * w->slope[1];
+    noise_sample swirl = noise_2d(2.3f * east + (s->look->wind > 0 ? 0.5f * clock : 0), 2.3f * south, 47);
+    clock = s->look->wind > 0 ? clock : 0;
+    east += 0.06f * swirl.slope[0];
+    south += 0.06f * swirl.slope[1];
+    vf first = lace_at(s->waters, east - 0.17f * clock, south, bed->footprint, 0.27f);
+    vf second = lace_at(s->waters, south + 0.11f * clock, east + 0.09f * clock, bed->footprint, 0.39f);
+    first *= first * first;
+    second *= second * second;
+    vf strength =
+        ruffled * v_smoothstep(0.02f, 0.45f, depth) * v_smoothstep(9, 1.5f, depth) * detail_fade(bed->footprint, 0.12f);
+    return 1 + 1.3f * strength * (first * first + second * second - 0.28f);
+}
+
+// Replaces the ground by the bed where the refracted ray meets it, with its own detail.
+static void look_through(const trn_shading *s, const all_mips *mips, const ray *r, const waves *w, vi is_clear,
+                         vf depth, ground *g) {
+    ray bent = *r;
+    ground bed = {.inset = g->inset};
+    for (int k = 0; k < 2; k++)
+        bent.direction[k] = (r->direction[k] + (REFRACTIVE_INDEX - 1) * w->slope[k]) * (1 / REFRACTIVE_INDEX);
+    vf level = bent.direction[0] * bent.direction[0] + bent.direction[1] * bent.direction[1];
+    bent.direction[2] = -v_sqrt(v_max(1 - level, v_all(0.2f)));
+    vf length = v_where(is_clear, v_min(depth, v_all(3)) / -bent.direction[2]);
+    EACH(k) bent.at[k] += bent.direction[k] * length;
+    bent.on_terrain = is_clear;
+    bent.footprint *= 1 + 0.5f * length + 0.3f / v_max(-r->direction[2], v_all(0.1f));
+    trn_read_bed(s, mips, &bent, &bed);
+    vf caustics = caustics_at(s, &bent, w, depth);
+    EACH(k) {
+        vf colour = TRN_WET_ALBEDO * bed.own.colour[k] * v_mix(v_all(1), caustics, bed.own.sun);
+        g->own.colour[k] = v_select(is_clear, colour, g->own.colour[k]);
+        g->own.normal[k] = v_select(is_clear, bed.own.normal[k], g->own.normal[k]);
+    }
+    g->own.sky = v_select(is_clear, bed.own.sky, g->own.sky);
+    g->own.sun = v_select(is_clear, bed.own.sun, g->own.sun);
+}
+
+// Turns the ground's surface into the water that covers a share of it.
+static void cover_with_water(const ray *r, const waves *w, const water_column *column, vi is_sea, vf cover, ground *g) {
+    surface *own = &g->own;
+    vi is_covered = cover > 0;
+    // Fresh water is clearer from near by than the cells paint it, where it has to show from the air.
+    vf murk = 0.4f + 0.6f * v_smoothstep(0.05f, 0.6f, r->footprint), clear[3], foam = v_min(w->foam, v_all(1));
+    vf crest = v_where(is_sea, v_smoothstep(0, 1.2f, w->height) * v_smoothstep(-0.7f, -0.1f, r->direction[2]));
+    EACH(k) {
+        vf halvings = v_select(is_sea, v_all(SEA_ABSORPTION[k]), murk * TRN_FRESH_ABSORPTION[k]) * column->depth;
+        vf deep = v_select(is_sea, DEEP_SEA[k] + CREST[k] * crest, v_all(TRN_DEEP_FRESH_WATER[k]));
+        clear[k] = column->known * v_exp2(-halvings);
+        vf colour = v_select(column->known > 0, v_mix(deep, own->colour[k], clear[k]), deep);
+        colour = v_mix(v_mix(colour, v_all(STIRRED[k]), column->stirred), v_all(FOAM), foam);
+        own->colour[k] =
+            v_select(is_covered, v_select(cover < 1, v_mix(own->colour[k], colour, cover), colour), own->colour[k]);
+    }
+    // The bed keeps its shading as far as it shows.
+    vf hidden = cover * (1 - clear[0] * (1 - foam) * (1 - column->stirred));
+    vi has_bed = is_covered & (column->known > 0);
+    EACH(k) {
+        vf up = k < 2 ? -w->slope[k % 2] : v_all(1);
+        own->normal[k] = v_select(has_bed, v_mix(own->normal[k], up, hidden), v_select(is_covered, up, own->normal[k]));
+    }
+    own->sky = v_select(is_covered, v_mix(own->sky, v_all(1), hidden), own->sky);
+    own->shine = v_where(~is_sea, own->shine);
+    own->heat = v_where(~is_sea, own->heat);
+    g->wet = v_select(is_covered, cover * (1 - foam), g->wet);
 }
 
 void trn_read_water(const trn_shading *s, const all_mips *mips, const ray *r, ground *g, water *own) {
-    (void)mips;
-    own->waves = wave_slopes(s, r, v_select(own->is_sea, v_all(1), v_all(0.35f)));
-    cover_with_sea(s, r, &own->waves, own->is_sea, g);
+    waves *w = &own->waves;
+    *w = (waves){.roughness = v_all(2e-4f)};
+    vi is_sea = own->is_sea & own->is_water, is_inland = own->is_water & ~is_sea & (g->depth > 0);
+    water_column column = {.depth = g->depth, .known = v_all(1)};
+    column.blur = r->footprint * (0.8f + 0.4f * r->dither) / v_sqrt(v_sqrt(v_max(-r->direction[2], v_all(0.002f))));
+    vf swell = v_all(LAKE_SWELL), ripples = v_all(LAKE_RIPPLES), sun = g->own.sun;
+    if (v_any(is_sea)) {
+        vf still = sound_sea(s, r, g, is_sea, &column);
+        vi in_surf = is_sea & (still < surf_depth(s->waters)) & -(s->waters->wave_height > 0.01f);
+        swell = v_select(is_sea, 0.2f + 0.8f * swell_left(s->waters, still), swell);
+        ripples = v_select(is_sea, 0.2f + 0.8f * v_smoothstep(0, 0.5f, column.depth), ripples);
+        sun = v_select(is_sea, v_select(column.known > 0, v_mix(v_all(1), sun, column.known), v_all(1)), sun);
+        if (v_any(in_surf))
+            add_surf(s, r, g, in_surf, &column, w);
+    }
+    trn_add_wind_waves(s, r, column.blur, swell, ripples, w);
+    if (v_any(is_inland)) {
+        waves river = {0};
+        trn_add_current(s, r, &g->inland, column.blur, &river);
+        V_UNROLL for (int k = 0; k < 2; k++) w->slope[k] += v_where(is_inland, river.slope[k]);
+        w->roughness += v_where(is_inland, river.roughness);
+        w->foam += v_where(is_inland, river.foam);
+    }
+    if (s->weather->rain > 0)
+        trn_add_rain_rings(s, r, w);
+    EACH(k) g->own.colour[k] *= v_select(is_sea, v_all(TRN_WET_ALBEDO), v_all(1));
+    vi is_clear =
+        ((is_sea & (column.known > 0) & (column.depth < 12)) | (is_inland & (column.depth < 5) & (g->wet >= 1))) &
+        (r->footprint < TRN_DETAIL_SHOWS_TO);
+    g->own.sun = sun;
+    if (v_any(is_clear))
+        look_through(s, mips, r, w, is_clear, column.depth, g);
+    cover_with_water(r, w, &column, is_sea, v_select(is_sea, v_all(1), v_where(is_inland, g->wet)), g);
+    // Only the terrain's shadow falls on the surface.
+    g->own.sun = v_select(is_clear, v_mix(g->own.sun, sun, 1 - g->wet * v_exp2(-2 * column.depth)), g->own.sun);
 }
 
 void trn_reflect_in_water(const trn_shading *s, const ray *r, const ground *g, const water *own, vf sun,
                           vf light[TRN_FILM_PLANES]) {
     const waves *w = &own->waves;
-    vf sky[3], mirror = light[TRN_FILM_REFLECTANCE] = v_where(own->is_water, g->wet * reflect_sky(s, r, w, sun, sky));
+    vf sky[3], mirror = v_where(own->is_water, g->wet * reflect_sky(s, r, w, sun, sky));
     EACH(k) light[k] = v_select(own->is_water, v_mix(light[k], sky[k], mirror), light[k]);
+    // Foam mirrors nothing, but must not pass for land.
+    light[TRN_FILM_REFLECTANCE] = v_where(own->is_water, mirror + 1e-4f);
     light[TRN_FILM_SKY_SHARE] = v_where(own->is_water, mirror * (sky[0] + sky[1] + sky[2]));
-    light[TRN_FILM_DISTORTION] = v_where(own->is_water, (w->slope[0] * r->direction[0] + w->slope[1] * r->direction[1] +
-                                                         0.12f * v_sqrt(w->roughness) * (r->dither - 0.5f)) *
-                                                            v_min(0.05f - 3 * r->direction[2], v_all(0.35f)) *
-                                                            (s->camera.focal / (float)s->samples));
+    vf tilt = w->slope[0] * r->direction[0] + w->slope[1] * r->direction[1];
+    tilt += v_sqrt(w->roughness) * (0.6f + 1.2f * (r->dither - 0.5f));
+    light[TRN_FILM_DISTORTION] = v_where(own->is_water, tilt);
 }

@@ -39,10 +39,19 @@ typedef struct {
 } trn_item;
 
 typedef struct {
+    float height, colour[3];
+    float spread; // the mean distance of the heights from their mean
+} trn_detail_means;
+
+typedef struct {
     void (*lay_bed)(const trn_bed_recipe *bed, const float colour[3], uint32_t key, trn_canvas *canvas);
+    void (*fracture)(const trn_fracture_recipe *orders, uint32_t key, trn_canvas *canvas);
     void (*draw_item)(const trn_item *item, trn_canvas *canvas);
-    // Roughens all that was drawn, and sets the codes so that their means are the material's.
-    void (*finish)(const trn_finish_recipe *finish, const trn_material *material, bool green_down, trn_canvas *canvas);
+    // Roughens and mottles all that was drawn.
+    void (*finish)(const trn_finish_recipe *finish, trn_canvas *canvas);
+    // Each of these two overwrites the roughness. The second sets the codes, so that their means are the material's.
+    trn_detail_means (*measure)(trn_canvas *canvas);
+    void (*encode)(const trn_finish_recipe *finish, const trn_material *material, bool green_down, trn_canvas *canvas);
 } trn_canvas_kernels;
 
 TRN_DECLARE_KERNELS(trn_canvas_kernels);

@@ -2,6 +2,7 @@
 #include "scene/textures/canvas.h"
 
 #include "scene/textures/codes.h"
+#include "scene/textures/fracture.h"
 
 enum { SIDE = TRN_DETAIL_SIDE };
 
@@ -20,6 +21,15 @@ V_INLINE vf ripples_at(int count, int x, int y, vf broad, vf other) {
                  v_smoothstep(-0.35f, 0.35f, other));
 }
 
+// Wind cuts packed snow into long steps that lie along it, each with a sharp edge and a sloping back.
+V_INLINE vf sastrugi_at(const trn_canvas *canvas, int x, int y) {
+    vf drawn_out = v_load(canvas->broad + trn_noise_index(canvas, x, 3 * y)) +
+                   0.22f * v_load(canvas->medium + trn_noise_index(canvas, x, 2 * y));
+    vf steps = 1.3f * drawn_out + 8, within = steps - v_floor(steps);
+    vf exposed = v_smoothstep(-0.5f, 0.5f, v_load(canvas->broad + trn_noise_index(canvas, x + SIDE / 2, y)));
+    return 0.5f * drawn_out + exposed * (v_smoothstep(0, 0.14f, within) - within);
+}
+
 static void lay_bed(const trn_bed_recipe *bed, const float colour[3], uint32_t key, trn_canvas *canvas) {
     for (int at = 0; at < TRN_DETAIL_PIXELS; at += LANES) {
         int x = at % SIDE, y = at / SIDE, own = trn_noise_index(canvas, x, y);
@@ -31,6 +41,8 @@ static void lay_bed(const trn_bed_recipe *bed, const float colour[3], uint32_t k
             height += bed->ripple_height * ripples;
             tone += (0.1f * (1 - colour[1])) * ripples * 0.5f;
         }
+        if (bed->drifts > 0)
+            height += bed->drifts * sastrugi_at(canvas, x, y);
         if (bed->has_pools) {
             vf wet = v_smoothstep(0.1f, -0.5f, height);
             height = v_max(height, v_all(-0.3f));
@@ -62,6 +74,9 @@ V_INLINE v_item item_at(const trn_item *item, trn_item_shape shape, vf a, vf b, 
         for (int i = 0; i < TRN_STONE_SIDES; i++)
             out = v_max(out, item->sides[i][0] * a + item->sides[i][1] * b);
         vf in = 1 - out + 0.08f * noise;
+        // Two more planes break the top into facets.
+        top = v_min(top, 1.12f - 0.6f * (item->sides[0][0] * a + item->sides[1][1] * b));
+        top = v_min(top, 1.2f - 0.75f * (item->sides[2][0] * a + item->sides[4][1] * b));
         return (v_item){in * item->width, v_min(top, 0.25f + 2.6f * in), v_all(1)};
     }
     if (shape == TRN_POINTED) {
@@ -167,13 +182,11 @@ static const float *wrap_row(const trn_canvas *canvas, int y, wrapped_row *row) 
     return row->heights + TRN_MAX_LANES;
 }
 
-// Encodes the normals, and varies the albedo by the noises and by how far a pixel lies below those around it.
-static void finish_row(const trn_finish_recipe *finish, bool green_down, int y, trn_canvas *canvas) {
-    enum { CREVICE_PIXELS = 3 };
+static void encode_normals(const trn_finish_recipe *finish, bool green_down, int y, trn_canvas *canvas) {
     wrapped_row row;
     const float *here = wrap_row(canvas, y, &row), *heights = canvas->height;
     for (int x = 0; x < SIDE; x += LANES) {
-        int at = trn_canvas_index(x, y), own = trn_noise_index(canvas, x + SIDE / 4, y + SIDE / 5);
+        int at = trn_canvas_index(x, y);
         vf to_east = 0.5f * finish->steepness * (v_load(here + x - 1) - v_load(here + x + 1)),
            to_south = 0.5f * finish->steepness *
                       (v_load(heights + trn_canvas_index(x, y - 1)) - v_load(heights + trn_canvas_index(x, y + 1))),
@@ -181,6 +194,16 @@ static void finish_row(const trn_finish_recipe *finish, bool green_down, int y, 
         v_store_signed_code(canvas->codes[TRN_DETAIL_NORMAL] + at, to_east * up);
         v_store_signed_code(canvas->codes[TRN_DETAIL_NORMAL + 1] + at, (green_down ? to_south : -to_south) * up);
         v_store_signed_code(canvas->codes[TRN_DETAIL_NORMAL + 2] + at, up);
+    }
+}
+
+// Varies the albedo by the noises and by how far a pixel lies below those around it.
+static void finish_row(const trn_finish_recipe *finish, int y, trn_canvas *canvas) {
+    enum { CREVICE_PIXELS = 3 };
+    wrapped_row row;
+    const float *here = wrap_row(canvas, y, &row), *heights = canvas->height;
+    for (int x = 0; x < SIDE; x += LANES) {
+        int at = trn_canvas_index(x, y), own = trn_noise_index(canvas, x + SIDE / 4, y + SIDE / 5);
         vf around = v_load(here + x - CREVICE_PIXELS) + v_load(here + x + CREVICE_PIXELS) +
                     v_load(heights + trn_canvas_index(x, y - CREVICE_PIXELS)) +
                     v_load(heights + trn_canvas_index(x, y + CREVICE_PIXELS));
@@ -194,33 +217,42 @@ static void finish_row(const trn_finish_recipe *finish, bool green_down, int y, 
     }
 }
 
-static void encode_heights(trn_canvas *canvas) {
-    float mean = mean_of(canvas->height);
-    // The roughness is encoded already, so its plane is free.
-    for (int at = 0; at < TRN_DETAIL_PIXELS; at += LANES)
-        v_store(canvas->roughness + at, v_abs(v_load(canvas->height + at) - mean));
-    float per_range = 1 / (3.5f * mean_of(canvas->roughness));
-    for (int at = 0; at < TRN_DETAIL_PIXELS; at += LANES)
-        v_store_signed_code(canvas->codes[TRN_DETAIL_HEIGHT] + at, (v_load(canvas->height + at) - mean) * per_range);
-}
-
-static void finish(const trn_finish_recipe *recipe, const trn_material *material, bool green_down, trn_canvas *canvas) {
+static void finish(const trn_finish_recipe *recipe, trn_canvas *canvas) {
     for (int at = 0; at < TRN_DETAIL_PIXELS; at += LANES) {
         int own = trn_noise_index(canvas, at % SIDE + SIDE / 2, at / SIDE + SIDE / 7);
         v_store(canvas->height + at, v_load(canvas->height + at) + recipe->lumps * v_load(canvas->medium + own) +
                                          recipe->grit * v_load(canvas->fine + own));
     }
     for (int y = 0; y < SIDE; y++)
-        finish_row(recipe, green_down, y, canvas);
-    for (int i = 0; i < 3; i++) {
-        float factor = material->colour[i] / trn_maxf(mean_of(canvas->colour[i]), 1e-9f);
-        for (int at = 0; at < TRN_DETAIL_PIXELS; at += LANES)
-            v_store_code(canvas->codes[TRN_DETAIL_ALBEDO + i] + at, v_to_srgb(factor * v_load(canvas->colour[i] + at)));
-    }
+        finish_row(recipe, y, canvas);
+}
+
+static trn_detail_means measure(trn_canvas *canvas) {
+    trn_detail_means means = {mean_of(canvas->height)};
+    for (int i = 0; i < 3; i++)
+        means.colour[i] = trn_maxf(mean_of(canvas->colour[i]), 1e-9f);
+    for (int at = 0; at < TRN_DETAIL_PIXELS; at += LANES)
+        v_store(canvas->roughness + at, v_abs(v_load(canvas->height + at) - means.height));
+    means.spread = mean_of(canvas->roughness);
+    return means;
+}
+
+static void encode(const trn_finish_recipe *recipe, const trn_material *material, bool green_down, trn_canvas *canvas) {
+    for (int y = 0; y < SIDE; y++)
+        encode_normals(recipe, green_down, y, canvas);
     float factor = material->roughness / mean_of(canvas->roughness);
     for (int at = 0; at < TRN_DETAIL_PIXELS; at += LANES)
         v_store_code(canvas->codes[TRN_DETAIL_ROUGHNESS] + at, factor * v_load(canvas->roughness + at));
-    encode_heights(canvas);
+    trn_detail_means means = measure(canvas);
+    for (int i = 0; i < 3; i++) {
+        factor = material->colour[i] / means.colour[i];
+        for (int at = 0; at < TRN_DETAIL_PIXELS; at += LANES)
+            v_store_code(canvas->codes[TRN_DETAIL_ALBEDO + i] + at, v_to_srgb(factor * v_load(canvas->colour[i] + at)));
+    }
+    factor = 1 / (3.5f * means.spread);
+    for (int at = 0; at < TRN_DETAIL_PIXELS; at += LANES)
+        v_store_signed_code(canvas->codes[TRN_DETAIL_HEIGHT] + at,
+                            (v_load(canvas->height + at) - means.height) * factor);
 }
 
-TRN_DEFINE_KERNELS(trn_canvas_kernels) = {lay_bed, draw_item, finish};
+TRN_DEFINE_KERNELS(trn_canvas_kernels) = {lay_bed, trn_fracture_canvas, draw_item, finish, measure, encode};

@@ -1,9 +1,9 @@
 // Detail textures: stones, leaves and blades are strewn at random over a bed of noise, on a canvas that wraps round.
 // Each thread draws one at a time, which is then spooled, so memory does not grow with the number of materials.
-#include "core/random.h"
+#include "scene/textures/details.h"
+
 #include "core/spool.h"
 #include "grid/fractal.h"
-#include "scene/textures/canvas.h"
 #include "scene/textures/pictures.h"
 #include "scene/textures/textures.h"
 
@@ -130,18 +130,40 @@ static void strew(const trn_job *job, const trn_detail_recipe *all, const trn_it
     }
 }
 
-static void draw(const trn_job *job, const trn_material *material, bool green_down, trn_canvas *canvas) {
+void trn_draw_detail(const trn_job *job, const trn_detail_recipe *recipe, const float colour[3], uint64_t key,
+                     trn_canvas *canvas) {
     const trn_canvas_kernels *kernels = TRN_PICK(job, trn_canvas_kernels);
-    const trn_detail_recipe *recipe = &trn_detail_recipes[material->kind];
-    uint64_t key = trn_key(1, material->name);
     canvas->shift_x = (int)(trn_hash(key, 'x') % (TRN_DETAIL_SIDE / TRN_MAX_LANES)) * TRN_MAX_LANES;
     canvas->shift_y = (int)(trn_hash(key, 'y') % TRN_DETAIL_SIDE);
-    float colour[3];
-    apply_tint(recipe->bed.tint, material->colour, colour);
-    kernels->lay_bed(&recipe->bed, colour, (uint32_t)key, canvas);
+    float bed_colour[3];
+    apply_tint(recipe->bed.tint, colour, bed_colour);
+    kernels->lay_bed(&recipe->bed, bed_colour, (uint32_t)key, canvas);
+    if (recipe->fractures[0].rows)
+        kernels->fracture(recipe->fractures, (uint32_t)key, canvas);
     for (int i = 0; i < TRN_MOST_ITEM_RECIPES; i++)
-        strew(job, recipe, &recipe->items[i], material->colour, trn_hash(key, (uint64_t)i), canvas);
-    kernels->finish(&recipe->finish, material, green_down, canvas);
+        strew(job, recipe, &recipe->items[i], colour, trn_hash(key, (uint64_t)i), canvas);
+    kernels->finish(&recipe->finish, canvas);
+}
+
+static void draw(const trn_job *job, const trn_material *material, bool green_down, trn_canvas *canvas) {
+    const trn_detail_recipe *recipe = &trn_detail_recipes[material->kind];
+    trn_draw_detail(job, recipe, material->colour, trn_key(1, material->name), canvas);
+    TRN_PICK(job, trn_canvas_kernels)->encode(&recipe->finish, material, green_down, canvas);
+}
+
+trn_status trn_new_canvases(trn_job *job, int count, trn_canvas **canvases) {
+    TRN_NEW(job, *canvases, count + 1);
+    // The last holds the noises.
+    float(*noises)[TRN_DETAIL_PIXELS] = (*canvases)[count].colour;
+    make_noise(job, "broad", 150, 0.45, 2, noises[0]);
+    make_noise(job, "medium", 46, 0.6, 3, noises[1]);
+    make_noise(job, "fine", 7, 0.85, 2, noises[2]);
+    for (int i = 0; i < count; i++) {
+        (*canvases)[i].broad = noises[0];
+        (*canvases)[i].medium = noises[1];
+        (*canvases)[i].fine = noises[2];
+    }
+    return TRN_OK;
 }
 
 // Each material gets TRN_DETAIL_CHANNELS of the planes.
@@ -149,17 +171,7 @@ static trn_status draw_all(trn_job *job, const trn_material *materials, int coun
                            trn_planes *planes) {
     int canvas_count = (int)trn_min(trn_min(job->threads, MOST_CANVASES), count);
     trn_canvas *canvases;
-    float(*noises)[TRN_DETAIL_PIXELS];
-    TRN_NEW(job, canvases, canvas_count);
-    TRN_NEW(job, noises, 3);
-    make_noise(job, "broad", 150, 0.45, 2, noises[0]);
-    make_noise(job, "medium", 46, 0.6, 3, noises[1]);
-    make_noise(job, "fine", 7, 0.85, 2, noises[2]);
-    for (int i = 0; i < canvas_count; i++) {
-        canvases[i].broad = noises[0];
-        canvases[i].medium = noises[1];
-        canvases[i].fine = noises[2];
-    }
+    TRN_TRY(trn_new_canvases(job, canvas_count, &canvases));
     for (int first = 0; first < count; first += canvas_count) {
         int drawn = (int)trn_min(canvas_count, count - first);
         void *codes[MOST_CANVASES * TRN_DETAIL_CHANNELS];
@@ -173,7 +185,6 @@ static trn_status draw_all(trn_job *job, const trn_material *materials, int coun
                                  (trn_rect){0, 0, TRN_DETAIL_SIDE, TRN_DETAIL_SIDE}, codes));
     }
     trn_free(job, canvases);
-    trn_free(job, noises);
     return TRN_OK;
 }
 

@@ -18,7 +18,19 @@ typedef struct {
     int ripples;        // how many cross the texture
     float ripple_height;
     bool has_pools; // whether water stands in its hollows
+    float drifts;   // the height of its sastrugi
 } trn_bed_recipe;
+
+// One order of the blocks into which a bed is broken.
+typedef struct {
+    bool is_bedded;    // whether they lie in courses
+    int columns, rows; // how many cross the texture
+    float step, tilt;  // the most that one stands out, and its greatest slope
+    float bevel;       // the width of its worn edges
+    float gap;         // half the width of a crack between two
+    float openness;    // from 0 to 1: about the share of the joints that are such cracks
+    float variety;     // of lightness
+} trn_fracture_recipe;
 
 typedef enum {
     TRN_ANGULAR, // a stone with flat faces
@@ -38,7 +50,7 @@ typedef struct {
     float variety;    // of lightness, in powers of 2; the hue varies with it
     int in_a_tuft;    // how many spread from one root, or 0
     float patchiness; // from -1 to 1: how much they keep to the bed's hollows or to its rises
-    float alignment;  // from 0 to 1: how nearly they all lie one way
+    float alignment;  // from 0 to 1: how nearly they all lie along the rows; if negative, down the columns
 } trn_item_recipe;
 
 typedef struct {
@@ -48,15 +60,18 @@ typedef struct {
     float steepness;           // a factor for the normal map's slopes
 } trn_finish_recipe;
 
-enum { TRN_MOST_ITEM_RECIPES = 6 };
+enum { TRN_MOST_ITEM_RECIPES = 6, TRN_FRACTURE_ORDERS = 4 };
 
 typedef struct {
     float metres; // of the texture's side
     trn_bed_recipe bed;
     trn_item_recipe items[TRN_MOST_ITEM_RECIPES];
     trn_finish_recipe finish;
+    trn_fracture_recipe fractures[TRN_FRACTURE_ORDERS];
 } trn_detail_recipe;
 
 extern const trn_detail_recipe trn_detail_recipes[TRN_GROUND_KINDS];
+// Single stones on a level bed at a height of 0, to lay over other ground.
+extern const trn_detail_recipe trn_loose_stones_recipe;
 
 #endif

@@ -1,0 +1,19 @@
+// The ground from near by, for ground.simd.c.
+#ifndef TRN_RENDER_GROUND_COVERS_H
+#define TRN_RENDER_GROUND_COVERS_H
+
+#include "render/ground/shade.h"
+
+// What the cells and the water say of the ground there, besides what `ground` holds.
+typedef struct {
+    vf at[3];
+    vf shift[2]; // by which the planes were read, in metres east and south
+    vf shown;    // from 0 to 1: how far detail is wanted
+    vf gravel;   // the share of the ground that a bank's gravel takes
+    vf washed;   // from 0 to 1: how far waves have smoothed the sand
+} cover_site;
+
+// Gives each sample to a kind of ground, and adds that kind's relief, colours and shadows.
+void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, ground *g) TRN_PER_ISA(trn_add_covers);
+
+#endif

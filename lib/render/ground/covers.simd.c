@@ -1,0 +1,276 @@
+// The ground from near by. The kinds that share a cell compete for each sample by their shares, by the heights of their
+// relief and by patches of noise, so that sand fills the gaps between stones and moss the hollows of rock. With
+// distance the contest softens into the cell's own blend.
+#include "render/ground/covers.h"
+
+#include "render/ground/faces.h"
+
+// Smaller shares of a kind are left out.
+static const float LEAST_SHARE = 0.06f;
+
+typedef struct {
+    unsigned kinds; // a bit for each that any sample has
+    vf shares[TRN_GROUND_KINDS];
+    vf blend[3]; // the usual colours of the kinds, by their shares
+} mixture;
+
+static void add_share(mixture *mix, int kind, vf share) {
+    if (!v_any(share > 0))
+        return;
+    mix->shares[kind] = mix->kinds >> kind & 1 ? mix->shares[kind] + share : share;
+    mix->kinds |= 1U << kind;
+}
+
+static void read_covers(const trn_heightfield *scene, const cover_site *site, vf weight, mixture *mix) {
+    const trn_mip *mip = &scene->mips[0];
+    const int32_t kind_bits = (1 << TRN_KIND_BITS) - 1, share_codes = (1 << (TRN_COVER_BITS - TRN_KIND_BITS)) - 1;
+    texel_spot spot;
+    vf covers[4];
+    find_finest_texels(mip, v_clamp((site->at[0] + site->shift[0]) * (1 / scene->cell_x), 0, (float)(mip->width - 1)),
+                       v_clamp((site->at[1] + site->shift[1]) * (1 / scene->cell_y), 0, (float)(mip->height - 1)),
+                       &spot);
+    gather_texels(scene->covers, &spot, covers);
+    for (int corner = 0; corner < 4; corner++) {
+        vf nearness = (corner % 2 ? spot.across : 1 - spot.across) * (corner / 2 ? spot.down : 1 - spot.down);
+        nearness *= weight * (1 / (float)share_codes);
+        for (int entry = 0; entry < TRN_COVER_ENTRIES; entry++) {
+            vi bits = (vi)covers[corner] >> entry * TRN_COVER_BITS, kinds = bits & kind_bits;
+            vf share = nearness * v_to_float(bits >> TRN_KIND_BITS & share_codes);
+            for (unsigned lanes = v_bits(share > 0); lanes;) {
+                int kind = kinds[__builtin_ctz(lanes)];
+                add_share(mix, kind, v_where(kinds == kind, share));
+                lanes &= ~v_bits(kinds == kind);
+            }
+        }
+    }
+}
+
+static void find_mixture(const trn_shading *s, const cover_site *site, const ground *g, mixture *mix) {
+    vf weight = v_where(site->shown > 0, 1 - site->gravel), around = v_where(g->inset < 0, weight),
+       total = v_all(1e-6f);
+    mix->kinds = 0;
+    read_covers(s->scene, site, weight - around, mix);
+    add_share(mix, TRN_GROUND_GRAVEL, v_where(site->shown > 0, site->gravel));
+    // Around the map there are only the structures to go by.
+    if (v_any(around > 0)) {
+        vf soil = v_all(1);
+        static const int KINDS[][2] = {{TRN_ROCKY, TRN_GROUND_ROCK},
+                                       {TRN_GRASSY, TRN_GROUND_GRASS},
+                                       {TRN_STONY, TRN_GROUND_SCREE},
+                                       {TRN_SMOOTH, TRN_GROUND_SAND}};
+        for (int i = 0; i < TRN_COUNT(KINDS); i++) {
+            add_share(mix, KINDS[i][1], around * g->kinds[KINDS[i][0]]);
+            soil -= g->kinds[KINDS[i][0]];
+        }
+        add_share(mix, TRN_GROUND_SOIL, around * v_positive(soil));
+    }
+    EACH(k) mix->blend[k] = total;
+    for (unsigned kinds = mix->kinds; kinds; kinds &= kinds - 1) {
+        int kind = __builtin_ctz(kinds);
+        total += mix->shares[kind];
+        EACH(k) mix->blend[k] += mix->shares[kind] * s->ground->maps[kind].colour[k];
+    }
+    EACH(k) mix->blend[k] /= total;
+}
+
+static const fine_relief *no_relief(fine_relief *own) {
+    *own = (fine_relief){.colour = {v_all(1), v_all(1), v_all(1)}, .sky = v_all(1), .sun = v_all(1)};
+    return own;
+}
+
+// Lays one relief over another. `shown` is how much of its shape shows, and `tinted` how much of its colours.
+static void add_relief(const fine_relief *own, vf shown, vf tinted, fine_relief *sum) {
+    sum->height += shown * own->height;
+    V_UNROLL for (int k = 0; k < 2; k++) sum->slope[k] += shown * own->slope[k];
+    EACH(k) sum->colour[k] *= 1 + tinted * (own->colour[k] - 1);
+    sum->sky *= 1 + shown * (own->sky - 1);
+    sum->sun *= 1 + shown * (own->sun - 1);
+}
+
+V_INLINE vf shown_to(float limit, const ray *r) {
+    return v_smoothstep(limit, 0.45f * limit, r->footprint);
+}
+
+static void read_rock(const trn_detail_map *rock, const ray *r, const ground_face *face, fine_relief *sum) {
+    for (int size = 0; size < ROCK_SIZES; size++) {
+        vf shown = v_where(face->weight > 0, shown_to(TRN_ROCK_SHOWS_TO * ROCK_METRES[size] / ROCK_METRES[0], r));
+        fine_relief own;
+        if (!v_any(shown > 0))
+            break;
+        trn_read_relief(rock, ROCK_METRES[size], v_all(rock_strength(size, face->axis)), face, &own);
+        // Magnified colours would be a blur.
+        vf sharp = v_smoothstep(0.05f, 0.5f, face->width * ((float)rock->map.side / ROCK_METRES[size]));
+        add_relief(&own, shown, shown * (0.45f + 0.55f * sharp), sum);
+    }
+}
+
+// Ripples and drifts lie by the wind.
+static void read_blown(const trn_shading *s, int kind, vf strength, const ground_face *face, fine_relief *own) {
+    const trn_detail_map *map = &s->ground->maps[kind];
+    float along = face->axis == 2 ? s->downwind[0] : 1, aside = face->axis == 2 ? s->downwind[1] : 0;
+    ground_face turned = *face;
+    turned.u = along * face->u + aside * face->v;
+    turned.v = along * face->v - aside * face->u;
+    turned.to_light[0] = along * face->to_light[0] + aside * face->to_light[1];
+    turned.to_light[1] = along * face->to_light[1] - aside * face->to_light[0];
+    trn_read_relief(map, map->metres, strength, &turned, own);
+    vf first = own->slope[0];
+    own->slope[0] = along * first - aside * own->slope[1];
+    own->slope[1] = along * own->slope[1] + aside * first;
+}
+
+static void read_kind(const trn_shading *s, const ray *r, const cover_site *site, int kind, const ground_face *face,
+                      vf patches, fine_relief *sum) {
+    const trn_detail_map *map = &s->ground->maps[kind];
+    vf shown = shown_to(TRN_DETAIL_SHOWS_TO, r);
+    fine_relief own;
+    no_relief(sum);
+    if (!(s->ground->shown >> kind & 1))
+        return;
+    if (kind == TRN_GROUND_ROCK) {
+        read_rock(map, r, face, sum);
+    } else if (v_any(shown > 0) && (kind == TRN_GROUND_SAND || kind == TRN_GROUND_SNOW)) {
+        vf strength = (1 - 0.93f * site->washed) * v_clamp(0.75f + 0.8f * patches, 0.2f, 1.15f);
+        read_blown(s, kind, strength, face, &own);
+        add_relief(&own, shown, shown * (1 - 0.6f * site->washed), sum);
+    } else if (v_any(shown > 0)) {
+        trn_read_relief(map, map->metres, v_all(1), face, &own);
+        add_relief(&own, shown, shown, sum);
+    }
+}
+
+static void add_weighted(const fine_relief *own, vf weight, fine_relief *sum) {
+    sum->height += weight * own->height;
+    V_UNROLL for (int k = 0; k < 2; k++) sum->slope[k] += weight * own->slope[k];
+    EACH(k) sum->colour[k] += weight * own->colour[k];
+    sum->sky += weight * own->sky;
+    sum->sun += weight * own->sun;
+}
+
+// How much each kind's own height counts for it: stones stand out of what lies around them, and sand fills hollows.
+static float prominence_of(int kind) {
+    if (kind == TRN_GROUND_SAND || kind == TRN_GROUND_SNOW)
+        return 0.1f;
+    return kind == TRN_GROUND_ROCK || kind == TRN_GROUND_SCREE || kind == TRN_GROUND_GRAVEL ? 1.3f : 0.7f;
+}
+
+// Returns the share of snow. The colours of the result are factors of the cell's.
+static vf hold_contest(const trn_shading *s, const ray *r, const cover_site *site, const mixture *mix,
+                       const ground_face *face, fine_relief *winner) {
+    vf near = shown_to(TRN_DETAIL_SHOWS_TO, r), sharpness = 1 + 4 * shown_to(0.5f * TRN_DETAIL_SHOWS_TO, r) + near;
+    noise_sample broad = noise_2d(0.31f * face->u + 0.2f * face->v, 0.31f * face->v - 0.2f * face->u, 21);
+    noise_sample small = noise_2d(1.3f * face->u - 0.9f * face->v, 1.3f * face->v + 0.9f * face->u, 22);
+    vf patches[2] = {3.4f * broad.value + 1.3f * small.value, 1.6f * broad.slope[0] + 0.6f * small.slope[1]};
+    vf total = v_all(1e-30f), snow = v_all(0);
+    fine_relief sum = {0}, own;
+    add_weighted(no_relief(&own), total, &sum);
+    for (unsigned kinds = mix->kinds; kinds; kinds &= kinds - 1) {
+        int kind = __builtin_ctz(kinds);
+        const trn_detail_map *map = &s->ground->maps[kind];
+        vf share = mix->shares[kind] - LEAST_SHARE;
+        vi competes = (share > 0) & (face->weight > 0);
+        if (!v_any(competes))
+            continue;
+        read_kind(s, r, site, kind, face, broad.value, &own);
+        float typical = (kind == TRN_GROUND_ROCK ? ROCK_METRES[1] : map->metres) * map->spread / 512 + 1e-4f;
+        vf turns = v_all(0.382f * (float)kind);
+        vf luck = patches[0] * v_sin_turns(turns) + patches[1] * v_sin_turns(turns + 0.25f);
+        vf standing = prominence_of(kind) * v_clamp(own.height * (1 / typical), -3, 3);
+        vf score = v_log2(v_max(share, v_all(1e-3f))) + near * (luck + standing);
+        vf weight = v_where(competes, v_exp2(v_clamp(sharpness * score, -80, 60)));
+        EACH(k) own.colour[k] *= v_mix(v_all(1), v_clamp(map->colour[k] / mix->blend[k], 0.1f, 5), near);
+        add_weighted(&own, weight, &sum);
+        total += weight;
+        snow = kind == TRN_GROUND_SNOW ? weight : snow;
+    }
+    *winner = (fine_relief){0};
+    add_weighted(&sum, 1 / total, winner);
+    return snow / total;
+}
+
+static void add_loose_stones(const trn_shading *s, const ray *r, const ground_make *make, const ground *g,
+                             const mixture *mix, const ground_face *face, fine_relief *under) {
+    const trn_detail_map *stones = &s->ground->maps[TRN_STONES_MAP];
+    vi has_stones = (face->weight > 0) & (make->rocky + make->stony + g->inland.share > 0.05f);
+    vf shown = v_where(has_stones, shown_to(TRN_DETAIL_SHOWS_TO, r));
+    fine_relief own, sum = {0};
+    if (!(s->ground->shown >> TRN_STONES_MAP & 1) || !v_any(shown > 0))
+        return;
+    // The ground lies over the stones' feet, and their shadows start from it.
+    ground_face raised = *face;
+    raised.floor = stones_sunk(make->rocky, make->stony, &g->inland);
+    trn_read_relief(stones, stones->metres, v_all(1), &raised, &own);
+    own.height -= raised.floor;
+    vf cover = shown * v_clamp(own.height / (0.004f + 0.3f * face->width), 0, 1);
+    vf foot = shown * v_smoothstep(0.1f, 0.03f, raised.floor);
+    under->sun *= 1 + shown * (own.sun - 1);
+    under->sky *= 1 + foot * (own.sky - 1);
+    own.sky *= 0.75f + 0.25f * v_smoothstep(0, 0.06f, own.height);
+    EACH(k) own.colour[k] *= v_clamp(0.9f * stones->colour[k] / mix->blend[k], 0.1f, 5);
+    add_weighted(under, 1 - cover, &sum);
+    add_weighted(&own, cover, &sum);
+    *under = sum;
+}
+
+static void face_the_light(const trn_shading *s, const vf normal[3], ground_face *face) {
+    const float *to_light = s->light.to_light;
+    float u = to_light[face->axis == 0 ? 1 : 0], v = face->axis == 2 ? to_light[1] : -to_light[2];
+    float per_length = 1 / sqrtf(u * u + v * v + 1e-6f);
+    face->to_light[0] = v_all(u * per_length);
+    face->to_light[1] = v_all(v * per_length);
+    face->light_rise = dot(normal, to_light) * per_length / v_max(v_abs(normal[face->axis]), v_all(0.3f));
+    face->light_rise = s->look->shadows ? v_where(face->weight > 0, face->light_rise) : v_all(0);
+}
+
+// A few crystals face halfway between the eye and the sun, and others do so as either moves.
+static void add_sparkle(const trn_shading *s, const ray *r, vf snow, surface *own) {
+    vf per_metre = 1 / (vf)((vi)v_clamp(1.5f * r->footprint, 0.002f, 1) & 0x7f800000), half[3];
+    EACH(k) half[k] = s->light.to_light[k] - r->direction[k];
+    normalise(half);
+    vi column = v_to_int(v_clamp(r->at[0] * per_metre, -1e9f, 1e9f)),
+       row = v_to_int(v_clamp(r->at[1] * per_metre, -1e9f, 1e9f));
+    vf turned = 8 + v_uniform(v_hash(column, row, 31)) + 0.1f * (half[0] + half[1]);
+    vi glints = turned - v_floor(turned) < 0.004f * snow * shown_to(0.03f, r);
+    EACH(k) own->normal[k] = v_select(glints, half[k], own->normal[k]);
+    own->shine = v_select(glints, v_all(0.9f), own->shine);
+}
+
+void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, ground *g) {
+    mixture mix;
+    ground_make make;
+    fine_relief sum = {0};
+    vf tilt[3] = {0}, snow = v_all(0), facing = v_all(0);
+    find_mixture(s, site, g, &mix);
+    trn_find_make(s->scene, site->at, &make);
+    EACH(k) make.normal[k] = v_select(g->inset < 0, g->level_normal[k], make.normal[k]);
+    EACH(k) facing -= make.normal[k] * r->direction[k];
+    // A sample is longer than wide on ground that is seen from aside. The levels are blended by chance.
+    ground_face face = {.dither = r->dither};
+    face.width = r->footprint * (0.85f + 0.6f * r->dither) / v_sqrt(v_sqrt(v_clamp(facing, 0.03f, 1)));
+    for (int axis = 0; axis < 3; axis++) {
+        fine_relief own;
+        if (!trn_project_face(s->scene, site->at, make.normal, axis, site->shown > 0, &face))
+            continue;
+        face_the_light(s, make.normal, &face);
+        snow += face.weight * hold_contest(s, r, site, &mix, &face, &own);
+        if (axis == 2)
+            add_loose_stones(s, r, &make, g, &mix, &face, &own);
+        add_weighted(&own, face.weight, &sum);
+        vf weight = face.weight * v_abs(make.normal[axis]);
+        tilt[axis == 0 ? 1 : 0] += weight * own.slope[0];
+        tilt[axis == 2 ? 1 : 2] += weight * (axis == 2 ? own.slope[1] : -own.slope[1]);
+    }
+    surface *own = &g->own;
+    vi is_shown = site->shown > 0;
+    EACH(k) {
+        vf colour =
+            v_min(own->colour[k] * (1 + site->shown * (sum.colour[k] - 1)), v_max(own->colour[k], v_all(0.92f)));
+        own->colour[k] = v_select(is_shown, colour, own->colour[k]);
+        own->normal[k] -= v_where(is_shown, site->shown * tilt[k]);
+    }
+    own->sky *= 1 + v_where(is_shown, site->shown * (sum.sky - 1));
+    own->sun *= 1 + v_where(is_shown, site->shown * (sum.sun - 1));
+    g->relief = v_where(is_shown, site->shown * sum.height);
+    if (v_any(snow > 0))
+        add_sparkle(s, r, snow, own);
+}

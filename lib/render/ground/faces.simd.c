@@ -1,0 +1,147 @@
+// Reads the detail maps. Their repeats are hidden by shifting them at random from region to region; where two regions
+// meet, whichever copy stands higher shows, so that stones stay whole. Shadows come from a few steps toward the light.
+#include "render/ground/faces.h"
+
+#include "render/ground/relief_texels.h"
+#include "render/noise.h"
+
+// The spacing of vertices, in metres, at which the mesh has stopped following rock and loose stones.
+static const float ROCK_DISPLACED_TO = 2.5f, STONES_DISPLACED_TO = 0.3f;
+
+bool trn_project_face(const trn_heightfield *scene, const vf at[3], const vf normal[3], int axis, vi wanted,
+                      ground_face *face) {
+    const trn_bedding *bedding = &scene->bedding;
+    vf top = v_smoothstep(0.66f, 0.74f, normal[2]);
+    vf eastward = v_smoothstep(-0.07f, 0.07f, v_abs(normal[0]) - v_abs(normal[1]));
+    face->axis = axis;
+    face->weight = v_where(wanted, axis == 2 ? top : (1 - top) * (axis == 0 ? eastward : 1 - eastward));
+    face->u = at[axis == 0 ? 1 : 0];
+    face->v = at[1];
+    if (axis < 2) {
+        // On cliffs the map's beds lie along the strata.
+        double per_metre = axis == 0 ? bedding->per_south : bedding->per_east;
+        face->v = -at[2] - face->u * (float)trn_clampd(per_metre / (bedding->per_metre + 1e-12), -0.6, 0.6);
+    }
+    return v_any(face->weight > 0);
+}
+
+// Two shifted copies of a map at the same samples.
+typedef struct {
+    vi level;
+    vf u[2], v[2], heights[2];
+    relief_texels texels[2];
+    vf lead;   // of the second over the first, in texels
+    vf height; // of both together
+} copies;
+
+static void read_copies(const trn_detail_map *own, float metres, const ground_face *face, copies *found) {
+    vf u = face->u * (1 / metres), v = face->v * (1 / metres);
+    vf choice = 8 + 2.6f * noise_2d(0.41f * u + 0.23f * v, 0.41f * v - 0.23f * u, 3).value, region = v_floor(choice);
+    vf past = choice - region - 0.5f, bias = 2.5f * own->spread * past / (0.501f - v_abs(past));
+    found->level = relief_level(&own->map, face->width * (1 / metres));
+    for (int i = 0; i < 2; i++) {
+        vf shift = region + (float)i;
+        found->u[i] = u + 0.381966f * shift;
+        found->v[i] = v + 0.754878f * shift;
+        read_relief(&own->map, found->u[i], found->v[i], found->level, &found->texels[i]);
+        found->heights[i] = relief_height(&found->texels[i]);
+    }
+    found->lead = found->heights[1] - found->heights[0] + bias;
+    found->height = v_max(found->heights[0] - v_positive(bias), found->heights[1] - v_positive(-bias));
+}
+
+static vf sun_share(const trn_detail_map *own, const copies *found, vf floor, vf strength, const ground_face *face) {
+    static const float STEPS[] = {0.14f, 0.42f, 1};
+    vi is_second = found->lead > 0;
+    vf u = v_select(is_second, found->u[1], found->u[0]), v = v_select(is_second, found->v[1], found->v[0]);
+    vf height = v_select(is_second, found->heights[1], found->heights[0]), sun = v_all(1);
+    height = v_select(floor > 0, v_max(height, floor), height);
+    vf rise = face->light_rise / v_max(strength, v_all(0.01f));
+    // In texels: as far as the tallest relief can throw a shadow.
+    vf reach = v_clamp(v_select(floor > 0, v_all(11), v_all(2.2f * own->spread + 2.5f)) / (rise + 0.02f), 1, 36) *
+               (0.75f + 0.35f * face->dither);
+    for (int i = 0; i < TRN_COUNT(STEPS); i++) {
+        vf distance = STEPS[i] * reach, repeats = distance * (1 / (float)own->map.side);
+        relief_texels there;
+        read_relief(&own->map, u + repeats * face->to_light[0], v + repeats * face->to_light[1], found->level, &there);
+        vf above = relief_height(&there) - height - distance * rise;
+        sun = v_min(sun, v_clamp(1 - above / (0.1f + 0.08f * distance), 0, 1));
+    }
+    return sun;
+}
+
+void trn_read_relief(const trn_detail_map *own, float metres, vf strength, const ground_face *face,
+                     fine_relief *found) {
+    copies both;
+    read_copies(own, metres, face, &both);
+    vf second = v_smoothstep(-0.6f, 0.6f, both.lead);
+    *found = (fine_relief){both.height * strength * (metres / (float)own->map.side)};
+    for (int i = 0; i < 2; i++) {
+        vf weight = i ? second : 1 - second, looks[4];
+        const relief_texels *texels = &both.texels[i];
+        if (!v_any(weight > 0))
+            continue;
+        gather_texels(own->map.looks, &texels->spot, looks);
+        V_UNROLL for (int k = 0; k < 2; k++) found->slope[k] += weight * strength * relief_slope(texels, k);
+        EACH(k) found->colour[k] += weight * TRN_BRIGHTEST_RELIEF * blend_field(&texels->spot, looks, 8 * k, 8);
+        found->sky += weight * blend_field(&texels->spot, looks, 24, 8);
+    }
+    found->sky = v_mix(v_all(1), found->sky, v_min(strength, v_all(1)));
+    vi is_lit = face->light_rise > 0;
+    vf floor = face->floor * ((float)own->map.side / metres);
+    found->sun = v_any(is_lit) ? v_select(is_lit, sun_share(own, &both, floor, strength, face), v_all(1)) : v_all(1);
+}
+
+void trn_find_make(const trn_heightfield *scene, const vf at[3], ground_make *make) {
+    const trn_mip *mip = &scene->mips[0];
+    vf column = at[0] * (1 / scene->cell_x), row = at[1] * (1 / scene->cell_y), texels[4];
+    float last_column = (float)(mip->width - 1), last_row = (float)(mip->height - 1);
+    vf on_map = v_clamp(v_min(v_min(column, last_column - column), v_min(row, last_row - row)), 0, 1);
+    column = v_clamp(column, 0, last_column);
+    row = v_clamp(row, 0, last_row);
+    texel_spot spot;
+    find_finest_texels(mip, column, row, &spot);
+    gather_texels(scene->kinds, &spot, texels);
+    make->rocky = on_map * blend_field(&spot, texels, trn_structure_shift(TRN_ROCKY), trn_structure_bits(TRN_ROCKY));
+    make->stony = on_map * blend_field(&spot, texels, trn_structure_shift(TRN_STONY), trn_structure_bits(TRN_STONY));
+    gather_texels(scene->normals, &spot, texels);
+    V_UNROLL for (int k = 0; k < 2; k++) make->normal[k] = 2 * blend_field(&spot, texels, 10 * k, 10) - 1;
+    make->normal[2] = v_sqrt(v_positive(1 - make->normal[0] * make->normal[0] - make->normal[1] * make->normal[1]));
+}
+
+static vf height_in_map(const trn_detail_map *own, float metres, const ground_face *face) {
+    copies both;
+    read_copies(own, metres, face, &both);
+    return both.height * (metres / (float)own->map.side);
+}
+
+void trn_displace_ground(const trn_heightfield *scene, const inland_water *water, vf spacing, vf at[3]) {
+    const trn_ground_detail *detail = scene->detail;
+    if (!detail || !(detail->shown & (1U << TRN_GROUND_ROCK | 1U << TRN_STONES_MAP)) ||
+        !v_any(spacing < ROCK_DISPLACED_TO))
+        return;
+    ground_make make;
+    ground_face face = {.width = spacing};
+    vf moves[3] = {0};
+    trn_find_make(scene, at, &make);
+    vf dry = v_smoothstep(TRN_BANK_FOOT, TRN_BANK_TOP, water->share);
+    vf rocky = dry * v_smoothstep(0.15f, 0.6f, make.rocky) * v_smoothstep(ROCK_DISPLACED_TO, 1, spacing);
+    for (int axis = 0; axis < 3 && detail->shown >> TRN_GROUND_ROCK & 1; axis++) {
+        if (!trn_project_face(scene, at, make.normal, axis, rocky > 0, &face))
+            continue;
+        vf height = v_all(0), outward = v_select(make.normal[axis] < 0, -face.weight, face.weight);
+        for (int size = 0; size < DISPLACED_ROCK_SIZES; size++)
+            height +=
+                rock_strength(size, axis) * height_in_map(&detail->maps[TRN_GROUND_ROCK], ROCK_METRES[size], &face);
+        moves[axis] = v_where(face.weight > 0, outward * rocky * v_clamp(height, -2, 2));
+    }
+    vi has_stones = (spacing < STONES_DISPLACED_TO) & (make.rocky + make.stony + water->share > 0.05f);
+    if (detail->shown >> TRN_STONES_MAP & 1 && trn_project_face(scene, at, make.normal, 2, has_stones, &face)) {
+        const trn_detail_map *stones = &detail->maps[TRN_STONES_MAP];
+        vf height = height_in_map(stones, stones->metres, &face) - stones_sunk(make.rocky, make.stony, water);
+        height -= v_positive(inland_depth(water, water->share));
+        vf shown = face.weight * v_smoothstep(STONES_DISPLACED_TO, 0.5f * STONES_DISPLACED_TO, spacing);
+        moves[2] += v_where(face.weight > 0, shown * v_positive(height));
+    }
+    EACH(k) at[k] += moves[k];
+}

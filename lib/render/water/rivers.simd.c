@@ -1,0 +1,57 @@
+// A river's surface. Two copies of a map of ripples are carried down the stream in turn, and each fades out before the
+// flow has torn it, as in Vlachos's flow maps. Standing waves and white water grow with the river's slope. Lengths are
+// metres.
+#include "render/water/waves.h"
+
+// How long one copy is carried, in seconds.
+static const float CARRIED_FOR = 1.7f;
+
+// Adds the slopes of the chop, which repeats after `metres`. Returns its height in root mean squares.
+static vf add_chop(const trn_waters *waters, const vf place[2], vf blur, float metres, vf steepness, waves *own) {
+    relief_texels texels;
+    read_relief(&waters->chop, place[0] * (1 / metres), place[1] * (1 / metres),
+                relief_level(&waters->chop, blur * (1 / metres)), &texels);
+    V_UNROLL for (int k = 0; k < 2; k++) own->slope[k] += steepness * relief_slope(&texels, k);
+    return relief_height(&texels) * (1 / TRN_WAVE_PARTS);
+}
+
+// The lace, drawn out along the flow, from about -1 to 1.
+static vf streaks_at(const trn_waters *waters, const vf place[2], const vf flow[2], vf blur) {
+    vf sum = v_all(0);
+    for (int i = -2; i <= 2; i++) {
+        float seconds = 0.11f * (float)i;
+        sum += lace_at(waters, place[0] + seconds * flow[0], place[1] + seconds * flow[1], v_max(blur, v_all(0.09f)),
+                       0.55f);
+    }
+    return 0.8f * sum - 2;
+}
+
+void trn_add_current(const trn_shading *s, const ray *r, const inland_water *river, vf blur, waves *own) {
+    const trn_waters *waters = s->waters;
+    // The water is slower by its banks.
+    vf pace = 0.4f + 0.6f * v_smoothstep(TRN_WATERLINE, TRN_WATERLINE + 0.2f, river->share);
+    vf flow[2] = {pace * river->flow[0], pace * river->flow[1]}, speed = v_sqrt(flow[0] * flow[0] + flow[1] * flow[1]);
+    vi flows = speed > 0.02f;
+    if (!v_any(flows))
+        return;
+    vf steepness = v_smoothstep(0.02f, 0.3f, speed) * (0.035f + 0.025f * speed + 0.2f * river->rapids);
+    waves added = {0};
+    // Waves stand over the boulders of the bed, and break behind them.
+    vf standing = add_chop(waters, r->at, blur, 23, 0.8f * steepness * v_min(2.5f * river->rapids, v_all(1)), &added);
+    vf white = 0.05f * speed + river->rapids * (0.95f + 0.42f * standing);
+    vf time = (float)s->look->clock * (1 / CARRIED_FOR) + 2 + noise_2d(0.3f * r->at[0], 0.3f * r->at[1], 45).value;
+    vf first = 1 - v_abs(2 * (time - v_floor(time)) - 1), evened = 1 / v_sqrt(1 - 2 * first * (1 - first));
+    for (int copy = 0; copy < 2; copy++) {
+        vf own_time = time + 0.5f * (float)copy, round = v_floor(own_time), weight = copy ? 1 - first : first;
+        vf seconds = CARRIED_FOR * (own_time - round - 0.5f),
+           jump = 37 * v_uniform(v_hash(v_to_int(round), vi_all(copy), 46));
+        vf place[2] = {r->at[0] - seconds * flow[0] + jump, r->at[1] - seconds * flow[1] + 1.7f * jump};
+        vf height = add_chop(waters, place, blur, 9.1f, evened * weight * steepness, &added);
+        add_chop(waters, place, blur, 2.3f, 0.7f * evened * weight * steepness, &added);
+        vf share = white * (1 + 0.6f * streaks_at(waters, place, flow, blur) + 0.12f * height);
+        added.foam += weight * trn_foam_at(waters, 2 * place[0], 2 * place[1], 2 * blur, v_where(flows, share));
+    }
+    V_UNROLL for (int k = 0; k < 2; k++) own->slope[k] += v_where(flows, added.slope[k]);
+    own->roughness += v_where(flows, 1.5f * steepness * steepness * v_smoothstep(0, 0.6f, blur));
+    own->foam += v_where(flows, added.foam);
+}

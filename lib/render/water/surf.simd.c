@@ -1,0 +1,134 @@
+// Surf, and where rays meet the sea. A wave in shallow water runs at the root of gravity times depth, so on an even
+// shore its phase is a function of the depth: crests follow the contours and crowd together as they come in. Each
+// steepens, breaks where it is about as high as the water is deep, and runs up the beach and back. Lengths are metres.
+#include "render/water/waves.h"
+
+// In seconds.
+static const float SURF_PERIOD = 6;
+
+V_INLINE void find_floor_texels(const trn_heightfield *scene, int level, vf east, vf south, texel_spot *spot) {
+    const trn_mip *mip = &scene->mips[level];
+    float scale = 1 / (float)(1 << level);
+    vf column = (east * (1 / scene->cell_x) + 0.5f) * scale - 0.5f,
+       row = (south * (1 / scene->cell_y) + 0.5f) * scale - 0.5f;
+    find_finest_texels(mip, v_clamp(column, 0, (float)(mip->width - 1)), v_clamp(row, 0, (float)(mip->height - 1)),
+                       spot);
+}
+
+vf trn_shore_slope(const trn_shading *s, vf east, vf south) {
+    int level = s->waters->floor_level;
+    texel_spot spot;
+    vf texels[4];
+    find_floor_texels(s->scene, level, east, south, &spot);
+    gather_texels(s->scene->normals + s->scene->mips[level].first, &spot, texels);
+    vf to_east = 2 * blend_field(&spot, texels, 0, 10) - 1, to_south = 2 * blend_field(&spot, texels, 10, 10) - 1;
+    return v_sqrt(to_east * to_east + to_south * to_south);
+}
+
+void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf slope, surf *found) {
+    const float usual = 1.15f * s->waters->wave_height, outer = surf_depth(s->waters);
+    vf under = v_clamp(depth, 0, outer), gradient = 0.035f + 0.75f * v_min(slope, v_all(0.3f));
+    vf seconds_out = 2 * v_sqrt((under + 0.1f * usual) * (float)(1 / TRN_GRAVITY)) / gradient;
+    vf phase = (float)(s->look->clock / SURF_PERIOD) + seconds_out * (1 / SURF_PERIOD) + 2 +
+               1.1f * noise_2d(east * (1.0f / 57), south * (1.0f / 57), 43).value;
+    // No two waves are alike, nor is one alike along its crest.
+    noise_sample own = noise_2d(east * (1.0f / 13) + 0.6f * phase, south * (1.0f / 13) + 0.45f * phase, 44);
+    vf size = usual * (1 + 0.9f * own.value);
+    phase += 0.05f * own.slope[0];
+    vf age = found->age = phase - v_floor(phase), relative = under / size;
+    found->broken = v_smoothstep(1.9f, 1.35f, relative);
+    vf front = 0.045f + 0.4f * v_smoothstep(1.6f, 6, relative);
+    vf profile = v_max(v_smoothstep(1, 0, age / (1 - front)), v_smoothstep(1, 0, (1 - age) / front));
+    profile *= profile * v_mix(v_all(1), profile, v_smoothstep(4, 1.5f, relative));
+    vf height = v_min(size, 0.62f * under) * v_smoothstep(outer, 0.3f * outer, under);
+    // A steep beach throws the water higher, as Hunt found.
+    found->runup = size * v_min(5 * slope, v_all(0.45f));
+    vf rushed = v_sqrt(age) * 0.6f + 0.4f * age, swash = 4 * rushed * (1 - rushed);
+    found->height = height * (profile - 0.2f * v_smoothstep(0.5f, 2, relative)) +
+                    found->runup * swash * swash * v_smoothstep(1.2f, 0, relative);
+    vf roller = v_smoothstep(0.9f, 0.2f, (1 - age) / front), left = 1 - age;
+    vf trail = v_smoothstep(0.11f, 0.01f, age) * 0.5f + 0.42f * left * left * left * left + 0.17f;
+    found->foam = found->broken * v_max(1.15f * roller, trail) * v_smoothstep(0.02f, 0.25f, size);
+}
+
+// The height of the sea above its level. Around the map it is taken to be deep.
+static vf sea_height(const trn_shading *s, vf east, vf south, vf blur) {
+    const trn_heightfield *scene = s->scene;
+    texel_spot spot;
+    vf texels[4];
+    find_floor_texels(scene, 0, east, south, &spot);
+    gather_texels(scene->heights, &spot, texels);
+    vf outside = v_max(v_max(-east, east - trn_heightfield_span(scene, 0)),
+                       v_max(-south, south - trn_heightfield_span(scene, 1)));
+    vf depth = scene->sea - blend_texels(&spot, texels) + 0.1f * v_positive(outside);
+    vf height = swell_left(s->waters, depth) * trn_swell_height(s, east, south, blur);
+    vi is_shallow = depth < surf_depth(s->waters);
+    if (v_any(is_shallow)) {
+        surf found;
+        trn_find_surf(s, east, south, depth, trn_shore_slope(s, east, south), &found);
+        height += v_where(is_shallow, found.height);
+    }
+    return height;
+}
+
+// A ray from the eye, on its way through the layer that the waves fill.
+typedef struct {
+    const vf *direction;
+    vf spread; // a sample's width at a depth of 1
+    vf share;  // of the waves' height that is drawn
+    float eye; // above the sea's level
+} sea_ray;
+
+// How far the ray is above the sea at a depth along the camera's axis.
+static vf clearance(const trn_shading *s, const sea_ray *own, vf depth) {
+    vf east = s->camera.eye[0] + own->direction[0] * depth, south = s->camera.eye[1] + own->direction[1] * depth;
+    return own->eye + own->direction[2] * depth - own->share * sea_height(s, east, south, 2 * own->spread * depth);
+}
+
+// Steps as far as the clearance allows, until it is under the surface, and then closes in by false position.
+static vf trace_waves(const trn_shading *s, const sea_ray *own, vi is_open, vf from, vf to, vf hidden_from) {
+    enum { STEPS = 14, REFINEMENTS = 2 };
+    vf least = (to - from) * (1.0f / STEPS), per_clearance = 1 / (0.2f - own->direction[2]);
+    vf above = v_max(clearance(s, own, from), v_all(1e-4f)), below = v_all(-1e-4f);
+    vi has_met = {0};
+    for (int step = 0; step < STEPS && v_any(is_open); step++) {
+        vf next = v_min(from + v_max(above * per_clearance, least), to), there = clearance(s, own, next);
+        vi meets = is_open & (there <= 0);
+        to = v_select(meets, next, to);
+        below = v_select(meets, there, below);
+        has_met |= meets;
+        is_open &= ~meets;
+        from = v_select(is_open, next, from);
+        above = v_select(is_open, there, above);
+        is_open &= (next < to) & (next < hidden_from);
+    }
+    for (int round = 0; round < REFINEMENTS && v_any(has_met); round++) {
+        vf next = from + (to - from) * above / (above - below), there = clearance(s, own, next);
+        vi is_above = has_met & (there > 0), is_below = has_met & (there <= 0);
+        from = v_select(is_above, next, from);
+        above = v_select(is_above, there, above);
+        to = v_select(is_below, next, to);
+        below = v_select(is_below, there, below);
+    }
+    return v_select(has_met, from + (to - from) * above / (above - below), to);
+}
+
+vf trn_water_nearness(const trn_shading *s, const vf direction[3], vf footprint, vf nearest) {
+    float eye = trn_maxf(s->camera.eye[2] - trn_maxf(s->scene->sea, s->scene->base), 0.01f);
+    vf level = v_positive(direction[2] * (-1 / eye));
+    if (!s->waters || isinf(s->scene->sea) || s->waters->wave_height < 0.01f)
+        return level;
+    // The waves are flattened where they would be lower than a sample, and kept from rising over the eye.
+    float height = s->waters->wave_height, crests = 1.25f * height, troughs = 0.7f * height;
+    vf per_fall = -1 / v_min(direction[2], v_all(-1e-6f));
+    vf share =
+        trn_minf(0.9f * eye / crests, 1) * v_smoothstep(0.9f * height, 0.3f * height, footprint * eye * per_fall);
+    vf from = (eye - share * crests) * per_fall, to = (eye + share * troughs) * per_fall;
+    vi is_traced = (level > 0) & (share > 0) & (nearest * from < 1);
+    if (!v_any(is_traced))
+        return level;
+    sea_ray own = {direction, footprint, share, eye};
+    vf hidden_from = 1 / v_max(nearest, v_all(1e-9f));
+    vf depth = trace_waves(s, &own, is_traced, v_where(is_traced, from), v_where(is_traced, to), hidden_from);
+    return v_select(is_traced, 1 / depth, level);
+}
