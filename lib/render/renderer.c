@@ -154,8 +154,6 @@ static trn_status make_film(trn_job *job, trn_renderer *renderer, trn_size size)
         set_map_camera(renderer);
     int picture_planes = is_view ? TRN_FILM_PLANES : TRN_FILM_NEARNESS + 1;
     TRN_TRY(trn_film_new(job, size.w, size.h, is_picture ? picture_planes : 3, &renderer->film));
-    TRN_TRY(is_view && is_picture ? trn_film_new(job, (size.w + 1) / 2, (size.h + 1) / 2, 4, &renderer->reflection)
-                                  : TRN_OK);
     if (is_picture) {
         TRN_TRY(
             trn_raster_new(job, &renderer->picture, trn_bounds(&renderer->picture), TRN_ALL_LAYERS, &renderer->pixels));

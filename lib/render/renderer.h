@@ -16,7 +16,7 @@ struct trn_renderer {
     trn_props props, surround_trees;
     trn_wind wind; // only a view with instances has its planes
     trn_shading shading;
-    trn_film film, reflection;
+    trn_film film;
     trn_raster pixels;
     trn_source *result;
     float lit_from[3];    // the light direction for which the scene holds shadows
