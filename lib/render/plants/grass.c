@@ -1,66 +1,109 @@
-// Grass near the camera. Tufts stand at fixed places, and each sinks into the ground as the camera leaves it.
+// The sward is the grass that grows by itself on grassy ground near the camera, in square patches at fixed places.
+// Toward the end of its reach it gets short and thin, and leaves only the ground's colour. Lengths are metres.
 #include "core/random.h"
-#include "render/props/props.h"
+#include "render/plants/foliage.h"
+#include "render/plants/prepared.h"
+#include "render/towns/paving.h"
 
-static const double SPACING = 0.42, REACH = 70, DENSE_WITHIN = 14;
+static const double PATCH_SIDE = 0.7;
+// It ends where a metre is so many samples wide, but within these distances.
+static const double LEAST_SCALE = 34, LEAST_REACH = 30, MOST_REACH = 120;
 
-static bool grow_tuft(const trn_heightfield *scene, const trn_camera *camera, int64_t column, int64_t row,
-                      trn_prop *tuft) {
-    uint64_t bits = trn_hash_position(5, column, row);
-    double east = ((double)column + (double)(bits & 255) / 256) * SPACING,
-           south = ((double)row + (double)(bits >> 8 & 255) / 256) * SPACING, in_view[3];
-    double right = east - camera->eye[0], down = south - camera->eye[1], squared = right * right + down * down;
-    // Each has a distance at which it is gone, so that they thin with the square of it.
-    double farthest = fmin(DENSE_WITHIN / sqrt(trn_uniform(trn_hash(bits, 1)) + 1e-9), REACH);
-    if (squared > farthest * farthest || east < 0 || south < 0 || east > trn_heightfield_span(scene, 0) ||
-        south > trn_heightfield_span(scene, 1))
-        return false;
-    int64_t cell = trn_heightfield_cell(scene, east + ((double)(bits >> 16 & 255) / 255 - 0.5) * scene->cell_x,
-                                        south + ((double)(bits >> 24 & 255) / 255 - 0.5) * scene->cell_y);
-    float ground = trn_heightfield_ground(scene, east, south), patch = trn_value_noise(1, east / 2.3, south / 2.3),
-          grassy = (float)(scene->kinds[cell] >> 8 * TRN_GRASSY & 255) / 255;
-    trn_to_view_space(camera, (double[]){east, south, ground}, in_view);
-    double distance = sqrt(in_view[0] * in_view[0] + in_view[1] * in_view[1] + in_view[2] * in_view[2]),
-           shown = trn_smoothstep(farthest, 0.7 * farthest, distance);
-    if (shown == 0 || grassy < 0.35f + 0.25f * patch || ground <= scene->sea || (scene->normals[cell] >> 20 & 15) ||
-        (fabs(in_view[0]) - 1.5) * camera->focal > camera->centre_x * in_view[2])
-        return false;
-    uint32_t colour = 0;
-    for (int k = 0; k < 3; k++)
-        colour |= (uint32_t)trn_minf(
-                      (float)(scene->colours[cell] >> 8 * k & 255) * (1.04f - (k == 0 ? 0.14f : 0.07f) * patch), 255)
-                  << 8 * k;
-    bool burns = scene->scars && scene->scars[cell] > 0.15f;
-    float radius = 0.45f * (float)fmax(distance / DENSE_WITHIN, 1);
-    *tuft = (trn_prop){{(float)east, (float)south, ground},
-                       (0.27f + 0.15f * patch) * (float)shown,
-                       radius,
-                       radius,
-                       (float)trn_sin((double)(bits >> 32 & 511)),
-                       (float)trn_cos((double)(bits >> 32 & 511)),
-                       0,
-                       0,
-                       burns ? scene->arrivals[cell] : 0,
-                       burns ? 0.8f : 0,
-                       colour,
-                       TRN_GRASS,
-                       TRN_GRASS,
-                       .model = trn_grass_model((uint32_t)(bits >> 48)),
-                       .seed = (uint16_t)(bits >> 41)};
+// What the four cells around a place say of it, each from 0 to 1.
+typedef struct {
+    float roots[3], grassy, smooth, wet;
+} site;
+
+static site site_at(const trn_heightfield *scene, double east, double south) {
+    double column = floor(east / scene->cell_x), row = floor(south / scene->cell_y);
+    float across = (float)(east / scene->cell_x - column), down = (float)(south / scene->cell_y - row);
+    site own = {0};
+    for (int corner = 0; corner < 4; corner++) {
+        int right = corner % 2, lower = corner / 2;
+        int64_t cell = trn_heightfield_cell(scene, (column + right) * scene->cell_x, (row + lower) * scene->cell_y);
+        float weight = (right ? across : 1 - across) * (lower ? down : 1 - down);
+        for (int k = 0; k < 3; k++)
+            own.roots[k] += weight * (float)(scene->colours[cell] >> 8 * k & 255) / 255;
+        own.grassy += weight * (float)(scene->kinds[cell] >> trn_structure_shift(TRN_GRASSY) & 255) / 255;
+        own.smooth += weight * (float)(scene->kinds[cell] >> trn_structure_shift(TRN_SMOOTH) & 15) / 15;
+        own.wet += weight * (float)(scene->normals[cell] >> 20 & 15) / 15;
+    }
+    return own;
+}
+
+static float hidden_sky(const trn_canopy *canopy, double east, double south) {
+    if (!canopy->texels)
+        return 0;
+    int64_t x = (int64_t)(east - canopy->corner[0] + 0.5), y = (int64_t)(south - canopy->corner[1] + 0.5);
+    return (float)(canopy->texels[y * TRN_CANOPY_SIDE + x] & 255) / 255;
+}
+
+// Whatever the height of the ground, since the camera never rolls.
+static bool may_be_in_view(const trn_camera *camera, double right, double down, double reach) {
+    double aside = fabs(right * camera->right[0] + down * camera->right[1]);
+    double ahead = right * camera->forward[0] + down * camera->forward[1] + reach * fabsf(camera->forward[2]);
+    return (aside - 2) * camera->focal < camera->centre_x * (ahead + 2);
+}
+
+static bool is_paved_over(const trn_shading *shading, double east, double south) {
+    for (int corner = 0; corner < 4; corner++)
+        if (!trn_is_paved(shading->streets, (float)(east + (corner % 2 - 0.5) * PATCH_SIDE),
+                          (float)(south + (corner > 1 ? 0.5 : -0.5) * PATCH_SIDE)))
+            return false;
     return true;
 }
 
-trn_status trn_make_grass_tufts(trn_job *job, const trn_heightfield *scene, const trn_camera *camera,
-                                trn_props *props) {
-    int64_t reach = (int64_t)(REACH / SPACING), count = 0, column = (int64_t)floor(camera->eye[0] / SPACING),
-            row = (int64_t)floor(camera->eye[1] / SPACING);
-    trn_prop *tufts;
-    *props = (trn_props){0};
-    if (camera->eye[2] - trn_heightfield_ground(scene, camera->eye[0], camera->eye[1]) > REACH)
+static bool grow_patch(const trn_shading *shading, int64_t column, int64_t row, trn_prop *patch) {
+    const trn_heightfield *scene = shading->scene;
+    const trn_camera *camera = &shading->camera;
+    double east = ((double)column + 0.5) * PATCH_SIDE, south = ((double)row + 0.5) * PATCH_SIDE;
+    double right = east - camera->eye[0], down = south - camera->eye[1], reach = shading->foliage->sward_reach;
+    if (trn_length(right, down) > reach || !may_be_in_view(camera, right, down, reach) || east < 0 || south < 0 ||
+        east > trn_heightfield_span(scene, 0) || south > trn_heightfield_span(scene, 1))
+        return false;
+    site own = site_at(scene, east, south);
+    if (own.grassy < 0.1f || own.wet > 0.3f)
+        return false;
+    float lush = 0.6f * trn_value_noise(1, east / 1.9, south / 1.9) + 0.6f * trn_value_noise(2, east / 7, south / 7);
+    float shade = hidden_sky(&shading->foliage->canopy, east, south);
+    double density = trn_smoothstep(0.15, 0.85, own.grassy - own.smooth + 0.25 * lush - 0.45 * shade * shade);
+    if (density == 0 || trn_is_in_water(scene, east, south) || is_paved_over(shading, east, south))
+        return false;
+    float ground = trn_heightfield_ground(scene, east, south);
+    double distance = trn_length(trn_length(right, down), ground - camera->eye[2]);
+    double shown = trn_smoothstep(reach, 0.45 * reach, distance);
+    if (shown == 0 || ground <= scene->sea)
+        return false;
+    float height = (float)((0.2 + 0.12 * density + 0.13 * lush) * (0.3 + 0.7 * shown));
+    *patch = (trn_prop){.at = {(float)east, (float)south, ground},
+                        .height = height,
+                        .radius = (float)(PATCH_SIDE / 2),
+                        .length = (float)(0.7 * PATCH_SIDE) + 1.5f * height,
+                        .cosine = 1,
+                        .kind = TRN_GRASS,
+                        .form = TRN_GRASS,
+                        .model = TRN_SWARD,
+                        .seed = (uint16_t)trn_hash_position(5, column, row),
+                        .shed = (uint8_t)(255 * (1 - density * shown))};
+    // Lush grass is greener.
+    for (int k = 0; k < 3; k++)
+        patch->colour |= (uint32_t)trn_minf(255 * own.roots[k] * (1 - (k == 1 ? 0.03f : 0.11f) * lush), 255) << 8 * k;
+    return true;
+}
+
+trn_status trn_make_sward(trn_job *job, const trn_shading *shading, trn_props *patches) {
+    const trn_camera *camera = &shading->camera;
+    double reach = trn_clampd(camera->focal / LEAST_SCALE, LEAST_REACH, MOST_REACH);
+    int64_t half = (int64_t)(reach / PATCH_SIDE) + 1, count = 0;
+    int64_t column = (int64_t)floor(camera->eye[0] / PATCH_SIDE), row = (int64_t)floor(camera->eye[1] / PATCH_SIDE);
+    trn_prop *items;
+    *patches = (trn_props){0};
+    if (camera->eye[2] - trn_heightfield_ground(shading->scene, camera->eye[0], camera->eye[1]) > reach)
         return TRN_OK;
-    TRN_NEW(job, tufts, 4 * reach * reach);
-    for (int64_t y = row - reach; y < row + reach; y++)
-        for (int64_t x = column - reach; x < column + reach; x++)
-            count += grow_tuft(scene, camera, x, y, &tufts[count]);
-    return trn_cluster_props(job, tufts, count, props);
+    shading->foliage->sward_reach = (float)reach;
+    TRN_NEW(job, items, 4 * half * half);
+    for (int64_t y = row - half; y < row + half; y++)
+        for (int64_t x = column - half; x < column + half; x++)
+            count += grow_patch(shading, x, y, &items[count]);
+    return trn_cluster_props(job, items, count, patches);
 }

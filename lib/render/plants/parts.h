@@ -40,8 +40,8 @@ typedef struct {
     bool (*paint_leaf)(const trn_posed_leaf *leaf, float u, float v, uint32_t words[2]);
     // The word of details at a point on a limb.
     uint32_t (*bark_details)(const trn_posed_limb *limb, const float point[3]);
-} trn_plant_kernels;
+} trn_plant_part_kernels;
 
-TRN_DECLARE_KERNELS(trn_plant_kernels);
+TRN_DECLARE_KERNELS(trn_plant_part_kernels);
 
 #endif

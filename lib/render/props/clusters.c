@@ -1,22 +1,25 @@
 // Groups props into clusters by a counting sort on a grid, and for each camera culls the clusters, sorts them front to
 // back and bins them into tiles. Positions are the scene's, in metres.
 #include "core/bulk.h"
-#include "render/props/props.h"
+#include "render/props/bounds.h"
+#include "scene/foliage/rig.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MEAN_CLUSTER_SIZE = 24, LARGEST_CLUSTER = 96 };
+// Metres, for the room that plants need to sway in.
+static const double TALLEST_PLANT = 60;
 
-// The box leaves room for sway, for drifting leaves, and for a log that still stands as a tree.
-static void widen(trn_box *box, const trn_prop *prop) {
-    bool leans = prop->tilt != 0 && prop->form != TRN_STUMP;
-    float drift = prop->burned > 0 ? 0.6f : 0.15f;
-    float reach = 1.42f * trn_maxf(prop->radius, prop->length) + prop->height * (leans ? 1.3f : drift);
+void trn_widen_prop_box(trn_box *box, const trn_prop *prop) {
+    bool leans = prop->tilt != 0 && prop->form != TRN_STUMP, is_plant = trn_has_model(prop->form);
+    // Burning leaves drift.
+    float wide = is_plant ? 1.25f * trn_maxf(prop->radius, prop->length) : trn_solid_reach(prop);
+    float reach = wide + prop->height * (leans ? 1.3f : prop->burned > 0 ? 0.6f : 0.05f);
+    float below = (is_plant ? 0.2f : 0.6f) * prop->height + 1, above = 1.1f * prop->height + wide;
     for (int k = 0; k < 3; k++) {
-        box->low[k] = trn_minf((float)box->low[k], prop->at[k] - (k < 2 || leans ? reach : 0.2f * prop->height + 1));
-        box->high[k] =
-            trn_maxf((float)box->high[k], prop->at[k] + (k < 2 || leans ? reach : 1.1f * prop->height + prop->radius));
+        box->low[k] = trn_minf((float)box->low[k], prop->at[k] - (k < 2 || leans ? reach : below));
+        box->high[k] = trn_maxf((float)box->high[k], prop->at[k] + (k < 2 || leans ? reach : above));
     }
 }
 
@@ -64,7 +67,7 @@ trn_status trn_cluster_props(trn_job *job, trn_prop *items, int64_t count, trn_p
     for (int64_t i = 0; i < props->cluster_count; i++)
         if (!trn_is_cancelled(job))
             for (int32_t k = 0; k < props->clusters[i].count; k++)
-                widen(&props->clusters[i].box, &props->items[props->clusters[i].first + k]);
+                trn_widen_prop_box(&props->clusters[i].box, &props->items[props->clusters[i].first + k]);
     TRN_TRY(trn_check_cancelled(job));
     trn_free(job, starts);
     trn_free(job, grid_cells);
@@ -94,11 +97,11 @@ static trn_visible_cluster project_cluster(const trn_prop_view *view, const trn_
         box.low[k] = own.mirror[k] ? twice - box.high[k] : low;
         box.high[k] = own.mirror[k] ? twice - low : box.high[k];
     }
-    if (copy) {
-        float fade = trn_heightfield_fade(scene, box.low[0], box.low[1]);
-        if (fade < 0.2f)
-            return own;
-        box.low[2] -= fmin(1.1 - fade, 1) * (box.high[2] - scene->base);
+    // No plant in it is taller than the box.
+    double sway = trn_most_sway(view->wind) * fmin(box.high[2] - box.low[2], TALLEST_PLANT);
+    for (int k = 0; k < 2; k++) {
+        box.low[k] -= sway;
+        box.high[k] += sway;
     }
     for (int k = 0; k < 3; k++)
         nearest[k] = camera->forward[k] > 0 ? box.low[k] : box.high[k];
@@ -110,7 +113,7 @@ static trn_visible_cluster project_cluster(const trn_prop_view *view, const trn_
 
 trn_status trn_bin_props(trn_job *job, const trn_props *const *sets, int set_count, trn_prop_view *view) {
     // Mirror images of the first set stand on the land around the map.
-    int copies = view->scene->rim > 0 && !view->camera.parallel ? 9 : 1;
+    int copies = isinf(view->scene->rim) && !view->camera.parallel ? 9 : 1;
     int64_t most = 0, count = 0;
     for (int set = 0; set < set_count; set++)
         most += sets[set]->cluster_count * (set ? 1 : copies);

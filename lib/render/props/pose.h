@@ -2,18 +2,18 @@
 #ifndef TRN_RENDER_PROPS_POSE_H
 #define TRN_RENDER_PROPS_POSE_H
 
-#include "render/props/primitives.h"
+#include "render/props/occlusion.h"
 
 typedef struct {
     const trn_prop_view *view;
     trn_tile_samples *tile;
+    occluders *occlusion;
     trn_prop prop; // as it is at this moment
     int32_t number;
     float turned[3][3];          // its right, ahead and up, in the scene
     float origin[3], axes[3][3]; // its foot and those three, as the camera sees them
-    float sway[3];               // of its top, likewise
     float scale;                 // samples to a metre
-    float progress;              // of its burning, from 0 to 1; below 0 before it
+    float stretch;               // how many times a ball's image may be wider in the tile than in the picture's middle
 } pose;
 
 V_INLINE void into_view(const trn_camera *camera, const float direction[3], float in_view[3]) {
@@ -44,11 +44,33 @@ V_INLINE void cut_at_near_plane(const trn_camera *camera, const float front[3], 
         behind[k] = front[k] + (behind[k] - front[k]) * share;
 }
 
-// `bend` is the share of the sway that a point has.
-V_INLINE void place(const pose *p, const float point[3], float bend, float in_view[3]) {
-    for (int k = 0; k < 3; k++)
-        in_view[k] = p->origin[k] + p->axes[0][k] * point[0] + p->axes[1][k] * point[1] + p->axes[2][k] * point[2] +
-                     p->sway[k] * bend;
+// Where a ball lies in the picture.
+typedef struct {
+    screen_point middle;
+    sample_box box;
+    float nearness; // of its front
+} sighting;
+
+// Returns whether it may show in the tile.
+V_INLINE bool sight_ball(const pose *p, const float in_view[3], float radius, sighting *seen) {
+    const trn_camera *camera = &p->view->camera;
+    const trn_rect tile = p->tile->rect;
+    const float front[3] = {0, 0, in_view[2] - radius}, centre[2] = {camera->centre_x, camera->centre_y};
+    float low[2], high[2];
+    if (!camera->parallel && in_view[2] < -radius)
+        return false;
+    float near_scale = scale_at(camera, front), far_scale = scale_at(camera, (float[]){0, 0, in_view[2] + radius});
+    for (int k = 0; k < 2; k++) {
+        float least = in_view[k] - radius, most = in_view[k] + radius;
+        low[k] = centre[k] + trn_minf(least * near_scale, least * far_scale) - 1;
+        high[k] = centre[k] + trn_maxf(most * near_scale, most * far_scale) + 1;
+    }
+    if (high[0] < (float)tile.x || low[0] > (float)(tile.x + tile.w))
+        return false;
+    seen->box = samples_within(p->tile, low[0], low[1], high[0], high[1]);
+    seen->nearness = camera->parallel ? camera->near - front[2] : near_scale / camera->focal;
+    seen->middle = on_screen(camera, in_view);
+    return may_show(p->occlusion, seen->box, seen->nearness);
 }
 
 static inline void orient(pose *p, const float sizes[3]) {
@@ -58,10 +80,6 @@ static inline void orient(pose *p, const float sizes[3]) {
         into_view(&p->view->camera,
                   (float[]){p->turned[k][0] * sizes[k], p->turned[k][1] * sizes[k], p->turned[k][2] * sizes[k]},
                   p->axes[k]);
-}
-
-V_INLINE float sine_of_turns(float turns) {
-    return v_sin_turns(v_all(turns))[0];
 }
 
 #endif

@@ -56,17 +56,39 @@ V_INLINE void plot_details(trn_tile_samples *tile, int32_t x, int32_t y, vi show
     vi_store(at, vi_select(shows, details, vi_load(at)));
 }
 
-// A box of up to four samples across, which is most of a forest.
-V_INLINE void fill_speck(trn_tile_samples *tile, sample_box box, float nearness, int32_t colour, int32_t normal) {
+V_INLINE void plot_depth(trn_tile_samples *tile, int32_t x, int32_t y, vi shows, vf nearness) {
+    float *at = tile->nearness + (int64_t)y * TRN_BIN_W + x;
+    v_store(at, v_select(shows, nearness, v_load(at)));
+}
+
+V_INLINE void put_four(float *to, v4i shows, v4i values) {
+    v4_store(to, (v4)((shows & values) | (~shows & (v4i)v4_load(to))));
+}
+
+// Returns the samples of a speck's row that it covers.
+V_INLINE v4i put_speck_depths(float *row, v4i inside, float nearness) {
+    v4 own = {nearness, nearness, nearness, nearness};
+    v4i shows = inside & (own > v4_load(row));
+    put_four(row, shows, (v4i)own);
+    return shows;
+}
+
+// A box of up to four samples across, which is most of a forest. It takes `rows` steps, and repeats its last row.
+V_INLINE void fill_speck(trn_tile_samples *tile, sample_box box, int rows, float nearness, int32_t colour,
+                         int32_t normal) {
     v4i inside = (v4i){0, 1, 2, 3} < box.right - box.left;
-    for (int32_t at = box.top * TRN_BIN_W + box.left; at < box.bottom * TRN_BIN_W; at += TRN_BIN_W) {
-        v4 kept = v4_load(tile->nearness + at), own = {nearness, nearness, nearness, nearness};
-        v4i shows = inside & (own > kept);
-        float *colours = (float *)tile->colours + at, *normals = (float *)tile->normals + at;
-        v4_store(tile->nearness + at, (v4)((shows & (v4i)own) | (~shows & (v4i)kept)));
-        v4_store(colours, (v4)((shows & colour) | (~shows & (v4i)v4_load(colours))));
-        v4_store(normals, (v4)((shows & normal) | (~shows & (v4i)v4_load(normals))));
+    for (int32_t y = box.top; y < box.top + rows; y++) {
+        int64_t at = trn_min(y, box.bottom - 1) * TRN_BIN_W + box.left;
+        v4i shows = put_speck_depths(tile->nearness + at, inside, nearness);
+        put_four((float *)tile->colours + at, shows, colour + (v4i){0});
+        put_four((float *)tile->normals + at, shows, normal + (v4i){0});
     }
+}
+
+V_INLINE void fill_speck_depth(trn_tile_samples *tile, sample_box box, int rows, float nearness) {
+    v4i inside = (v4i){0, 1, 2, 3} < box.right - box.left;
+    for (int32_t y = box.top; y < box.top + rows; y++)
+        put_speck_depths(tile->nearness + trn_min(y, box.bottom - 1) * TRN_BIN_W + box.left, inside, nearness);
 }
 
 #endif

@@ -1,150 +1,167 @@
 // Rasterises the props of a tile front to back, and culls hidden ones against a coarse depth buffer. By its size on
 // screen a prop is a mesh, a plant model or a flat impostor.
-#include "render/burning/plants.h"
+#include "render/plants/prepared.h"
 #include "render/props/draw.h"
-#include "render/solids/topple.h"
-
-enum { BLOCKS_W = TRN_BIN_W / TRN_DEPTH_BLOCK, BLOCKS_H = TRN_BIN_H / TRN_DEPTH_BLOCK };
 
 // Below this many samples across, a prop is a flat impostor.
 static const float SMALLEST_PLANT = 3.6f, SMALLEST_SOLID = 1.5f;
-
-typedef struct {
-    float farthest[BLOCKS_H][BLOCKS_W]; // the least nearness in each block of samples
-    int work;                           // since that was last found
-} occluders;
-
-static void find_occluders(const trn_tile_samples *tile, occluders *occlusion) {
-    for (int block = 0; block < BLOCKS_W * BLOCKS_H; block++) {
-        const float *first =
-            tile->nearness + (int64_t)(block / BLOCKS_W * TRN_BIN_W + block % BLOCKS_W) * TRN_DEPTH_BLOCK;
-        vf least = v_all(INFINITY);
-        for (int at = 0; at < TRN_DEPTH_BLOCK * TRN_BIN_W; at += TRN_BIN_W)
-            for (int x = 0; x < TRN_DEPTH_BLOCK; x += LANES)
-                least = v_min(least, v_load(first + at + x));
-        float *own = &occlusion->farthest[block / BLOCKS_W][block % BLOCKS_W];
-        *own = INFINITY;
-        for (int lane = 0; lane < LANES; lane++)
-            *own = trn_minf(*own, least[lane]);
-    }
-    occlusion->work = 0;
-}
-
-V_INLINE bool may_show(const occluders *occlusion, sample_box box, float nearness) {
-    for (int32_t y = box.top / TRN_DEPTH_BLOCK; box.left < box.right && y * TRN_DEPTH_BLOCK < box.bottom; y++)
-        for (int32_t x = box.left / TRN_DEPTH_BLOCK; x * TRN_DEPTH_BLOCK < box.right; x++)
-            if (nearness > occlusion->farthest[y][x])
-                return true;
-    return false;
-}
+// From this many on, it waits for its turn by depth, and is not drawn in its cluster's order.
+static const float SMALLEST_SORTED = 20;
+// Degrees of tilt beyond which a plant has no impostor.
+static const float MOST_IMPOSTOR_TILT = 15;
 
 // Two boxes of about the form's area, a lit one above a dim one. One that is smaller than a sample is hit by chance.
-static void draw_impostor(const pose *p, screen_point middle, float nearness, bool is_plant) {
+static void draw_solid_impostor(const pose *p, screen_point middle) {
     const trn_camera *camera = &p->view->camera;
     const trn_prop *prop = &p->prop;
-    bool is_bare = is_plant && (p->progress > 0.75f || prop->form == TRN_BARE_TREE),
-         has_high_crown = prop->form == TRN_PALM || prop->form == TRN_UMBRELLA;
-    float crown_width = prop->form == TRN_CONIFER || prop->form == TRN_CACTUS ? 0.62f : 0.84f;
-    float upright = fabsf(camera->down[2]), across = p->scale * prop->radius * (is_bare ? 0.16f : crown_width);
-    float down = upright * p->scale * prop->height * (has_high_crown ? 0.14f : 0.34f) + (1 - upright) * across;
-    float top = middle.y - down - (is_plant ? upright * p->scale * prop->height * (has_high_crown ? 0.35f : 0.1f) : 0);
-    int32_t colour = is_plant ? leaf_colour(p, v_all(1), v_all(p->progress - 0.4f))[0]
-                              : (int32_t)((uint32_t)(prop->kind == TRN_BUILDING ? TRN_BUILT_FACE : TRN_DEBRIS_FACE)
-                                          << TRN_SURFACE_SHIFT) |
-                                    p->number;
+    float upright = fabsf(camera->down[2]), across = p->scale * prop->radius * 0.84f;
+    float down = upright * p->scale * prop->height * 0.34f + (1 - upright) * across;
+    int32_t colour = (prop->kind == TRN_BUILDING ? TRN_BUILT_FACE : TRN_DEBRIS_FACE) << TRN_SURFACE_SHIFT | p->number;
     for (int half = 0; half < 2; half++) {
-        sample_box box = samples_within(p->tile, middle.x - across, top + (float)half * down, middle.x + across,
-                                        top + (float)(half + 1) * down);
+        float top = middle.y + (float)(half - 1) * down, toward = half ? 0.75f : 0.45f;
+        sample_box box = samples_within(p->tile, middle.x - across, top, middle.x + across, top + down);
         if (box.left == box.right || box.top == box.bottom)
             continue;
-        float toward = half ? 0.75f : 0.45f;
-        int32_t normal = pack_normal(v_all(0.3f * prop->sine - toward * camera->forward[0]),
-                                     v_all(0.3f * prop->cosine - toward * camera->forward[1]),
-                                     v_all(half ? 0.25f : 0.75f), v_all(half ? 0.55f : 0.85f))[0];
-        for (int32_t y = box.top; !is_plant && y < box.bottom; y++)
-            for (int32_t x = box.left; x < box.right; x += LANES)
-                plot_details(p->tile, x, y, in_front(p->tile, x, y, box.right, v_all(nearness)),
-                             vi_all((int32_t)(prop->colour >> 24)));
-        for (; box.left < box.right; box.left += 4)
-            fill_speck(p->tile, box, nearness, colour, normal);
+        vi normal = pack_normal(v_all(0.3f * prop->sine - toward * camera->forward[0]),
+                                v_all(0.3f * prop->cosine - toward * camera->forward[1]), v_all(half ? 0.25f : 0.75f),
+                                v_all(half ? 0.55f : 0.85f));
+        for (int32_t y = box.top; y < box.bottom; y++) {
+            for (int32_t x = box.left; x < box.right; x += LANES) {
+                vi shows = in_front(p->tile, x, y, box.right, v_all(middle.nearness));
+                plot_details(p->tile, x, y, shows, vi_all((int32_t)(prop->colour >> 24)));
+                plot(p->tile, x, y, shows, v_all(middle.nearness), vi_all(colour), normal);
+            }
+        }
     }
 }
 
-// Returns whether it stands on the land around the map.
-static bool mirror(const trn_heightfield *scene, const int8_t sides[2], trn_prop *prop) {
+// Makes it the pose's prop. Returns false for a mirror image that does not stand on land.
+V_INLINE bool take_prop(pose *p, const trn_visible_cluster *visible, int32_t number) {
+    const trn_heightfield *scene = p->view->scene;
+    const int8_t *sides = visible->mirror;
+    p->number = number;
+    p->prop = visible->props->items[number];
+    if (!sides[0] && !sides[1])
+        return true;
     for (int k = 0; k < 2; k++)
-        prop->at[k] = sides[k] ? (sides[k] > 0 ? 2 * trn_heightfield_span(scene, k) : 0) - prop->at[k] : prop->at[k];
-    float fade = trn_heightfield_fade(scene, prop->at[0], prop->at[1]);
-    prop->at[2] -= (1 - fade) * (prop->at[2] - scene->base);
-    return prop->form != TRN_SLAB && prop->at[2] > scene->sea && fade > 0.6f + 0.39f * prop->sine;
+        if (sides[k])
+            p->prop.at[k] = (sides[k] > 0 ? 2 * trn_heightfield_span(scene, k) : 0) - p->prop.at[k];
+    return p->prop.form != TRN_SLAB && p->prop.at[2] > scene->sea;
 }
 
-// Returns a measure of the work.
-static int draw_prop(pose *p, const occluders *occlusion) {
+V_INLINE bool leans(const trn_prop *prop) {
+    return fabsf(prop->tilt) > MOST_IMPOSTOR_TILT && prop->form != TRN_STUMP;
+}
+
+// Finds the prop's scale too. `sway` is how far the wind may move a plant, as a share of its height.
+V_INLINE bool sight_prop(pose *p, float sway, sighting *seen) {
     const trn_camera *camera = &p->view->camera;
-    trn_prop *prop = &p->prop;
-    if (prop->form == TRN_LOG)
-        topple_log(p);
-    bool leans = prop->tilt != 0 && prop->form != TRN_STUMP && prop->form != TRN_ROCK,
-         is_plant = trn_has_model(prop->form);
-    float wide = trn_maxf(prop->radius, prop->length) * (is_plant ? 1.25f : 1.42f),
-          tall = prop->height * (leans || prop->burned > 0 ? 1.05f : 0.62f), reach = sqrtf(wide * wide + tall * tall),
-          in_view[3];
-    into_view(camera,
-              (float[]){prop->at[0] - camera->eye[0], prop->at[1] - camera->eye[1],
-                        prop->at[2] + (leans ? 0 : prop->height / 2) - camera->eye[2]},
-              in_view);
-    if (!camera->parallel && in_view[2] < -reach)
-        return 0;
-    screen_point middle = on_screen(camera, in_view);
-    float front[3] = {0, 0, in_view[2] - reach}, half = reach * scale_at(camera, front),
-          slant = camera->parallel ? 0 : half / camera->focal;
-    float across = half + slant * fabsf(middle.x - camera->centre_x),
-          down = half + slant * fabsf(middle.y - camera->centre_y);
-    if (!is_behind(camera, front) && !may_show(occlusion,
-                                               samples_within(p->tile, middle.x - across - 1, middle.y - down - 1,
-                                                              middle.x + across + 1, middle.y + down + 1),
-                                               on_screen(camera, front).nearness))
-        return 0;
-    p->scale = camera->parallel ? camera->focal : camera->focal / trn_maxf(in_view[2], 0.3f * reach);
-    p->progress = prop->burned > 0 ? trn_minf((p->view->fire_time - prop->caught) / prop->burned, 10) : -1;
-    if (prop->form != TRN_SLAB &&
-        2 * p->scale * (prop->form == TRN_LOG ? prop->height / 4 : prop->radius) <
-            (is_plant && prop->form != TRN_FLOWER ? SMALLEST_PLANT * p->view->leaf : SMALLEST_SOLID)) {
-        if (prop->form != TRN_LOG)
-            draw_impostor(p, middle, middle.nearness, is_plant);
-        return 2;
+    const trn_prop *prop = &p->prop;
+    bool is_plant = trn_has_model(prop->form);
+    float wide = is_plant ? 1.25f * trn_maxf(prop->radius, prop->length) : trn_solid_reach(prop);
+    float tall = prop->height * (leans(prop) || prop->burned > 0 || !is_plant ? 1.1f : 0.62f), in_view[3];
+    float reach = sqrtf(wide * wide + tall * tall) + (is_plant ? sway * prop->height : 0.5f);
+    if (prop->tilt != 0)
+        reach += 0.25f * prop->height;
+    const float middle[3] = {prop->at[0] - camera->eye[0], prop->at[1] - camera->eye[1],
+                             prop->at[2] + (leans(prop) ? 0 : prop->height / 2) - camera->eye[2]};
+    into_view(camera, middle, in_view);
+    p->scale = camera->parallel ? camera->focal : camera->focal / trn_maxf(in_view[2], 0.3f * trn_maxf(wide, tall));
+    return sight_ball(p, in_view, reach, seen);
+}
+
+V_INLINE bool is_impostor(const pose *p) {
+    const trn_prop *prop = &p->prop;
+    float across = 2 * p->scale * (prop->form == TRN_LOG ? prop->height / 4 : prop->radius);
+    if (!trn_has_model(prop->form))
+        return across < SMALLEST_SOLID && prop->form != TRN_SLAB;
+    // Each plant changes at a size of its own, so that no line runs through a forest.
+    float least = SMALLEST_PLANT * p->view->leaf * (0.8f + (float)(prop->seed >> 8) * (0.4f / 256));
+    return across < (prop->form == TRN_FLOWER ? SMALLEST_SOLID : least) && !leans(prop) && prop->model != TRN_SWARD;
+}
+
+static void draw_prop(pose *p, const sighting *seen) {
+    const trn_camera *camera = &p->view->camera;
+    const trn_prop *prop = &p->prop;
+    bool is_plant = trn_has_model(prop->form);
+    int work = 1;
+    if (!is_impostor(p)) {
+        const float *eye = camera->eye;
+        into_view(camera, (float[]){prop->at[0] - eye[0], prop->at[1] - eye[1], prop->at[2] - eye[2]}, p->origin);
+        work = is_plant ? trn_draw_plant(p) : trn_draw_solid(p);
+    } else if (is_plant) {
+        trn_draw_plant_impostor(p, seen->middle);
+    } else if (prop->form != TRN_LOG) {
+        draw_solid_impostor(p, seen->middle);
     }
-    into_view(camera,
-              (float[]){prop->at[0] - camera->eye[0], prop->at[1] - camera->eye[1],
-                        prop->at[2] + (prop->form == TRN_ROCK ? prop->height / 2 : 0) - camera->eye[2]},
-              p->origin);
-    return is_plant ? trn_draw_plant(p) : trn_draw_solid(p);
+    trn_note_drawn(p->tile, seen->box, work, p->occlusion);
+}
+
+// The large props that wait for their turn, the nearest last.
+typedef struct {
+    struct {
+        float nearness;
+        int32_t number;
+        const trn_visible_cluster *visible;
+    } items[256];
+    int count;
+} waiting_list;
+
+// Draws those that are nearer than `nearness`.
+static void draw_waiting(pose *p, float sway, float nearness, waiting_list *waiting) {
+    while (waiting->count > 0 && waiting->items[waiting->count - 1].nearness >= nearness) {
+        sighting seen;
+        waiting->count--;
+        take_prop(p, waiting->items[waiting->count].visible, waiting->items[waiting->count].number);
+        if (sight_prop(p, sway, &seen))
+            draw_prop(p, &seen);
+    }
+}
+
+static void draw_cluster(pose *p, float sway, const trn_visible_cluster *visible, waiting_list *waiting) {
+    const trn_cluster *cluster = &visible->props->clusters[visible->cluster];
+    for (int32_t number = cluster->first; number < cluster->first + cluster->count; number++) {
+        sighting seen;
+        if (!take_prop(p, visible, number) || !sight_prop(p, sway, &seen))
+            continue;
+        if (2 * p->scale * p->prop.radius < SMALLEST_SORTED || waiting->count == TRN_COUNT(waiting->items)) {
+            draw_prop(p, &seen);
+            continue;
+        }
+        int place = waiting->count++;
+        for (; place > 0 && waiting->items[place - 1].nearness > seen.middle.nearness; place--)
+            waiting->items[place] = waiting->items[place - 1];
+        waiting->items[place].nearness = seen.middle.nearness;
+        waiting->items[place].number = number;
+        waiting->items[place].visible = visible;
+    }
+}
+
+// How many times a ball's image may be wider in a tile than in the middle of the picture.
+static float stretch_in(const trn_camera *camera, trn_rect tile) {
+    float across = fabsf((float)tile.x + 0.5f * (float)tile.w - camera->centre_x) + 0.5f * (float)tile.w;
+    float down = fabsf((float)tile.y + 0.5f * (float)tile.h - camera->centre_y) + 0.5f * (float)tile.h;
+    return camera->parallel ? 1 : sqrtf(1 + (across * across + down * down) / (camera->focal * camera->focal));
 }
 
 static void draw(const trn_job *job, const trn_prop_view *view, int64_t bin, trn_tile_samples *tile) {
     occluders occlusion;
-    pose p = {view, tile, .number = 0};
-    find_occluders(tile, &occlusion);
+    waiting_list waiting;
+    pose p = {view, tile, &occlusion, .stretch = stretch_in(&view->camera, tile->rect)};
+    float sway = trn_most_sway(view->wind);
+    waiting.count = 0;
+    trn_start_occluders(tile, &occlusion);
     for (int64_t i = view->bins.starts[bin]; i < view->bins.starts[bin + 1] && !trn_is_cancelled(job); i++) {
         const trn_visible_cluster *visible = &view->visible[view->bins.lists[i]];
-        const trn_cluster *cluster = &visible->props->clusters[visible->cluster];
-        trn_rect screen_bounds =
+        trn_rect own =
             trn_rect_move(trn_rect_overlap(visible->screen_bounds, tile->rect), -tile->rect.x, -tile->rect.y);
-        if (occlusion.work > 1500)
-            find_occluders(tile, &occlusion);
-        if (!may_show(&occlusion,
-                      (sample_box){(int32_t)screen_bounds.x, (int32_t)screen_bounds.y,
-                                   (int32_t)(screen_bounds.x + screen_bounds.w),
-                                   (int32_t)(screen_bounds.y + screen_bounds.h)},
-                      visible->nearness))
-            continue;
-        for (p.number = cluster->first; p.number < cluster->first + cluster->count; p.number++) {
-            p.prop = visible->props->items[p.number];
-            if (!(visible->mirror[0] || visible->mirror[1]) || mirror(view->scene, visible->mirror, &p.prop))
-                occlusion.work += draw_prop(&p, &occlusion);
-        }
+        sample_box box = {(int32_t)own.x, (int32_t)own.y, (int32_t)(own.x + own.w), (int32_t)(own.y + own.h)};
+        draw_waiting(&p, sway, visible->nearness, &waiting);
+        if (may_show(&occlusion, box, visible->nearness))
+            draw_cluster(&p, sway, visible, &waiting);
     }
+    if (!trn_is_cancelled(job))
+        draw_waiting(&p, sway, -INFINITY, &waiting);
 }
 
 TRN_DEFINE_KERNELS(trn_prop_kernels) = {draw};

@@ -1,79 +1,73 @@
-// Lights a surface by the sun, the sky and fire, with shadows from the shadow maps.
+// Lights a surface by the sun, the sky and fire.
 #include "render/shading/lighting.h"
 #include "render/flames/shade.h"
 #include "render/sky/shade.h"
+#include "render/towns/shade.h"
 
-// The share of the light that gets past the props, from the finest map that holds the place. The farther the prop, the
-// softer its shadow.
-vf trn_prop_shadow(const trn_shading *s, const ray *r, const surface *own) {
-    const trn_shadow_maps *maps = &s->shadows;
-    vf x = v_all(-1), y = v_all(-1), nearness = v_all(0), texel = v_all(1), texels[4],
-       last = v_all((float)maps->side - 8);
-    vi first = {0};
-    for (int i = 0; i < maps->count; i++) {
-        const trn_camera *camera = &maps->cameras[i];
-        vf from[3];
-        EACH(k) from[k] = r->at[k] - camera->eye[k] + own->normal[k] * (1 / camera->focal);
-        vf across = camera->centre_x + camera->focal * dot(from, camera->right),
-           down = camera->centre_y + camera->focal * dot(from, camera->down),
-           margin = i ? 8 + 0.06f * (float)maps->side * r->dither : v_all(7);
-        vi inside = (v_min(across, down) > margin) & (v_max(across, down) < last - margin);
-        x = v_select(inside, across, x);
-        y = v_select(inside, down, y);
-        texel = v_select(inside, v_all(1 / camera->focal), texel);
-        nearness = v_select(inside, camera->near - dot(from, camera->forward), nearness);
-        first = vi_select(inside, vi_all(i * maps->side * maps->side), first);
-    }
-    vi mapped = r->hits & (x > 0);
-    if (!v_any(mapped))
-        return v_all(1);
-    x = v_select(mapped, x, v_all(8));
-    y = v_select(mapped, y, v_all(8));
-    nearness += 1.2f * texel + 0.02f;
-    vf gap = v_gather(maps->nearness, first + v_to_int(y) * maps->side + v_to_int(x)) - nearness,
-       spread = v_clamp(0.004f * gap / texel, 0.3f, 2.5f);
-    x += spread * v_sin_turns(r->dither) - 0.5f;
-    y += spread * v_sin_turns(r->dither + 0.25f) - 0.5f;
-    texel_spot spot = {.across = x - v_floor(x), .down = y - v_floor(y)};
-    vi upper = first + v_to_int(y) * maps->side + v_to_int(x);
-    vi_store(spot.upper, upper);
-    vi_store(spot.lower, upper + maps->side);
-    gather_texels(maps->nearness, &spot, texels);
-    // Some light gets through the first metres of a crown.
-    V_UNROLL for (int k = 0; k < 4; k++) texels[k] =
-        v_clamp(1 - (texels[k] - nearness) / (0.3f * texel + own->leafy * (1.2f + texel)), 0, 1);
-    return v_select(mapped, blend_texels(&spot, texels), v_all(1));
+// Light that has passed through a leaf, as a factor of what the leaf reflects.
+static const float THROUGH_LEAF[3] = {1.35f, 1.25f, 0.45f};
+// The share of the sunlight that comes down through a closed canopy.
+static const float THROUGH_CANOPY[3] = {0.075f, 0.085f, 0.03f};
+// The share of the sky's light that the wax on leaves mirrors.
+static const float LEAF_SHEEN = 0.014f;
+
+// How much of each source reaches a surface, as factors of its light.
+typedef struct {
+    vf direct, open; // the sun, with what the ground throws back of it, and the sky
+    vf through;      // the sun by way of leaves
+} exposure;
+
+V_INLINE exposure expose_solid(const trn_shading *s, const surface *own) {
+    vf open = v_positive(1 + (float)s->look->occlusion * (own->sky * (0.35f + 0.65f * own->sky) - 1));
+    return (exposure){v_positive(dot(own->normal, s->light.to_light)) * own->sun, open, v_all(0)};
 }
 
-V_INLINE void light_surface(const trn_shading *s, const ray *r, const surface *own, vf colour[3]) {
-    static const float THROUGH_LEAF[3] = {1.1f, 1, 0.5f};
+// A leaf that shows by itself is lit from the front or glows from behind. From afar the normal is the crown's, and the
+// light wraps around that. Leaves in shade get what their neighbours scatter.
+V_INLINE exposure expose_leaves(const trn_shading *s, const ray *r, const surface *own) {
+    const float *to_light = s->light.to_light;
+    vf facing = dot(own->normal, to_light), toward = v_positive(dot(r->direction, to_light));
+    vf single = detail_fade(r->footprint, 0.35f), sun = own->sun * v_smoothstep(0, 0.55f, own->sky + 0.1f * single);
+    vf front = v_positive(v_mix(0.15f + 0.62f * facing, 0.12f + 0.9f * facing, single));
+    vf behind = single * 0.55f * v_positive(-facing) + 0.05f + (0.2f + 0.3f * single * toward) * toward;
+    vf scattered = (0.035f + 0.07f * to_light[2]) * (0.25f + own->sky);
+    vf open = (0.08f + 1.3f * own->sky * own->sky) * (0.8f + 0.3f * own->normal[2]);
+    return (exposure){front * sun, open, own->leafy * behind * sun + (0.4f + 0.6f * own->leafy) * scattered};
+}
+
+V_INLINE void add_daylight(const trn_shading *s, const ray *r, const surface *own, vf canopy, vf colour[3]) {
     const trn_light *light = &s->light;
-    vf facing = dot(own->normal, light->to_light),
-       direct = v_positive(v_mix(facing, 0.15f + 0.6f * facing, own->leafy)) * own->sun,
-       open = v_positive(1 + (float)s->look->occlusion * (own->sky * (0.35f + 0.65f * own->sky) - 1));
-    if (s->scene->false_colour) {
-        vf shade = (0.6f + 0.4f * v_min(direct * (1 / light->to_light[2]), v_all(1.2f))) * (0.8f + 0.2f * open);
-        EACH(k) colour[k] = own->colour[k] * shade;
-        return;
-    }
-    open = v_mix(open, (0.08f + 1.35f * own->sky * own->sky) * (0.72f + 0.38f * own->normal[2]), own->leafy);
+    exposure lit = expose_solid(s, own);
     // What hides the sky is sunlit ground, some of whose light comes back.
-    vf bounce = (0.04f + 0.13f * light->to_light[2]) * (1.15f - own->sky * own->normal[2]),
-       through = own->leafy * own->sun * (0.05f + 0.3f * v_positive(dot(r->direction, light->to_light)));
-    vf fire[3] = {0},
-       sunward_side = v_positive(0.3f + own->normal[0] * light->to_sun[0] + own->normal[1] * light->to_sun[1]);
+    lit.direct += (0.04f + 0.13f * light->to_light[2]) * (1.15f - own->sky * own->normal[2]) * (1 - 0.7f * canopy);
+    vi is_leaf = own->leafy > 0;
+    if (v_any(is_leaf)) {
+        exposure leaves = expose_leaves(s, r, own);
+        lit = (exposure){v_select(is_leaf, leaves.direct, lit.direct), v_select(is_leaf, leaves.open, lit.open),
+                         v_where(is_leaf, leaves.through)};
+    }
+    vf sunward_side = v_positive(0.3f + own->normal[0] * light->to_sun[0] + own->normal[1] * light->to_sun[1]);
+    vf filtered = canopy * own->sky * (0.5f + light->to_light[2]);
+    vf sheen = v_where(is_leaf, LEAF_SHEEN * v_min(12 * own->colour[1], v_all(1)));
+    EACH(k) {
+        vf skylight = (light->ambient[k] + 0.14f * (light->afterglow[k] - light->horizon[k]) * sunward_side) * lit.open;
+        vf sunlight = light->direct[k] * (lit.direct + THROUGH_LEAF[k] * lit.through + THROUGH_CANOPY[k] * filtered);
+        colour[k] = own->colour[k] * (sunlight + skylight) + sheen * (skylight + 0.5f * light->direct[k] * lit.direct);
+    }
+}
+
+void trn_add_own_light(const trn_shading *s, const ray *r, const surface *own, vf colour[3]) {
+    vf fire[3] = {0};
     if (s->flames)
         trn_firelight_at(s, r, own, fire);
-    EACH(k) {
-        vf skylight = (light->ambient[k] + 0.14f * (light->afterglow[k] - light->horizon[k]) * sunward_side) * open;
-        colour[k] =
-            own->colour[k] * (light->direct[k] * (direct + bounce + THROUGH_LEAF[k] * through) + skylight + fire[k]) +
-            own->emitted[k] + (float)s->look->glow * 0.5f * emission_of(own->heat, k);
-    }
+    if (s->streets && s->light.night > 0)
+        trn_add_lamplight(s, r, own, fire);
+    EACH(k)
+    colour[k] += own->colour[k] * fire[k] + own->emitted[k] + (float)s->look->glow * 0.5f * emission_of(own->heat, k);
 }
 
-// The sun's highlight on ice and wet ground, from Trowbridge and Reitz's distribution of facets.
-V_INLINE void add_highlight(const trn_shading *s, const ray *r, const surface *own, vf colour[3]) {
+// The sun's highlight on ice, wet ground and leaves, from Trowbridge and Reitz's distribution of facets.
+void trn_add_highlight(const trn_shading *s, const ray *r, const surface *own, vf colour[3]) {
     const float reflectance = 0.04f;
     vf gloss = own->shine, half[3], along = v_all(0);
     if (!v_any(gloss > 0))
@@ -93,16 +87,23 @@ V_INLINE void add_gloss(const trn_shading *s, const ray *r, const surface *own, 
     vf facing = v_all(0), reflection[3], sky[3];
     EACH(k) facing -= r->direction[k] * own->normal[k];
     EACH(k) reflection[k] = r->direction[k] + 2 * facing * own->normal[k];
-    trn_clear_sky(s, reflection, sky);
+    trn_clouded_sky(s, reflection, sky);
     vf grazing = v_clamp(1 - facing, 0, 1),
        mirror = own->gloss * (1 + 8 * (grazing * grazing) * (grazing * grazing) * grazing);
     mirror *= 0.25f + 0.75f * v_smoothstep(-0.1f, 0.15f, reflection[2]);
     EACH(k) colour[k] += v_where(own->gloss > 0, v_min(mirror, v_all(1)) * sky[k]);
 }
 
-void trn_light_surface(const trn_shading *s, const ray *r, const surface *own, vf colour[3]) {
-    light_surface(s, r, own, colour);
-    add_highlight(s, r, own, colour);
+void trn_light_surface(const trn_shading *s, const ray *r, const surface *own, vf canopy, vf colour[3]) {
+    if (s->scene->false_colour) {
+        exposure lit = expose_solid(s, own);
+        vf relief = 0.6f + 0.4f * v_min(lit.direct * (1 / s->light.to_light[2]), v_all(1.2f));
+        EACH(k) colour[k] = own->colour[k] * relief * (0.8f + 0.2f * lit.open);
+        return;
+    }
+    add_daylight(s, r, own, canopy, colour);
+    trn_add_own_light(s, r, own, colour);
+    trn_add_highlight(s, r, own, colour);
     if (v_any(own->gloss > 0))
         add_gloss(s, r, own, colour);
 }

@@ -1,14 +1,14 @@
 // Deferred shading of a tile. Each sample's depth gives its position in the scene, which is lit by sun, sky and fire
-// and seen through haze. At 2 by 2 samples, a pixel with no edge or prop in it is shaded once.
+// and seen through haze. At 2 by 2 samples, the samples of a pixel that lie on one surface are shaded once.
 #include "render/flames/shade.h"
+#include "render/plants/shade.h"
+#include "render/shading/fragments.h"
 #include "render/shading/lighting.h"
 #include "render/shading/surface.h"
 #include "render/sky/shade.h"
 
 // The colour around a map that does not fill its picture.
 static const float BACKDROP[3] = {0.20f, 0.24f, 0.29f};
-// Samples that differ by more than this share of their distance lie on two surfaces.
-static const float EDGE = 0.02f;
 
 V_INLINE void shade_hits(const trn_shading *s, const all_mips *mips, const points *p, ray *r,
                          vf light[TRN_FILM_PLANES]) {
@@ -19,11 +19,13 @@ V_INLINE void shade_hits(const trn_shading *s, const all_mips *mips, const point
         EACH(k) light[k] = (k == 1 ? -own->normal[k] : own->normal[k]) + 0.0f;
         return;
     }
+    vf canopy = trn_shade_under_plants(s, r, &found.ground);
+    trn_add_gusts(s, r, &found.ground);
     vf sun = own->sun * (trn_cloud_shadow(s, r) * (s->shadows.count ? trn_prop_shadow(s, r, own) : v_all(1)));
     sun *= trn_smoke_shadow(s, r);
     // Light scatters into the shadows on water.
     own->sun = v_select(found.water.is_sea, 0.25f + 0.75f * sun, sun);
-    trn_light_surface(s, r, own, light);
+    trn_light_surface(s, r, own, canopy, light);
     if (v_any(found.water.is_water))
         trn_reflect_in_water(s, r, &found.ground, &found.water, sun, light);
 }
@@ -53,83 +55,53 @@ static void shade(const trn_shading *s, const all_mips *mips, const points *p, v
         v_min(light[TRN_FILM_SKY_SHARE] * left / (light[0] + light[1] + light[2] + 1e-6f), v_all(1));
 }
 
-// The samples along the edges in a row of pixels, which are shaded together.
-typedef struct {
-    int count;
-    int32_t columns[TRN_BIN_W + LANES];
-} edge_list;
-
-static void shade_edges(const trn_shading *s, const all_mips *mips, const trn_tile_samples *tile,
-                        const edge_list *edges, int32_t y, const trn_film *film) {
-    int side = s->samples;
-    int64_t start = (tile->rect.y + y) / side * film->stride + tile->rect.x / side;
-    for (int first = 0; first < edges->count; first += LANES) {
-        vi columns = vi_load(edges->columns + first) * side;
-        vf sums[TRN_FILM_PLANES] = {0}, light[TRN_FILM_PLANES];
-        for (int sample = 0; sample < side * side; sample++) {
-            vi at = columns + (sample % side + (y + sample / side) * TRN_BIN_W);
-            int32_t row = (int32_t)tile->rect.y + y + sample / side;
-            points p = {v_to_float(columns + ((int32_t)tile->rect.x + sample % side)) + 0.5f,
-                        v_all((float)row + 0.5f),
-                        v_gather(tile->nearness, at),
-                        {vi_gather(tile->colours, at), vi_gather(tile->normals, at)},
-                        1.3f};
-            if (v_any(p.words.colours >> TRN_SURFACE_SHIFT >= TRN_LIMB))
-                p.words.details = vi_gather(tile->details, at);
-            shade(s, mips, &p, light);
-            // A glint must not outshine the other samples of its pixel.
-            V_UNROLL for (int i = 0; i < TRN_FILM_PLANES; i++) sums[i] += i < 3 ? v_min(light[i], v_all(6)) : light[i];
+// Adds the light of one queue's fragments to their pixels, of which `start` is the first in the film.
+static void shade_queue(const trn_shading *s, const all_mips *mips, const fragment_row *row, int queue, int64_t start,
+                        const trn_film *film) {
+    // In samples. That of ground is a whole pixel's, as in the pixels around.
+    const float widths[QUEUES] = {s->samples == 2 ? 2 : 1.3f, 1.6f, 1.3f};
+    for (int first = 0; first < row->counts[queue]; first += LANES) {
+        int count = (int)trn_min(row->counts[queue] - first, LANES);
+        vi slots = vi_load(row->queues[queue] + first);
+        slots = vi_select(vi_ramp() < count, slots, vi_all(slots[0]));
+        points p = {v_gather(row->x, slots), v_gather(row->y, slots), v_gather(row->nearness, slots),
+                    .width = widths[queue]};
+        vf light[TRN_FILM_PLANES], weights = v_gather(row->weights, slots);
+        if (queue != GROUND_QUEUE)
+            p.words = (prop_words){vi_gather(row->colours, slots), vi_gather(row->normals, slots)};
+        if (queue == SOLID_QUEUE)
+            p.words.details = vi_gather(row->details, slots);
+        shade(s, mips, &p, light);
+        // A glint must not outshine the other samples of its pixel.
+        EACH(k) light[k] = v_min(light[k], v_all(6));
+        for (int i = 0; i < film->plane_count; i++) {
+            vf shares = weights * light[i];
+            for (int lane = 0; lane < count; lane++)
+                film->planes[i][start + slots[lane] % SLOT_STRIDE] += shares[lane];
         }
-        for (int lane = 0; lane < LANES && first + lane < edges->count; lane++)
-            for (int i = 0; i < film->plane_count; i++)
-                film->planes[i][start + edges->columns[first + lane]] = sums[i][lane] / (float)(side * side);
     }
 }
 
 static void shade_tile(const trn_shading *s, const trn_tile_samples *tile, const trn_film *film) {
     int32_t side = s->samples, pixels = (int32_t)tile->rect.w / side;
     all_mips mips;
-    edge_list edges = {0};
+    fragment_row row;
     fill_mip_tables(s->scene->mips, &mips.scene);
     fill_mip_tables(s->scene->textures.mips, &mips.textures);
-    for (int32_t y = 0; y < tile->rect.h; y += side, edges.count = 0) {
+    for (int32_t y = 0; y < tile->rect.h; y += side) {
+        int64_t start = (tile->rect.y + y) / side * film->stride + tile->rect.x / side;
+        memset(row.counts, 0, sizeof row.counts);
         for (int32_t x = 0; x < pixels; x += LANES) {
-            vi columns = vi_min(vi_ramp() + x, vi_all(pixels - 1)) * side;
-            points p = {v_to_float(columns + (int32_t)tile->rect.x) + 0.5f * (float)side,
-                        v_all((float)(tile->rect.y + y) + 0.5f * (float)side), .width = (float)side};
-            vf least = v_all(INFINITY), most = v_all(0), light[TRN_FILM_PLANES];
-            if (side == 1) {
-                p.words.normals = vi_load(tile->normals + (int64_t)y * TRN_BIN_W + x);
-                p.words.details = vi_load(tile->details + (int64_t)y * TRN_BIN_W + x);
-            }
-            for (int row = 0; row < side && side < 3; row++) {
-                vf own[2], colours[2];
-                int64_t at = (int64_t)(y + row) * TRN_BIN_W + (int64_t)x * side;
-                own[0] = own[1] = v_load(tile->nearness + at);
-                colours[0] = colours[1] = v_load((const float *)tile->colours + at);
-                if (side == 2) {
-                    v_load_pairs(tile->nearness + at, &own[0], &own[1]);
-                    v_load_pairs((const float *)tile->colours + at, &colours[0], &colours[1]);
-                }
-                least = v_min(least, v_min(own[0], own[1]));
-                most = v_max(most, v_max(own[0], own[1]));
-                p.nearness += (own[0] + own[1]) * (0.5f / (float)side);
-                p.words.colours |= (vi)colours[0] | (vi)colours[1];
-            }
-            vi exists = vi_ramp() < pixels - x,
-               is_edge =
-                   exists & (side == 2 ? (p.words.colours != 0) | (most - least > EDGE * most) : vi_all(-(side > 2)));
-            for (unsigned lanes = v_bits(is_edge); lanes; lanes &= lanes - 1)
-                edges.columns[edges.count++] = x + __builtin_ctz(lanes);
-            if (!v_any(exists & ~is_edge))
-                continue;
-            p.words.colours &= exists & ~is_edge;
-            shade(s, &mips, &p, light);
+            points p;
+            vf light[TRN_FILM_PLANES] = {0};
+            vi whole = find_fragments(tile, side, x, y, &p, &row);
+            if (v_any(whole))
+                shade(s, &mips, &p, light);
             for (int i = 0; i < film->plane_count; i++)
-                v_store_some(film->planes[i] + (tile->rect.y + y) / side * film->stride + tile->rect.x / side + x,
-                             light[i], pixels - x);
+                v_store_some(film->planes[i] + start + x, v_where(whole, light[i]), pixels - x);
         }
-        shade_edges(s, &mips, tile, &edges, y, film);
+        for (int queue = 0; queue < QUEUES; queue++)
+            shade_queue(s, &mips, &row, queue, start, film);
     }
 }
 

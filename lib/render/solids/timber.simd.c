@@ -4,11 +4,6 @@
 #include "render/solids/surfaces.h"
 #include "scene/models/plants.h"
 
-//STUB
-typedef struct { vf tone[3], slope[2], height; } bark_sample;
-static bark_sample trn_bark_at(vi kind, vf around, vf along, vf footprint) { noise_sample n = noise_2d(12*around, 3*along, 1); return (bark_sample){{1+n.value,1+n.value,1+n.value},{n.slope[0],v_all(0)},n.value+0.5f}; }
-static vf v_bark_repeats(vf r) { return v_max(v_floor(r*12),v_all(1)); }
-//END
 
 // A place about the axis of the trunk.
 typedef struct {

@@ -1,0 +1,51 @@
+// Blades of grass as they are posed, for the *.simd.c that draw or list them.
+#ifndef TRN_RENDER_PLANTS_BLADES_H
+#define TRN_RENDER_PLANTS_BLADES_H
+
+#include "render/plants/posing.h"
+
+// What all the blades of a tuft or of a patch of sward share.
+typedef struct {
+    const posed_plant *plant;
+    float limit;       // the number at which blades end
+    float least_width; // half of it, in metres
+    float corners[4];  // the heights of a patch's ground above its middle
+    bool meets_paving;
+} tuft;
+
+// Each is a quadratic Bézier curve, in metres east, south and up from the plant's foot.
+typedef struct {
+    vi exists, is_stalk; // a stalk is thin, and carries a head of seeds
+    vf points[3][3], half_width, chance;
+    vi own_colour; // as a layout's
+    leaf_fire fire;
+    bool burn;
+} blade_vector;
+
+void trn_find_tuft(const posed_plant *plant, tuft *own) TRN_PER_ISA(trn_find_tuft);
+void trn_pose_blades(const tuft *own, int first, blade_vector *blades) TRN_PER_ISA(trn_pose_blades);
+// The normal is that of the side which faces `toward`. The sky's share in it is left at 0.
+void trn_colour_blades(const tuft *own, const blade_vector *blades, const float toward[3], vi *colour, vi *normal)
+    TRN_PER_ISA(trn_colour_blades);
+
+V_INLINE bool has_more_blades(const tuft *own, int first) {
+    return (float)first < own->limit && (!own->plant->layout || first < own->plant->layout->model->leaf_count);
+}
+
+// As a share of the greatest, from the root at 0 to the tip at 1.
+V_INLINE float blade_width_at(float t, bool is_stalk) {
+    if (is_stalk)
+        return t < 0.8f || t > 0.99f ? 0.35f : 1.1f;
+    return (0.75f + 0.8f * t) * (1 - t * t) + 0.05f;
+}
+
+// The byte of the sky's share, which is least among the roots.
+V_INLINE float blade_sky_at(float t) {
+    return 252 * (0.36f + 0.64f * t * (1.6f - 0.6f * t));
+}
+
+V_INLINE float on_curve(float first, float second, float third, float t) {
+    return first + t * (2 * (second - first) + t * (first - 2 * second + third));
+}
+
+#endif

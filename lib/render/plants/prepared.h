@@ -1,0 +1,87 @@
+// Plants made ready to draw. Lengths are metres.
+#ifndef TRN_RENDER_PLANTS_PREPARED_H
+#define TRN_RENDER_PLANTS_PREPARED_H
+
+#include "render/props/props.h"
+#include "scene/foliage/leaf_cards.h"
+#include "scene/foliage/rig.h"
+
+// The model of a square patch of the grass that grows by itself near the camera. Its radius is half its side, its
+// length how far its blades may reach, and `shed` the share of them that it lacks.
+enum { TRN_SWARD = TRN_MOST_PLANT_MODELS };
+
+// How a leaf takes the light, in the lowest two bits of the sky's share of a sample.
+enum { TRN_NEEDLE_FINISH, TRN_THIN_FINISH, TRN_GLOSSY_FINISH, TRN_GRASS_FINISH, TRN_FINISH_SHIFT = 24 };
+
+// The planes of a layout's leaves. The last three hold words: a normal and the sky's share as a sample's; the square
+// roots of a colour, or 0, and then a tint in 128ths; and the leaf's number in the model above its limb's number + 1.
+enum { TRN_AT = 0, TRN_ALONG = 3, TRN_ACROSS = 6, TRN_NORMAL_WORD = 9, TRN_COLOUR_WORD, TRN_NUMBERS, TRN_LEAF_PLANES };
+
+// So many of the first leaves are also listed in the model's order, for plants that are far away.
+enum { TRN_FAR_LEAVES = 1280 };
+
+// What one bone carries, each in the model's order.
+typedef struct {
+    float centre[3], radius;
+    int32_t first_leaf, leaf_end, first_limb, limb_end;
+} trn_clump;
+
+// How the pattern of bark lies on a limb.
+typedef struct {
+    float side[3], repeats;
+    uint32_t colour; // square roots, or 0
+} trn_limb_cover;
+
+// A model's parts in the order of its bones, and its measures from afar.
+typedef struct {
+    const trn_model *model;
+    const trn_leaf_card *card;
+    trn_rig rig;
+    trn_clump clumps[TRN_MOST_BONES], far;
+    float *leaves[TRN_LEAF_PLANES];
+    uint16_t *limb_order;
+    trn_limb_cover *covers;
+    float leaf_reach;                      // the longest half axis
+    float leaf_aspect;                     // the mean of length over width
+    float leaf_areas[2];                   // that a leaf hides on average, from the side and from above
+    float twig_area, stem_area;            // that all thin limbs hide, and the thick ones
+    float middle, half_width, half_height; // of the box that has the crown's spread
+    float sky;                             // the mean share of it that the outer leaves get
+    uint32_t twig_colour;
+    int finish;
+} trn_plant_layout;
+
+// Allocates it. trn_lay_out_plant then fills it, on any thread.
+trn_status trn_new_plant_layout(trn_job *job, const trn_model *model, const trn_leaf_card *card,
+                                trn_plant_layout **layout);
+void trn_lay_out_plant(trn_plant_layout *layout);
+
+// A map of how much of the sky the plants around the camera hide from the ground. A texel is a metre wide, and holds
+// that share in its first byte and the plants' height in quarters of a metre in its second.
+enum { TRN_CANOPY_SIDE = 512 };
+typedef struct {
+    uint32_t *texels; // NULL if no plant is near
+    float corner[2];
+} trn_canopy;
+
+trn_status trn_map_canopy(trn_job *job, const trn_props *props, const struct trn_foliage *foliage, const float eye[3],
+                          trn_canopy *canopy);
+
+typedef struct trn_foliage {
+    trn_plant_layout *layouts[TRN_MOST_PLANT_MODELS];
+    trn_leaf_card *cards[TRN_LEAF_SHAPES];
+    trn_gusts gusts;
+    // The rest is of one frame.
+    trn_breeze breeze;
+    trn_canopy canopy;
+    float sward_reach; // from the camera; 0 without blades
+    const struct trn_streets *streets;
+} trn_foliage;
+
+// The pattern of bark is a metre wide. It goes around a limb in whole twelfths, so that a cactus has whole ribs.
+enum { TRN_BARK_RIBS = 12 };
+static inline float trn_bark_repeats(float radius) {
+    return floorf(2 * (float)TRN_PI * radius * TRN_BARK_RIBS + 1) / TRN_BARK_RIBS;
+}
+
+#endif
