@@ -38,14 +38,15 @@ V_INLINE vf add_cracks(const solid_place *place, const stone_noise *n, solid_sur
 
 // Round crusts that merge where they are many: a pale one, a yellow-green one, and black dots.
 V_INLINE void add_lichen(const solid_place *place, const stone_noise *n, solid_surface *found) {
-    static const float PALE[3] = {0.36f, 0.38f, 0.32f}, YELLOW[3] = {0.27f, 0.26f, 0.07f};
+    static const float PALE[3] = {0.3f, 0.32f, 0.26f}, YELLOW[3] = {0.24f, 0.21f, 0.06f};
     static const float BLACK[3] = {0.04f, 0.04f, 0.035f};
-    vf favoured = 0.14f * place->normal[2] + 0.3f * n->broad.value + 0.16f * place->chance;
-    vf spots = trn_solid_noise(place, 0.085f, 1).value, frayed = 0.26f * n->rough.value + 0.16f * n->grain.value;
-    vf pale = spots + 0.35f * n->lumps.value + frayed + favoured, tone = 1 + 0.7f * n->grain.value;
-    cover_with(found, PALE, tone + 0.6f * n->pits.value, 0.7f * v_smoothstep(0.4f, 0.45f, pale));
+    vf favoured = 0.14f * place->normal[2] + 0.5f * n->broad.value + 0.2f * place->chance - 0.05f;
+    vf spots = 0.6f * trn_solid_noise(place, 0.055f, 1).value;
+    vf frayed = 0.3f * n->rough.value + 0.2f * n->grain.value;
+    vf pale = spots + 0.5f * n->lumps.value + frayed + favoured, tone = 1 + 0.7f * n->grain.value;
+    cover_with(found, PALE, tone + 0.6f * n->pits.value, 0.4f * v_smoothstep(0.33f, 0.37f, pale) + 0.25f * v_smoothstep(0.1f, 0.6f, pale));
     vf yellow = -spots - 0.5f * n->lumps.value + frayed + favoured;
-    cover_with(found, YELLOW, tone, 0.6f * v_smoothstep(0.5f, 0.55f, yellow));
+    cover_with(found, YELLOW, tone, 0.5f * v_smoothstep(0.43f, 0.48f, yellow));
     vf black = n->rough.value + 0.5f * n->pits.value - 0.5f * n->broad.value + 0.3f * n->grain.value;
     cover_with(found, BLACK, tone, 0.55f * v_smoothstep(0.36f, 0.48f, black));
 }

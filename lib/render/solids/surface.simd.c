@@ -64,12 +64,18 @@ static void shade_wreckage(const solid_place *place, solid_surface *found) {
     static const float SOOT[3] = {0.014f, 0.013f, 0.012f};
     noise_sample broad = trn_solid_noise(place, 1.1f, 1.5f), dents = trn_solid_noise(place, 0.35f, 1);
     vf flakes = 0.45f * dents.value + 0.3f * trn_solid_noise(place, 0.06f, 1).value;
-    vf scorch = broad.value + flakes + 0.5f * place->chance + v_where(place->part == TRN_SOOTED_PART, v_all(0.55f));
+    vf scorch = broad.value + flakes + 0.5f * place->chance + v_where(place->part == TRN_SOOTED_PART, v_all(0.35f));
     EACH(k) found->colour[k] = place->paint[k];
-    cover_with(found, RUST, 1 + flakes, v_smoothstep(-0.1f, 0.3f, scorch));
-    cover_with(found, STEEL, 1 + 2 * flakes, v_smoothstep(0.3f, 0.36f, scorch));
+    cover_with(found, RUST, 1 + flakes, v_smoothstep(-0.25f, 0.2f, scorch));
+    cover_with(found, STEEL, 1 + 2 * flakes, v_smoothstep(0.16f, 0.2f, scorch));
     cover_with(found, SOOT, v_all(1), 0.9f * v_smoothstep(0.3f, 0.9f, scorch));
     add_bump(found, &dents, v_all(0.2f));
+    // Its plates were welded in courses.
+    vf courses = v_clamp(place->pattern[2] * (1 / 1.2f), -1e6f, 1e6f) + 0.0f;
+    vf aside = 1.2f * (courses - v_floor(courses) - 0.5f), weld = thin_line(aside, v_all(0.03f), place->footprint);
+    found->bump[2] += v_select(aside > 0, -weld, weld);
+    vf streaks = trn_solid_noise(place, 0.09f, 14).value;
+    EACH(k) found->colour[k] *= (1 - 0.6f * weld) * (1 + 0.5f * streaks);
     found->shine = 0.5f * v_smoothstep(1, 0.2f, scorch);
 }
 

@@ -61,13 +61,18 @@ vector trn_shard_point(const trn_shard *shard, int corner, float share) {
     uint64_t key = trn_key(shard->seed, "shard"), chance = trn_hash(key, (uint64_t)corner);
     float degrees = 360 * ((float)corner + trn_next_between(&chance, -0.42f, 0.42f)) / TRN_SHARD_CORNERS;
     vector out = compass(-degrees, 0);
-    // Tears run straight for a while, and then turn.
-    float outline = 0.8f + 0.3f * trn_value_noise(key, 1.3 * out.x, 1.3 * out.y);
-    float reach = share * trn_minf(outline + trn_next_between(&chance, -0.16f, 0.16f), 1);
+    // It tears along a few straight seams, and has some deep notches.
+    float nearest = 1, notch = trn_next_between(&chance, 0, 1);
+    int seams = 3 + shard->seed % 3;
+    for (int i = 0; i < seams; i++) {
+        vector seam = compass(360 * ((float)i + trn_next_between(&key, -0.2f, 0.2f)) / (float)seams, 0);
+        nearest = trn_maxf(nearest, dot(out, seam) / trn_next_between(&key, 0.5f, 0.8f));
+    }
+    float reach = share / nearest * (1.15f - 0.12f * notch - (notch > 0.85f ? 0.4f : 0));
     float x = reach * out.x, z = reach * out.y;
     float twist = trn_next_between(&key, -0.8f, 0.8f), curl = trn_next_between(&key, -0.9f, 0.9f);
     float dents = 0.3f * trn_value_noise(key, 2.2 * x, 2.2 * z);
-    float y = 0.25f - 1.3f * x * x + twist * x * z + curl * z * z * z + dents;
+    float y = 0.3f - 1.6f * x * x + 1.3f * twist * x * z + 1.3f * curl * z * z * z + dents;
     return (vector){x * shard->half_width, y * shard->bend, z * shard->half_height};
 }
 

@@ -71,6 +71,12 @@ static vector ground_normal(const trn_ground_probe *ground, vector at, float rea
     return unit((vector){west - east, north - south, 2 * reach});
 }
 
+// A point turns back while it is still `gap` above the ground, at the speed that it would have there on its way up.
+static float rebound(const trn_body *body, float approach, float gap) {
+    float gained = 2 * TRN_GRAVITY * gap, kept = body->restitution * body->restitution;
+    return sqrtf(trn_maxf(kept * (approach * approach + gained) - gained, 0));
+}
+
 // Returns whether it touched.
 static bool meet_ground(const trn_body *body, const trn_ground_probe *ground, float reach, trn_body_state *state) {
     vector normal = ground_normal(ground, state->pose.at, reach);
@@ -84,7 +90,7 @@ static bool meet_ground(const trn_body *body, const trn_ground_probe *ground, fl
         bool bounces = approach > LEAST_BOUNCE && approach * STEP > gap;
         // Another point's impact may swing this one down.
         if (gap < 2 * STEP * (length_of(state->velocity) + fabsf(approach)))
-            contacts[count++] = (contact){arm, bounces ? body->restitution * approach : -gap / STEP};
+            contacts[count++] = (contact){arm, bounces ? rebound(body, approach, gap) : -gap / STEP};
     }
     for (int round = 0; round < SOLVER_ROUNDS; round++)
         for (int i = 0; i < count; i++)

@@ -178,7 +178,7 @@ trn_topple_moment trn_topple_at(const trn_topple *tree, double seconds, trn_topp
     float share = (float)(steps - floor(steps));
     if (!state->stopped) {
         trn_angles own = angles_of(tree, along(state->axis, minus(next.axis, state->axis), share));
-        float progress = own.tilt / trn_maxf(cache->end.tilt, 1e-3f);
+        float progress = trn_minf(own.tilt / trn_maxf(cache->end.tilt, 1e-3f), 1);
         float yaw = own.yaw + turn_between(cache->end.yaw, tree->yaw) * (float)trn_smoothstep(0, 1, progress);
         moment.angles = (trn_angles){yaw, progress * tree->tilt, turn_between(tree->toward, yaw)};
     }
