@@ -155,7 +155,7 @@ static void any_fall_ends_on_its_log_without_a_jump(void **state) {
         }
         trn_topple_cache cache = {0};
         trn_topple_moment before = trn_topple_at(&tree, 0, &cache);
-        for (int i = 1; i <= 100 * TRN_TOPPLE_SECONDS; i += i < 1500 ? 1 : 10) {
+        for (int i = 1; i <= 100 * TRN_TOPPLE_SECONDS; i++) {
             trn_topple_moment now = trn_topple_at(&tree, 0.01 * i, &cache);
             bool hangs = cache.end.hangs;
             // A rod's top is fastest if it falls straight down.

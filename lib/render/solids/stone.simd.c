@@ -53,7 +53,7 @@ V_INLINE void add_lichen(const solid_place *place, const stone_noise *n, solid_s
 
 // Near the ground it is damp, splashed with soil, a little green, and sees less of the sky.
 V_INLINE void add_foot(const solid_place *place, const stone_noise *n, solid_surface *found) {
-    static const float DAMP[3] = {0.5f, 0.48f, 0.38f};
+    static const float DAMP[3] = {0.42f, 0.44f, 0.35f};
     vf band = v_min(0.4f * place->height, v_all(0.6f));
     vf above = place->at[2] / band + 0.9f * n->lumps.value + 0.5f * n->pits.value + 0.3f * n->rough.value;
     vf damp = v_smoothstep(1.1f, 0.2f, above);
@@ -62,7 +62,7 @@ V_INLINE void add_foot(const solid_place *place, const stone_noise *n, solid_sur
 }
 
 void trn_shade_stone(const solid_place *place, solid_surface *found) {
-    static const float IRON[3] = {0.16f, -0.02f, -0.24f};
+    static const float IRON[3] = {0.1f, -0.01f, -0.16f};
     stone_noise n = {trn_solid_noise(place, 0.9f, 0.7f), trn_solid_noise(place, 0.3f, 0.8f),
                      trn_solid_noise(place, 0.07f, 1), trn_solid_noise(place, 0.021f, 1),
                      trn_solid_noise(place, 0.006f, 1)};
@@ -70,13 +70,15 @@ void trn_shade_stone(const solid_place *place, solid_surface *found) {
     vf terrace = add_flakes(place, &n.lumps, ragged, 0.3f, found);
     terrace += add_flakes(place, &n.broad, 0.25f * n.lumps.value + 0.4f * ragged, 0.9f, found);
     add_bump(found, &n.lumps, v_all(0.12f));
-    add_bump(found, &n.pits, 0.15f + 0.2f * n.broad.value);
+    add_bump(found, &n.pits, 0.2f + 0.25f * n.broad.value);
     add_bump(found, &n.rough, v_all(0.17f));
     add_bump(found, &n.grain, v_all(0.14f));
     // Rain leaves dark streaks down its steep sides.
     vf streaks = trn_solid_noise(place, 0.13f, 9).value * (1 - place->normal[2] * place->normal[2]);
-    vf tone = 1 + 0.4f * n.broad.value + 0.25f * n.lumps.value + 0.14f * terrace + 0.25f * n.pits.value;
-    tone *= (1 + 0.35f * n.rough.value + 0.7f * n.grain.value) * (1 + 0.4f * streaks);
+    vf tone = 1 + 0.4f * n.broad.value + 0.25f * n.lumps.value + 0.14f * terrace + 0.35f * n.pits.value;
+    tone *= (1 + 0.35f * n.rough.value + 0.7f * n.grain.value) * (1 + 0.45f * streaks);
+    // Dirt gathers in hollows.
+    tone *= 1.4f * place->exposed * v_sqrt(place->exposed) * found->open;
     vf stain = v_smoothstep(-0.25f, 0.45f, 0.5f * n.lumps.value - n.broad.value + 0.2f * terrace) - 0.3f;
     EACH(k) found->colour[k] = place->paint[k] * tone * (1 + stain * IRON[k]);
     add_lichen(place, &n, found);

@@ -102,6 +102,7 @@ void trn_read_debris(const trn_shading *s, const ray *r, vi is_debris, const pro
     vf axes[3][3];
     find_axes(s, numbers, place.form, axes);
     find_place(s, r, numbers, axes, own->normal, &place);
+    place.exposed = v_min(byte_of(words->normals, 3) / (0.72f + 0.28f * place.upward), v_all(1));
     vi is_stone = is_debris & (place.form == TRN_ROCK);
     vi is_wreckage = is_debris & ((place.form == TRN_SHARD) | (place.form == TRN_TORN_TANK));
     vi is_end = is_debris & ((place.part == TRN_SAWN_PART) | (place.part == TRN_SPLINTERED_PART));

@@ -11,6 +11,7 @@ typedef struct {
     vf pattern[3]; // the place, moved by the solid's seed
     vf footprint;
     vf upward;         // the normal's part that points to the sky
+    vf exposed;        // the share of the sky that the solid itself leaves it
     vf radius, height; // of the solid
     vf paint[3];       // its own colour
     vf chance;         // from 0 to 1, for the whole solid

@@ -5,7 +5,7 @@
 
 #include "core/random.h"
 
-enum { MOST_PLANES = 20, FLAKES = 28, JOINTS = 3, PIECE_STEPS = 16 };
+enum { MOST_PLANES = 16, FLAKES = 24, JOINTS = 3, PIECE_STEPS = 16 };
 
 typedef struct {
     vector normal;
@@ -48,14 +48,18 @@ static vector cube_point(int face, float across, float up) {
     return vector_of(point);
 }
 
-// How near to the middle the planes let a direction of length 1 end, as 1 over the distance. Gives the two nearest.
-static void nearest_planes(const boulder *rock, vector direction, float nearest[2]) {
+// How near to the middle the planes let a direction of length 1 end, as 1 over the distance. Gives the two nearest,
+// and returns the number of the first.
+static int nearest_planes(const boulder *rock, vector direction, float nearest[2]) {
+    int found = 0;
     nearest[0] = nearest[1] = 0;
     for (int i = 0; i < rock->plane_count; i++) {
         float own = dot(rock->planes[i], direction);
         nearest[1] = trn_maxf(nearest[1], trn_minf(own, nearest[0]));
+        found = own > nearest[0] ? i : found;
         nearest[0] = trn_maxf(nearest[0], own);
     }
+    return found;
 }
 
 static void cut_planes(boulder *rock, int shape, uint64_t *chance) {
@@ -65,7 +69,7 @@ static void cut_planes(boulder *rock, int shape, uint64_t *chance) {
         vector normal = i < 4 ? compass(heading + 90 * (float)i, 0.15f) : scaled(UP, i == 4 ? 1 : -1);
         rock->planes[rock->plane_count++] = unit(along(normal, random_direction(chance), disorder));
     }
-    int deep_cuts = 4 + shape % 4 + shape % 3;
+    int deep_cuts = 2 + shape % 4 + shape % 3;
     while (rock->plane_count < MOST_PLANES) {
         // Of a few directions, the one in which it sticks out most.
         vector normal = UP;
@@ -87,13 +91,16 @@ static float noise_at(uint64_t key, vector at, float frequency) {
 }
 
 static trn_patch_point surface_point(const boulder *rock, vector direction) {
-    float nearest[2], flaked = 0, hidden = 0;
+    float nearest[2], flaked = 0;
     direction = unit(direction);
-    nearest_planes(rock, direction, nearest);
+    int plane = nearest_planes(rock, direction, nearest);
     vector at = scaled(direction, 1 / nearest[0]);
     float broad = noise_at(rock->key, at, 1.7f), fine = noise_at(rock->key + 1, (vector){at.z, at.x, at.y}, 6.5f);
     float from_edge = 1 - nearest[1] / nearest[0], width = rock->wear * (1.1f + fine + 0.5f * broad);
-    float lost = 0.4f * trn_maxf(width - from_edge, 0) + 0.018f * broad + 0.005f * fine;
+    float lost = 0.4f * trn_maxf(width - from_edge, 0) + 0.014f * broad + 0.006f * fine;
+    // Each face has weathered to its own shade, and the edges are worn pale.
+    float hidden = 0.08f + 0.2f * (float)trn_uniform(trn_hash(rock->key, (uint64_t)plane));
+    hidden *= trn_minf(from_edge / 0.05f, 1);
     for (int i = 0; i < FLAKES; i++)
         flaked = trn_maxf(flaked, dot(rock->flakes[i], direction) - rock->flake_edges[i]);
     for (const joint *own = rock->joints; own < rock->joints + JOINTS; own++) {
@@ -101,8 +108,8 @@ static trn_patch_point surface_point(const boulder *rock, vector direction) {
         float in_groove = trn_maxf(1 - fabsf(beyond) / 0.07f, 0) * trn_maxf(0.6f + broad, 0);
         // A ledge runs out toward one side.
         float ledge = own->ledge * trn_maxf(0.55f + dot(at, square_to(own->normal)), 0);
-        lost += ledge * (float)trn_smoothstep(-0.035, 0.035, beyond) + own->groove * in_groove;
-        hidden += 9 * own->groove * in_groove;
+        lost += ledge * (float)trn_smoothstep(-0.025, 0.025, beyond) + own->groove * in_groove;
+        hidden += 9 * own->groove * in_groove + 3 * ledge * trn_maxf(1 - fabsf(beyond - 0.04f) / 0.06f, 0);
     }
     at = minus(scaled(at, 1 - lost - flaked), rock->shift);
     return (trn_patch_point){{at.x * rock->scale.x, at.y * rock->scale.y, at.z * rock->scale.z},
@@ -128,10 +135,10 @@ static void fit_to_size(boulder *rock) {
 static void design_boulder(int shape, boulder *rock) {
     uint64_t chance = trn_key((uint64_t)shape, "boulder");
     *rock = (boulder){.key = chance};
-    rock->wear = trn_next_between(&chance, 0.03f, 0.07f);
+    rock->wear = trn_next_between(&chance, 0.02f, 0.055f);
     cut_planes(rock, shape, &chance);
     for (int i = 0; i < FLAKES; i++) {
-        float width = trn_next_between(&chance, 0.02f, 0.12f), steepness = trn_next_between(&chance, 0.25f, 0.7f);
+        float width = trn_next_between(&chance, 0.02f, 0.12f), steepness = trn_next_between(&chance, 0.2f, 0.55f);
         rock->flakes[i] = scaled(random_direction(&chance), steepness);
         rock->flake_edges[i] = steepness * (1 - width);
     }
@@ -141,7 +148,7 @@ static void design_boulder(int shape, boulder *rock) {
         joint *own = &rock->joints[i];
         own->normal = i < 2 ? bedding : unit(cross(bedding, random_direction(&chance)));
         own->offset = trn_next_between(&chance, -0.2f, 0.2f) + (i == 1 ? 0.5f : 0.1f);
-        own->ledge = trn_maxf(trn_next_between(&chance, -0.04f, 0.1f), 0);
+        own->ledge = trn_maxf(trn_next_between(&chance, -0.03f, 0.14f), 0);
         own->groove = trn_maxf(trn_next_between(&chance, -0.03f, 0.04f), 0);
     }
     fit_to_size(rock);
