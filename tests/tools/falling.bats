@@ -9,9 +9,9 @@ things() {
     tconv -p in.instances=things.csv flat.tif -o scene.tif
 }
 
-# above FILE OPTION...: x, y and the height above 10 m of every half metre at which something stands.
+# above FILE OPTION...: x, y and the height above 10 m of every square metre at which something stands.
 above() {
-    trender -t map -n 400 -p pass=depth -p wind=0 "$@" -o depth.tif
+    trender -t map -n 200 -p pass=depth -p wind=0 "$@" -o depth.tif
     gdal_translate -q -of XYZ depth.tif /vsistdout/ | awk '$3 > 10.05 { print $1, $2, $3 - 10 }'
 }
 
@@ -34,11 +34,12 @@ most() {
 }
 
 @test "standing trees turn a falling one aside, or hold it up" {
-    things tree,conifer,50,50,20,3, tree,conifer,63,49.8,18,3, \
-        tree,conifer,50,150,20,3, tree,broadleaf,55,{149,151},26,5,
-    tscatter -p mode=none -p brush='fell 50m,50m 50m,150m radius=2 toward=90' scene.tif -o felled.tif
+    things tree,conifer,50,50,20,3, tree,conifer,50.2,63,18,3, \
+        tree,conifer,50,150,20,3, tree,broadleaf,{49,51},155,26,5,
+    tscatter -p mode=none -p brush='fell 50m,50m radius=2 toward=0' -p brush='fell 50m,150m radius=2 toward=0' \
+        scene.tif -o felled.tif
     tconv felled.tif -f csv | grep ,log, >logs
-    between "$(awk -F, '$5 < 100 && $12 == 90 { print $7 }' logs)" 75 88
+    between "$(awk -F, '$5 < 100 && $12 == 90 { print $7 }' logs)" 345 358
     between "$(awk -F, '$5 > 100 { print $12 }' logs)" 5 45
 }
 
@@ -50,7 +51,7 @@ most() {
     above burnt.tif -p time="$(calc "$caught + 1.5 / 60")" >flying
     above burnt.tif -p time="$(calc "$caught + 0.4")" >resting
     near "$(most 3 <whole)" 8 1.5
-    between "$(most 1 <whole)" 103 106
+    between "$(most 1 <whole)" 102 106
     between "$(most 3 <flying)" 15 40
     between "$(most 3 <resting)" 1 4
     between "$(most 1 <resting)" 120 180

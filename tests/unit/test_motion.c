@@ -105,6 +105,8 @@ static void a_tree_falls_in_the_time_of_a_hinged_rod(void **state) {
             seconds += step / (growth * sqrt(0.1 * 0.1 + 2 * (1 - cos((i + 0.5) * step))));
         trn_topple tree = lone_tree((float)length);
         trn_topple_cache cache = {0};
+        tree.toward = tree.yaw = (float)(3 * length);
+        NEAR(trn_topple_at(&tree, seconds / 2, &cache).angles.yaw, 3 * length, 0.01);
         NEAR(trn_topple_at(&tree, seconds + 1, &cache).since_landing, 1, 0.04);
         // It rebounds with 0.3 of its speed, and so with 0.09 of its energy.
         double least = 90;

@@ -5,6 +5,7 @@
 #include "render/burning/burning.h"
 #include "render/renderer.h"
 #include "render/solids/boulders.h"
+#include "render/towns/towns.h"
 #include "scene/models/boulder.h"
 
 // A log that is tilted by less leans on a tree.
@@ -72,6 +73,7 @@ static trn_prop prop_of(const trn_renderer *renderer, const trn_species_table *t
     } else {
         prop.model = trn_choose_plant_model(table, instance, &prop);
     }
+    trn_choose_built_model(renderer->prop_meshes.buildings, instance, &prop);
     trn_time_burning(&renderer->scene, &prop);
     return prop;
 }

@@ -200,6 +200,9 @@ static void aim_sink(const pose *p, trn_face_sink *sink) {
 }
 
 int trn_draw_solid(pose *p) {
+    // Fences and lamps are too thin to show from far away, unlike bridges.
+    if (p->prop.form == TRN_SLAB && p->prop.model > 1 && p->scale < 1.2f)
+        return 0;
     drawing own = {{draw_face, p->scale}, p, 10};
     orient(p, (float[]){1, 1, 1});
     aim_sink(p, &own.sink);

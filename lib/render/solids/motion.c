@@ -5,6 +5,7 @@
 #include "core/bulk.h"
 #include "render/props/instances.h"
 #include "render/solids/movers.h"
+#include "render/towns/towns.h"
 
 enum { LARGEST_CLUSTER = 24 };
 static const float CLUSTER_METRES = 30;
@@ -119,9 +120,7 @@ trn_status trn_prepare_motion(trn_job *job, trn_renderer *renderer) {
     TRN_NEW(job, motion, 1);
     TRN_TRY(trn_list_instances(job, shows_things && renderer->params.look.instances ? renderer->drawn.instances : NULL,
                                &list));
-    if (shows_things)
-        TRN_TRY(trn_add_bridge_props(job, &renderer->scene, &renderer->drawn, renderer->params.picture.exaggeration,
-                                     &list));
+    TRN_TRY(shows_things ? trn_add_town_props(job, renderer, &list) : TRN_OK);
     TRN_TRY(take_movers(job, renderer, &list, motion));
     TRN_TRY(trn_convert_instances(job, renderer, &list, &items));
     trn_free(job, list.items);

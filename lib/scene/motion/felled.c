@@ -104,7 +104,7 @@ static void add_neighbour(trn_topple *tree, float offsets[TRN_MOST_NEIGHBOURS], 
 }
 
 static void find_neighbours(const trn_instance_bins *trees, double east, double south, double z, trn_topple *tree) {
-    vector heading = compass(tree->toward, 0), side = cross(UP, heading);
+    vector heading = trn_heading_of(tree->toward), side = cross(UP, heading);
     float reach = trn_minf(tree->length, (float)FARTHEST_NEIGHBOUR_METRES), offsets[TRN_MOST_NEIGHBOURS];
     trn_rect near = bins_around(trees, east + heading.x * reach / 2, south + heading.y * reach / 2, 0.9 * reach);
     for (int64_t row = near.y; row < near.y + near.h; row++) {

@@ -16,6 +16,10 @@ typedef struct {
     float yaw, tilt, spin;
 } trn_angles;
 
+static inline vector trn_heading_of(float compass_degrees) {
+    return (vector){(float)trn_sin(compass_degrees), -(float)trn_cos(compass_degrees), 0};
+}
+
 // From its own axes, without the move to its place.
 static inline vector trn_turn_from(const trn_pose *pose, vector own) {
     return along(along(scaled(pose->axes[0], own.x), pose->axes[1], own.y), pose->axes[2], own.z);

@@ -111,7 +111,7 @@ static void step(const trn_topple *tree, levels at, trn_topple_state *state) {
 
 static trn_topple_state start_of(const trn_topple *tree) {
     float growth = sqrtf(1.5f * TRN_GRAVITY / tree->length);
-    return (trn_topple_state){.axis = UP, .rate = scaled(compass(tree->toward, 0), tree->push * growth)};
+    return (trn_topple_state){.axis = UP, .rate = scaled(trn_heading_of(tree->toward), tree->push * growth)};
 }
 
 static trn_angles angles_of(const trn_topple *tree, vector axis) {
