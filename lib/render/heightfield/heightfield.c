@@ -151,7 +151,6 @@ static bool may_show_close_ups(const trn_header *header, const trn_render_params
 static void note_materials(const trn_materials *materials, trn_heightfield *scene) {
     for (int i = materials->material_count; i-- > 0;)
         scene->kind_materials[materials->items[i].kind] = materials->items[i];
-    memcpy(scene->rock, scene->kind_materials[TRN_GROUND_ROCK].colour, sizeof scene->rock);
 }
 
 // Streets belong to the material of rock, but must lie flat.

@@ -56,7 +56,6 @@ typedef struct {
     // Past its edge the map blends into its surround over `rim` metres. That is 0 for an island, whose sea floor drops
     // to `base`, and infinite for a mirrored terrain.
     float base, rim;
-    float rock[3];                 // the linear colour of the terrain's rock, or 0
     struct trn_surround *surround; // the new land around the map, or NULL
     bool false_colour;
     trn_bedding bedding;

@@ -6,12 +6,12 @@
 
 // In cells: how far the water is carried under its banks, and how far its slope is measured.
 enum { BANK_REACH = 2, SLOPE_REACH = 3 };
-// Manning's roughness of a stony bed, and the least speed of a river in m/s.
-static const double MANNING = 0.05, SLOWEST = 0.45;
+// Manning's roughness of a stony bed, and the least and the greatest speed of a river in m/s.
+static const double MANNING = 0.06, SLOWEST = 0.45, FASTEST = 2.5;
 // Thinner water is left out.
 static const float LEAST_DEPTH = 0.01f;
 // The slopes at which a river starts to break, and at which it is all white.
-static const double RIFFLE_SLOPE = 0.015, FALL_SLOPE = 0.5;
+static const double RIFFLE_SLOPE = 0.015, FALL_SLOPE = 1.2;
 // The depth of a stream that is a cell wide, for the root of the cell's metres.
 static const double CELL_WIDE_DEPTH = 0.32;
 
@@ -84,7 +84,7 @@ static void find_flow(const survey *work, int64_t x, int64_t y, water_cell *cell
     if (slope == 0 || (work->lake < 0 && greatest <= work->step))
         return;
     double speed = trn_pow(cell->depth, 2.0 / 3) * sqrt(slope) / MANNING;
-    speed = trn_clampd(speed, SLOWEST, TRN_FLOW_STEP * (TRN_STILL_CODE - 1));
+    speed = trn_clampd(speed, SLOWEST, FASTEST);
     for (int k = 0; k < 2; k++)
         cell->flow[k] = speed * fall[k] / slope;
     cell->rapids = sqrt(trn_clampd((slope - RIFFLE_SLOPE) / (FALL_SLOPE - RIFFLE_SLOPE), 0, 1));

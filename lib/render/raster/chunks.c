@@ -1,6 +1,7 @@
 // The terrain's level of detail: walks a quadtree over the map and its surroundings, culls nodes outside the view, and
 // splits the others until their quads are small enough on screen.
 #include "core/bulk.h"
+#include "render/ground/ground.h"
 #include "render/raster/raster.h"
 #include "render/surround/rings.h"
 
@@ -80,7 +81,7 @@ static bool is_rough(const trn_heightfield *scene, int level, int64_t x, int64_t
 // How far a chunk's vertices may lie outside its box. Only steep ground moves far.
 static double relief_in(const picker *pick, int level, const trn_box *box) {
     double side = box->high[0] - box->low[0];
-    if (!pick->scene->covers || side > TRN_CHUNK * GREATEST_RELIEF)
+    if (!pick->scene->detail || !pick->scene->detail->shown || side > TRN_CHUNK * GREATEST_RELIEF)
         return 0;
     return level > 0 || box->high[2] - box->low[2] > 0.4 * fmax(side, pick->scene->cell_x) ? GREATEST_RELIEF
                                                                                            : 0.4 * GREATEST_RELIEF;
@@ -183,9 +184,51 @@ static trn_status pick_from_top(trn_job *job, picker pick) {
     return TRN_OK;
 }
 
+static trn_box box_around(const trn_chunk_vertices *vertices) {
+    trn_box box;
+    for (int k = 0; k < 3; k++) {
+        float low = INFINITY, high = -INFINITY;
+        for (int i = 0; i < (TRN_CHUNK + 1) * (TRN_CHUNK + 1); i++) {
+            low = trn_minf(vertices->at[k][i], low);
+            high = trn_maxf(vertices->at[k][i], high);
+        }
+        box.low[k] = low;
+        box.high[k] = high;
+    }
+    return box;
+}
+
+static bool has_fine_shape(const trn_heightfield *scene, const trn_chunk *chunk) {
+    bool has_relief = scene->detail && scene->detail->shown && ldexp(scene->cell_x, chunk->level) <= GREATEST_RELIEF;
+    return chunk->level < 0 || has_relief;
+}
+
+// Fine chunks cost much to place, and only their vertices say closely which tiles they touch.
+static trn_status place_fine_chunks(trn_job *job, const trn_heightfield *scene, const trn_camera *camera,
+                                    const trn_chunks *list) {
+    trn_chunk_vertices *vertices;
+    int64_t count = 0;
+    for (int64_t i = 0; i < list->count; i++)
+        count += has_fine_shape(scene, &list->chunks[i]);
+    TRN_NEW(job, vertices, count);
+    for (int64_t i = 0, used = 0; i < list->count; i++)
+        list->chunks[i].vertices = has_fine_shape(scene, &list->chunks[i]) ? &vertices[used++] : NULL;
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic, 32)
+    for (int64_t i = 0; i < list->count; i++) {
+        trn_chunk *chunk = &list->chunks[i];
+        if (!chunk->vertices || trn_is_cancelled(job))
+            continue;
+        TRN_PICK(job, trn_raster_kernels)->place_vertices(scene, camera, chunk, &vertices[chunk->vertices - vertices]);
+        trn_box box = box_around(chunk->vertices);
+        chunk->screen_bounds = trn_screen_bounds(camera, &box);
+    }
+    return trn_check_cancelled(job);
+}
+
 trn_status trn_bin_terrain(trn_job *job, const trn_heightfield *scene, const trn_camera *camera, double quad,
                            trn_chunks *chunks) {
     TRN_TRY(pick_from_top(job, (picker){scene, camera, quad, .chunks = chunks}));
+    TRN_TRY(place_fine_chunks(job, scene, camera, chunks));
     return trn_fill_bins(job, camera, chunks->chunks, sizeof *chunks->chunks, chunks->count, &chunks->bins);
 }
 

@@ -28,12 +28,18 @@ static inline trn_rect trn_tiles_of(const trn_camera *camera) {
     return trn_rect_blocks((trn_rect){0, 0, camera->width, camera->height}, TRN_BIN_W, TRN_BIN_H);
 }
 
+// East, south and up, for TRN_CHUNK + 1 rows of as many vertices. Each quad is split from its first vertex to its last.
+typedef struct {
+    _Alignas(64) float at[3][(TRN_CHUNK + 1) * (TRN_CHUNK + 1) / TRN_MAX_LANES * TRN_MAX_LANES + TRN_MAX_LANES];
+} trn_chunk_vertices;
+
 // TRN_CHUNK quads a side, each 2 to the power of `level` cells wide. Near the eye that is negative.
 typedef struct {
     trn_rect screen_bounds;
-    int32_t x, y, level; // the first two count chunks of its level
-    float spread;        // the width of the finest quads, as a share of their distance from the eye
-    int32_t coarser[4];  // by how many levels the neighbours to the west, east, north and south are
+    int32_t x, y, level;                // the first two count chunks of its level
+    float spread;                       // the width of the finest quads, as a share of their distance from the eye
+    int32_t coarser[4];                 // by how many levels the neighbours to the west, east, north and south are
+    const trn_chunk_vertices *vertices; // if they are worth keeping from tile to tile, or NULL
 } trn_chunk;
 
 typedef struct {
@@ -49,11 +55,6 @@ trn_status trn_bin_terrain(trn_job *job, const trn_heightfield *scene, const trn
 // The chunks all around the eye, which are coarser outside the view. They are not binned.
 trn_status trn_pick_all_chunks(trn_job *job, const trn_heightfield *scene, const trn_camera *camera, double quad,
                                trn_chunks *chunks);
-
-// East, south and up, for TRN_CHUNK + 1 rows of as many vertices. Each quad is split from its first vertex to its last.
-typedef struct {
-    _Alignas(64) float at[3][(TRN_CHUNK + 1) * (TRN_CHUNK + 1) / TRN_MAX_LANES * TRN_MAX_LANES + TRN_MAX_LANES];
-} trn_chunk_vertices;
 
 typedef struct {
     void (*place_vertices)(const trn_heightfield *scene, const trn_camera *camera, const trn_chunk *chunk,

@@ -16,13 +16,15 @@ typedef struct {
 } vertices;
 
 static void project(const trn_heightfield *scene, const trn_camera *camera, const trn_chunk *chunk, vertices *v) {
-    trn_chunk_vertices placed;
-    trn_place_vertices(scene, camera, chunk, &placed);
+    trn_chunk_vertices own;
+    const trn_chunk_vertices *placed = chunk->vertices ? chunk->vertices : &own;
+    if (!chunk->vertices)
+        trn_place_vertices(scene, camera, chunk, &own);
     for (int at = 0; at + LANES <= VERTICES; at += LANES) {
         // The vectors past the last vertex repeat the first, since triangles that do not exist read them.
         int from = at < SIDE * SIDE ? at : 0;
-        vf east = v_load(placed.at[0] + from) - camera->eye[0], south = v_load(placed.at[1] + from) - camera->eye[1];
-        vf up = v_load(placed.at[2] + from) - camera->eye[2], in_view[3];
+        vf east = v_load(placed->at[0] + from) - camera->eye[0], south = v_load(placed->at[1] + from) - camera->eye[1];
+        vf up = v_load(placed->at[2] + from) - camera->eye[2], in_view[3];
         const float *axes[] = {camera->right, camera->down, camera->forward};
         V_UNROLL
         for (int k = 0; k < 3; k++) {

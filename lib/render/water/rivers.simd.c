@@ -4,7 +4,7 @@
 #include "render/water/waves.h"
 
 // How long one copy is carried, in seconds.
-static const float CARRIED_FOR = 1.7f;
+static const float CARRIED_FOR = 1.1f;
 
 // Adds the slopes of the chop, which repeats after `metres`. Returns its height in root mean squares.
 static vf add_chop(const trn_waters *waters, const vf place[2], vf blur, float metres, vf steepness, waves *own) {
@@ -34,11 +34,11 @@ void trn_add_current(const trn_shading *s, const ray *r, const inland_water *riv
     vi flows = speed > 0.02f;
     if (!v_any(flows))
         return;
-    vf steepness = v_smoothstep(0.02f, 0.3f, speed) * (0.035f + 0.025f * speed + 0.2f * river->rapids);
+    vf steepness = v_smoothstep(0.02f, 0.3f, speed) * (0.035f + 0.02f * speed + 0.16f * river->rapids);
     waves added = {0};
     // Waves stand over the boulders of the bed, and break behind them.
     vf standing = add_chop(waters, r->at, blur, 23, 0.8f * steepness * v_min(2.5f * river->rapids, v_all(1)), &added);
-    vf white = 0.05f * speed + river->rapids * (0.95f + 0.42f * standing);
+    vf white = 0.03f * speed + river->rapids * (0.55f + 0.4f * river->rapids + 0.5f * standing);
     vf time = (float)s->look->clock * (1 / CARRIED_FOR) + 2 + noise_2d(0.3f * r->at[0], 0.3f * r->at[1], 45).value;
     vf first = 1 - v_abs(2 * (time - v_floor(time)) - 1), evened = 1 / v_sqrt(1 - 2 * first * (1 - first));
     for (int copy = 0; copy < 2; copy++) {

@@ -62,7 +62,7 @@ static vf whitecaps_at(const trn_shading *s, wind_place place, vf blur, vf crest
     relief_texels texels;
     wind_place ahead = {place.along + 2.2f * waters->wave_height, place.aside};
     vf passed = waters->is_raised[0] ? read_band(waters, 0, ahead, blur, &texels) : v_all(0);
-    vf fresh = v_smoothstep(-0.25f, 0.55f, crest - waters->breaks_above);
+    vf fresh = v_smoothstep(0, 0.8f, crest - waters->breaks_above);
     vf trailing = 0.42f * v_smoothstep(-1, 0.6f, 0.8f * passed + 0.3f * crest - waters->breaks_above);
     vf share = v_max(fresh, trailing);
     // The wind draws foam out into streaks.
@@ -101,7 +101,7 @@ void trn_add_wind_waves(const trn_shading *s, const ray *r, vf blur, vf swell, v
     own->slope[0] += slopes[0] * s->downwind[0] - slopes[1] * s->downwind[1];
     own->slope[1] += slopes[0] * s->downwind[1] + slopes[1] * s->downwind[0];
     own->height += 0.4f * swell * crest;
-    if (waters->whitecaps > 3e-4f && v_any(swell > 0.5f))
+    if (waters->whitecaps > 1.2e-3f && v_any(swell > 0.5f))
         own->foam += v_where(swell > 0.5f, (2 * swell - 1) * whitecaps_at(s, place, blur, crest, longest_lost));
 }
 
