@@ -7,6 +7,8 @@
 enum { SAMPLES_PER_SIDE = 96 };
 // How much of the picture's width the land may fill.
 static const double FILL_ACROSS = 0.95;
+// In widths of the map: how far the automatic camera's line of sight stays above the surround.
+static const double CLEARANCE = 0.01;
 
 typedef struct {
     int count;
@@ -114,6 +116,21 @@ static void turn_about(const double pivot[2], double degrees, double point[2]) {
     point[1] = pivot[1] + east * trn_sin(degrees) + south * trn_cos(degrees);
 }
 
+// The least height from which the land beyond the map's edge does not hide the target.
+static double height_to_see(const trn_heightfield *scene, const trn_aim *aim) {
+    enum { STEPS = 64 };
+    double height = aim->position[2];
+    for (int step = 0; step < STEPS * 3 / 4; step++) {
+        double share = (double)step / STEPS, place[2];
+        for (int k = 0; k < 2; k++)
+            place[k] = aim->position[k] + share * (aim->target[k] - aim->position[k]);
+        double ground = trn_heightfield_ground(scene, place[0], place[1]) + CLEARANCE * trn_heightfield_extent(scene);
+        double needed = (ground - share * aim->target[2]) / (1 - share);
+        height = fmax(height, needed + trn_heightfield_fade(scene, place[0], place[1]) * (aim->position[2] - needed));
+    }
+    return height;
+}
+
 trn_status trn_aim_camera(trn_job *job, const trn_heightfield *scene, const trn_view_params *params, bool turns,
                           trn_aim aim, trn_size samples, trn_camera *camera, bool *raised) {
     land_samples land = {0};
@@ -129,10 +146,13 @@ trn_status trn_aim_camera(trn_job *job, const trn_heightfield *scene, const trn_
     // Land that turns must fit from every side.
     for (int i = 0; turns && i < land.count; i++)
         turn_about(pivot, 45.0 * (i % 8), land.points[i]);
-    if (isnan(aim.position[0]))
+    bool is_automatic = isnan(aim.position[0]);
+    if (is_automatic)
         frame_land(&land, params, !isinf(scene->sea), has_target, &aim, (int32_t)samples.w, (int32_t)samples.h);
     turn_about(pivot, params->turn, aim.position);
     turn_about(pivot, params->turn, aim.target);
+    if (is_automatic && scene->surround)
+        aim.position[2] = height_to_see(scene, &aim);
     double ground = trn_heightfield_ground(scene, aim.position[0], aim.position[1]);
     *raised |= aim.position[2] < ground + 0.05 && params->position.given;
     aim.position[2] = aim.position[2] >= ground + 0.05 ? aim.position[2] : ground + 2;

@@ -3,7 +3,7 @@
 #include "render/sky/shade.h"
 
 // The share of the sun that gets through a cloud.
-static const float THROUGH_CLOUD = 0.12f;
+static const float THROUGH_CLOUD = 0.17f;
 
 // How far inside a cloud the light passes at a height above the base.
 V_INLINE vf inside_at_height(const trn_shading *s, const ray *r, float height, vf place[3]) {
@@ -85,8 +85,4 @@ vf trn_add_aerial_perspective(const trn_shading *s, const ray *r, vf colour[3]) 
         clear *= unveiled;
     }
     return s->sky ? left * clear * trn_add_near_clouds(s, r, colour) : left * clear;
-}
-
-void trn_add_weather(const trn_shading *s, const ray *r, surface *own) {
-    (void)s, (void)r, (void)own;
 }

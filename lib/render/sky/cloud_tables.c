@@ -17,7 +17,8 @@ static void add_disc(float *inside, float east, float south, float radius) {
             float *own = &inside[(y & last) * TRN_OUTLINE_SIDE + (x & last)];
             float squared = across * across + down * down;
             // Inside, it rounds off toward the middle, or the cloud would be a cone.
-            *own = trn_maxf(*own, squared < radius * radius ? 0.5f * (radius - squared / radius) : radius - sqrtf(squared));
+            *own = trn_maxf(*own,
+                            squared < radius * radius ? 0.5f * (radius - squared / radius) : radius - sqrtf(squared));
         }
     }
 }
@@ -43,32 +44,52 @@ static void add_heaps(float *inside) {
     }
 }
 
-// Finds the growth that covers each share of the ground, from a histogram, and the widest gap.
+// Finds the growth that covers each share of the ground, from a histogram.
 static void measure_outlines(const float *inside, trn_cloud_tables *tables) {
     enum { BINS = 512, TEXELS = TRN_OUTLINE_SIDE * TRN_OUTLINE_SIDE };
     const float bin = (LARGEST_HEAP + KEPT_DISTANCE) / (BINS - 1);
-    int32_t counts[BINS] = {0}, clearest = 0;
-    for (int32_t at = 0; at < TEXELS; at++) {
+    int32_t counts[BINS] = {0};
+    for (int32_t at = 0; at < TEXELS; at++)
         counts[(int)((LARGEST_HEAP - inside[at]) / bin)]++;
-        clearest = inside[at] < inside[clearest] ? at : clearest;
-    }
     for (int step = 0, at = 0, covered = 0; step <= TRN_COVER_STEPS; step++) {
         while (covered < step * (TEXELS / TRN_COVER_STEPS))
             covered += counts[at++];
         tables->growths[step] = (float)at * bin - LARGEST_HEAP;
     }
-    int32_t row = clearest / TRN_OUTLINE_SIDE;
-    tables->clearing[0] = (float)(clearest % TRN_OUTLINE_SIDE) * TRN_OUTLINE_TEXEL;
-    tables->clearing[1] = (float)row * TRN_OUTLINE_TEXEL;
 }
 
-static trn_status make_outlines(trn_job *job, trn_cloud_tables *tables) {
+// The place with the least cloud within `radius` metres, where what is near its middle counts most.
+static void find_clearing(const float *inside, double radius, trn_cloud_tables *tables) {
+    enum { APART = 8, REACH = 5, LAST = TRN_OUTLINE_SIDE - 1 };
+    const int step = (int)trn_clampd(radius / (REACH * TRN_OUTLINE_TEXEL) + 0.5, 1, 12);
+    // In metres: so far outside an outline, there is no shadow in fair weather.
+    const float clear = 500;
+    float least = INFINITY;
+    for (int row = 0; row < TRN_OUTLINE_SIDE; row += APART) {
+        for (int column = 0; column < TRN_OUTLINE_SIDE; column += APART) {
+            float sum = 0;
+            for (int y = -REACH; y <= REACH; y++) {
+                const float *line = inside + (int64_t)((row + y * step) & LAST) * TRN_OUTLINE_SIDE;
+                for (int x = -REACH; x <= REACH; x++)
+                    sum += trn_maxf(line[(column + x * step) & LAST] + clear, 0) / (float)(4 + x * x + y * y);
+            }
+            if (sum >= least)
+                continue;
+            least = sum;
+            tables->clearing[0] = (float)column * TRN_OUTLINE_TEXEL;
+            tables->clearing[1] = (float)row * TRN_OUTLINE_TEXEL;
+        }
+    }
+}
+
+static trn_status make_outlines(trn_job *job, double clear_radius, trn_cloud_tables *tables) {
     const int side = TRN_OUTLINE_SIDE;
     float *inside;
     TRN_NEW(job, inside, side * side);
     TRN_NEW(job, tables->outlines, side * (side + 1));
     add_heaps(inside);
     measure_outlines(inside, tables);
+    find_clearing(inside, clear_radius, tables);
     for (int y = 0; y < side; y++) {
         for (int x = 0; x <= side; x++) {
             uint32_t upper = (uint32_t)((inside[y * side + x % side] - TRN_OUTLINE_LEAST) / TRN_OUTLINE_STEP);
@@ -144,7 +165,7 @@ static trn_status make_billows(trn_job *job, trn_cloud_tables *tables) {
     return TRN_OK;
 }
 
-trn_status trn_make_cloud_tables(trn_job *job, trn_cloud_tables *tables) {
-    TRN_TRY(make_outlines(job, tables));
+trn_status trn_make_cloud_tables(trn_job *job, double clear_radius, trn_cloud_tables *tables) {
+    TRN_TRY(make_outlines(job, clear_radius, tables));
     return make_billows(job, tables);
 }

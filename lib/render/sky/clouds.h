@@ -35,10 +35,11 @@ typedef struct {
     // From 255 in the middle of a cell to 0 far from any. A word holds four texels of two rows and two layers.
     uint32_t *billows;
     float growths[TRN_COVER_STEPS + 1]; // metres by which the outlines grow, for even steps of the area covered
-    float clearing[2];                  // the middle of the widest gap, in metres
+    float clearing[2];                  // the middle of a wide gap, in metres
 } trn_cloud_tables;
 
-trn_status trn_make_cloud_tables(trn_job *job, trn_cloud_tables *tables);
+// The clearing is the best one for a circle of `clear_radius` metres.
+trn_status trn_make_cloud_tables(trn_job *job, double clear_radius, trn_cloud_tables *tables);
 
 // The clouds at one moment. Lengths are metres.
 typedef struct {
@@ -76,7 +77,7 @@ typedef struct {
 
 TRN_DECLARE_KERNELS(trn_cloud_kernels);
 
-// Sets all but the light. `cover` is as the key gives it. The widest gap lets light from `to_light` fall on `subject`
+// Sets all but the light. `cover` is as the key gives it. The clearing lets light from `to_light` fall on `subject`
 // when the clock is at 0.
 void trn_place_clouds(const trn_shading *shading, double cover, const double subject[3], const float to_light[3],
                       trn_cloud_layer *layer);

@@ -53,8 +53,9 @@ V_INLINE cloud_sample sample_cloud(const trn_cloud_layer *layer, const vf place[
     vi is_near = is_open & (dome > -1.4f * all);
     cloud_sample own = {.crest = v_all(all), .frayed = v_smoothstep(480, 60, place[2] + 0.8f * v_positive(outline))};
     if (v_any(is_near)) {
-        vf large = v_where(is_near, billow_at(layer, place, 0)), middling = shown_billow(layer, place, 1, footprint, is_near);
- billows = large + middling;
+        vf large = v_where(is_near, billow_at(layer, place, 0)),
+           middling = shown_billow(layer, place, 1, footprint, is_near);
+        billows = large + middling;
         vi is_close = is_near & (dome + billows > -3 * fine);
         // Where a cloud frays, the larger billows draw the smaller out into wisps.
         vf drawn[3] = {place[0] + 1.9f * own.frayed * middling, place[1] + own.frayed * (large - middling), place[2]};
@@ -116,7 +117,8 @@ static void trace(const trn_cloud_layer *layer, const cloud_ray *r, meetings *me
             left -= hidden;
         }
         before = depth;
-        length = 11 + 1.5f * footprint + 0.25f * (float)step + 0.7f * v_positive(-own.inside - own.crest) + 14 * own.frayed;
+        length =
+            11 + 1.5f * footprint + 0.25f * (float)step + 0.7f * v_positive(-own.inside - own.crest) + 14 * own.frayed;
         distance += v_where(is_open, length);
         vf climb = r->direction[2] + 2 * CURVATURE * distance;
         vi has_left = v_select(climb > 0, place[2] - layer->thickness, LOWEST - place[2]) > 0;
@@ -160,20 +162,37 @@ V_INLINE vf light_path(const trn_cloud_layer *layer, const vf place[3], vf footp
     return path;
 }
 
+// The light that gets through to a base, as a share of its mean. Thick rolls of cloud are darker.
+V_INLINE vf mottle_base(const trn_cloud_layer *layer, const vf place[3], vf footprint, const vf billows[3]) {
+    vf east = place[0] + layer->laps[0] + 1.5f * billows[1] + 2 * billows[2];
+    vf south = place[1] + layer->laps[1] + billows[0] - 2 * billows[2];
+    vf thinness = billows[1] * (-1.0f / 900) - billows[2] * (1.0f / 500);
+    float width = 1900, weight = 0.45f + 0.6f * layer->overcast;
+    for (uint32_t octave = 0; octave < 3; octave++, width *= 0.34f, weight *= 0.62f)
+        thinness +=
+            weight * detail_fade(4 * footprint, width) *
+            noise_2d((0.8f * east + 0.6f * south) / width, (0.8f * south - 0.6f * east) * (0.6f / width), octave + 9)
+                .value;
+    return v_exp2(1.3f * thinness);
+}
+
 // Light that has scattered once goes mostly onward and is soon lost. What has scattered often goes every way, and far.
 static void light_cloud(const trn_cloud_layer *layer, const cloud_ray *r, vf distance, vf colour[3]) {
     vf place[3], billows[3], flash_distance = v_all(0);
     place_at(r, distance, place);
     vf outline = outline_at(layer, place), path = light_path(layer, place, distance * r->spread, outline, billows);
     vf onward = dot(r->direction, layer->to_light), peak = v_exp2(14 * (onward - 1));
-    vf sun = (0.55f + 2.2f * peak) * v_exp2(path * (-1.0f / 42)) + (0.22f + 0.1f * peak) * v_exp2(path * (-1.0f / 170)) +
-             0.075f / (1 + path * (1.0f / 350));
-    // Hollows between billows see less of the sky. Under a base it is the other way: thin cloud lets more through.
+    vf sun = (0.55f + 2.2f * peak) * v_exp2(path * (-1.0f / 42)) +
+             (0.22f + 0.1f * peak) * v_exp2(path * (-1.0f / 170)) + 0.075f / (1 + path * (1.0f / 350));
+    // Hollows between billows see less of the sky.
     vf bulge = billows[0] * (1.0f / 900) + billows[1] * (1.0f / 260) + billows[2] * (1.0f / 110);
     vf is_side = v_smoothstep(10, 300, place[2]), open = v_clamp(1 + bulge, 0.5f, 1.3f);
-    vf under = v_clamp(1 - 0.6f * bulge, 0.6f, 1.6f) / (1 + v_positive(outline + billows[0]) * (1.0f / 420));
+    vf under = 1 / (1 + v_positive(outline + 0.6f * billows[0]) * (1.0f / 420));
+    if (v_any(is_side < 1))
+        under *= v_select(is_side < 1, mottle_base(layer, place, distance * r->spread, billows), v_all(1));
     // Only a low sun reaches a base.
-    sun *= 1 - (1 - is_side) * v_smoothstep(-60, 160, outline + billows[0]) * trn_minf(trn_maxf(3 * layer->to_light[2], 0), 0.7f);
+    sun *= 1 - (1 - is_side) * v_smoothstep(-60, 160, outline + billows[0]) *
+                   trn_minf(trn_maxf(3 * layer->to_light[2], 0), 0.7f);
     EACH(k) flash_distance += (place[k] - layer->flash_at[k]) * (place[k] - layer->flash_at[k]);
     vf flash = under / (1 + flash_distance * (1 / 4e5f));
     EACH(k)

@@ -8,7 +8,9 @@ static const double SLOT_SECONDS = 0.5;
 // A flash is a few strokes down one channel. They come at about these seconds, and each halves in so many.
 static const double STROKES[] = {0, 0.09, 0.21}, HALF_LIFE = 0.035, FLASH_SECONDS = 0.4;
 // The channel is drawn this thick, with its glare, and its light is so many times that of a white cloud.
-static const float CHANNEL_RADIUS = 3.2f, CHANNEL_LIGHT = 14, GLOW_RADIUS = 130;
+static const float CHANNEL_RADIUS = 2.8f, CHANNEL_LIGHT = 14;
+// The air glows around it, in ever wider and fainter balls that lie ever farther apart.
+static const float GLOW_RADII[] = {26, 85, 260, 700}, GLOW_OPACITIES[] = {0.02f, 0.0055f, 0.0032f, 0.002f};
 
 enum { TRUNK_SEGMENTS = 128, DEEPEST_BRANCH = 2 };
 
@@ -23,7 +25,8 @@ trn_strike trn_strike_at(double clock, double per_minute) {
         if (since >= 0)
             brightness += (i ? 0.4 + 0.5 * chance : 1) * trn_exp2(-since / HALF_LIFE);
     }
-    return (trn_strike){(float)(brightness * trn_smoothstep(FLASH_SECONDS, 0.8 * FLASH_SECONDS, age)), .key = key};
+    return (trn_strike){(float)(brightness * trn_smoothstep(FLASH_SECONDS, 0.8 * FLASH_SECONDS, age)), clock - age,
+                        .key = key};
 }
 
 void trn_place_strike(const trn_heightfield *scene, const trn_camera *camera, float cloud_base, trn_strike *strike) {
@@ -55,19 +58,35 @@ static void roughen(float (*points)[3], int segments, uint64_t *state) {
                                trn_next_between(state, -jolt, jolt) * (k < 2 ? 1 : 0.4f);
 }
 
-// A piece of the channel, and now and then the glow of the air around it. `strength` is 1 for the trunk.
+// The share of a streak's light that is seen. It shines through rain better than land shows through it, and comes out
+// of the cloud gradually.
+static float share_seen(const trn_shading *shading, const trn_streak *streak) {
+    const trn_sky *sky = shading->sky;
+    return (float)(trn_exp2(-(shading->haze + 0.15 * sky->veil) / streak->nearness) *
+                   trn_smoothstep(sky->strike.top[2] + 10, sky->strike.top[2] - 90, streak->at[2]));
+}
+
+static trn_status add_glow(trn_job *job, const trn_shading *shading, const float at[3], int size,
+                           trn_streak_list *streaks) {
+    trn_streak streak = {0};
+    if (!trn_project_streak(shading, at, at, GLOW_RADII[size], &streak))
+        return TRN_OK;
+    streak.opacity = GLOW_OPACITIES[size] * share_seen(shading, &streak) * shading->sky->strike.brightness;
+    for (int k = 0; k < 3; k++)
+        streak.colour[k] = CHANNEL_LIGHT * TRN_LIGHTNING_COLOUR[k];
+    return trn_add_streak(job, &streak, streaks);
+}
+
+// `strength` is 1 for the trunk.
 static trn_status add_segment(trn_job *job, const trn_shading *shading, const float from[3], const float to[3],
-                              float strength, bool glows, trn_streak_list *streaks) {
+                              float strength, trn_streak_list *streaks) {
     const trn_sky *sky = shading->sky;
     trn_streak streak = {0};
-    if (!trn_project_streak(shading, from, to, glows ? GLOW_RADIUS : CHANNEL_RADIUS, &streak))
+    if (!trn_project_streak(shading, from, to, CHANNEL_RADIUS, &streak))
         return TRN_OK;
-    // It shines through rain better than land shows through it, and comes out of the cloud gradually.
-    double seen = trn_exp2(-(shading->haze + 0.3 * sky->veil) / streak.nearness) *
-                  trn_smoothstep(sky->strike.top[2] + 10, sky->strike.top[2] - 90, streak.at[2]);
-    float radius = glows ? streak.radius : trn_maxf(streak.radius * sqrtf(strength), 1.1f);
+    float radius = trn_maxf(streak.radius * sqrtf(strength), 1.1f);
     float light = CHANNEL_LIGHT * sky->strike.brightness * strength * trn_minf(streak.radius / radius, 1);
-    streak.opacity = (float)seen * (glows ? 0.006f : 0.8f) * trn_minf(light, 1);
+    streak.opacity = 0.8f * share_seen(shading, &streak) * trn_minf(light, 1);
     streak.radius = radius;
     for (int k = 0; k < 3; k++)
         streak.colour[k] = TRN_LIGHTNING_COLOUR[k] * (1.5f + light);
@@ -82,8 +101,8 @@ typedef struct {
 } channel;
 
 static channel branch_from(channel *parent, const float point[3], float share_left) {
-    float length = (parent->from[2] - parent->to[2]) * share_left * trn_next_between(&parent->state, 0.3f, 0.8f);
-    channel branch = {.strength = parent->strength * (parent->depth ? 0.45f : 0.16f), .depth = parent->depth + 1};
+    float length = (parent->from[2] - parent->to[2]) * share_left * trn_next_between(&parent->state, 0.2f, 0.8f);
+    channel branch = {.strength = parent->strength * (parent->depth ? 0.45f : 0.12f), .depth = parent->depth + 1};
     for (int k = 0; k < 3; k++) {
         branch.from[k] = point[k];
         branch.to[k] = point[k] + length * (k < 2 ? trn_next_between(&parent->state, -0.9f, 0.9f) : -1);
@@ -103,10 +122,10 @@ static trn_status add_channel(trn_job *job, const trn_shading *shading, channel 
     roughen(points, segments, &own.state);
     for (int i = 0; i < segments; i++) {
         float share_left = 1 - (float)i / (float)segments, strength = own.strength * (own.depth ? share_left : 1);
-        if (own.depth == 0 && i % 2 == 0)
-            TRN_TRY(add_segment(job, shading, points[i], points[i], strength, true, streaks));
-        TRN_TRY(add_segment(job, shading, points[i], points[i + 1], strength, false, streaks));
-        if (own.depth < DEEPEST_BRANCH && trn_next_between(&own.state, 0, 1) < 0.13f * share_left)
+        for (int size = 0; own.depth == 0 && size < TRN_COUNT(GLOW_RADII) && (i + 1) % (1 << size * 3 / 2) == 0; size++)
+            TRN_TRY(add_glow(job, shading, points[i], size, streaks));
+        TRN_TRY(add_segment(job, shading, points[i], points[i + 1], strength, streaks));
+        if (own.depth < DEEPEST_BRANCH && trn_next_between(&own.state, 0, 1) < 0.05f + 0.05f * share_left)
             TRN_TRY(add_channel(job, shading, branch_from(&own, points[i], share_left), streaks));
     }
     return TRN_OK;

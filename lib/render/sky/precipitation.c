@@ -38,7 +38,8 @@ static particle_kind rain_of_size(const trn_shading *shading, int size) {
     static const double HALF_FULL[SIZES] = {3, 12, 50}; // mm/h
     const trn_light *light = &shading->light;
     double rain = shading->weather->rain;
-    particle_kind kind = {DIAMETERS[size], SPEEDS[size], (float)(rain / (rain + HALF_FULL[size])), 1.0f / 60, 0, 0.2f, 0.3f};
+    particle_kind kind = {DIAMETERS[size], SPEEDS[size], (float)(rain / (rain + HALF_FULL[size])), 1.0f / 60, 0,
+                          0.25f,           0.28f};
     for (int k = 0; k < 3; k++)
         kind.colour[k] = 1.15f * light->ambient[k] + 0.1f * light->direct[k];
     return kind;
@@ -49,8 +50,8 @@ static particle_kind snow_of_size(const trn_shading *shading, int size) {
     static const double HALF_FULL[SIZES] = {0.6, 2, 7}; // cm/h
     const trn_light *light = &shading->light;
     double snow = shading->weather->snowfall;
-    particle_kind kind = {DIAMETERS[size], SPEEDS[size], (float)(snow / (snow + HALF_FULL[size])),
-                          1.0f / 400,      0.05f, 1.15f, 0.27f};
+    particle_kind kind = {DIAMETERS[size], SPEEDS[size], (float)(snow / (snow + HALF_FULL[size])), 1.0f / 400, 0.05f,
+                          1.15f,           0.27f};
     for (int k = 0; k < 3; k++)
         kind.colour[k] = 1.15f * light->ambient[k] + 0.15f * light->direct[k];
     return kind;

@@ -8,14 +8,11 @@
 void trn_clear_sky(const trn_shading *s, const vf direction[3], vf colour[3]) TRN_PER_ISA(trn_clear_sky);
 void trn_clouded_sky(const trn_shading *s, const vf direction[3], vf colour[3]) TRN_PER_ISA(trn_clouded_sky);
 void trn_whole_sky(const trn_shading *s, const vf direction[3], vf colour[3]) TRN_PER_ISA(trn_whole_sky);
-void trn_add_clouds(const trn_shading *s, const vf from[3], const vf direction[3], int octaves, vf colour[3])
-    TRN_PER_ISA(trn_add_clouds);
 // Lays the clouds between the eye and what the rays meet over its colour. Returns the share of that which is left.
 vf trn_add_near_clouds(const trn_shading *s, const ray *r, vf colour[3]) TRN_PER_ISA(trn_add_near_clouds);
 
 // The share of the sun that the clouds let through to what the rays meet.
 vf trn_cloud_shadow(const trn_shading *s, const ray *r) TRN_PER_ISA(trn_cloud_shadow);
-void trn_add_weather(const trn_shading *s, const ray *r, surface *own) TRN_PER_ISA(trn_add_weather);
 // Wets the surface of whatever lies on top, lays snow on it, and lights it by lightning.
 void trn_apply_weather(const trn_shading *s, const ray *r, ground *g) TRN_PER_ISA(trn_apply_weather);
 // For rays from the eye. Returns the share of the colour that is left.

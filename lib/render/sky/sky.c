@@ -20,9 +20,10 @@ static bool has_lying_snow(const trn_heightfield *scene) {
     return false;
 }
 
-// The target, or for a camera that looks far along the ground the land just ahead of it.
+// The target, or for a camera that looks far along the ground the land just ahead of it. The fourth number is its
+// radius.
 static trn_status find_subject(trn_job *job, const trn_renderer *renderer, const trn_view_params *view,
-                               double subject[3]) {
+                               double subject[4]) {
     const trn_heightfield *scene = &renderer->scene;
     const double near = 400;
     double eye[3];
@@ -30,9 +31,11 @@ static trn_status find_subject(trn_job *job, const trn_renderer *renderer, const
     TRN_TRY(trn_locate_in_scene(job, renderer, &view->target, subject));
     for (int k = 0; k < 2; k++)
         subject[k] = trn_or(subject[k], trn_heightfield_span(scene, k) / 2);
+    subject[3] = 0.45 * trn_heightfield_extent(scene);
     if (view->position.given) {
         double above = trn_or(eye[2] - trn_heightfield_ground(scene, eye[0], eye[1]), 0);
-        double share = (near + 4 * fmax(above, 0)) / (trn_length(subject[0] - eye[0], subject[1] - eye[1]) + 1e-9);
+        subject[3] = near + 4 * fmax(above, 0);
+        double share = subject[3] / (trn_length(subject[0] - eye[0], subject[1] - eye[1]) + 1e-9);
         for (int k = 0; k < 2 && share < 1; k++)
             subject[k] = eye[k] + share * (subject[k] - eye[k]);
     }
@@ -67,7 +70,8 @@ trn_status trn_prepare_sky(trn_job *job, trn_renderer *renderer) {
     sky->zoom = (float)(trn_tan(30) / trn_tan(first.view.fov / 2));
     memcpy(sky->first_light, trn_light_of(&first.picture).to_light, sizeof sky->first_light);
     TRN_TRY(find_subject(job, renderer, &first.view, sky->subject));
-    return cloud_cover(&first) > 0 || renderer->shot.count ? trn_make_cloud_tables(job, &sky->tables) : TRN_OK;
+    bool has_clouds = cloud_cover(&first) > 0 || renderer->shot.count;
+    return has_clouds ? trn_make_cloud_tables(job, sky->subject[3], &sky->tables) : TRN_OK;
 }
 
 static float mixed(float from, float to, float share) {
@@ -85,10 +89,11 @@ static void spread_light(float gloom, trn_cloud_layer *layer, float under_clouds
         // A little of the hour's colour gets through.
         float grey = mixed(brightness * GREY[k], daylight[k] * (1 - 0.65f * gloom), 0.25f);
         layer->to_light[k] = light->to_cloud_light[k];
-        layer->sunlight[k] = light->cloud[k] * (1 - overcast * (0.3f + 0.6f * gloom));
+        layer->sunlight[k] = light->cloud[k] * (1 - overcast * trn_minf(0.3f + gloom, 0.97f));
         layer->skylight[k] = mixed(0.75f * light->ambient[k] + 0.12f * light->horizon[k], 1.3f * grey, overcast);
-        layer->underside[k] = mixed(0.3f * daylight[k] + 0.3f * light->ambient[k] + 0.2f * light->horizon[k], 2.4f * grey, overcast);
-        light->ambient[k] = mixed(light->ambient[k], 1.6f * grey, overcast);
+        layer->underside[k] =
+            mixed(0.3f * daylight[k] + 0.3f * light->ambient[k] + 0.2f * light->horizon[k], 2.4f * grey, overcast);
+        light->ambient[k] = mixed(light->ambient[k], (1.6f + 0.7f * gloom) * grey, overcast);
         light->horizon[k] = mixed(light->horizon[k], 1.35f * grey, overcast);
         light->afterglow[k] = mixed(light->afterglow[k], 1.45f * grey, overcast * (0.85f + 0.15f * gloom));
         light->zenith[k] = mixed(light->zenith[k], 1.15f * grey, overcast * overcast * overcast);
@@ -96,14 +101,32 @@ static void spread_light(float gloom, trn_cloud_layer *layer, float under_clouds
     }
 }
 
-// Strikes are placed for the camera as it is when their slot of the clock begins.
-static void add_lightning(const trn_render_params *now, trn_shading *shading) {
+// Changes `camera` to that of the first frame from a moment of the clock on, if the clock runs evenly.
+static trn_status find_camera_at(trn_job *job, const trn_renderer *renderer, double clock, trn_camera *camera) {
+    const trn_render_params *params = &renderer->params;
+    if (!renderer->shot.count || params->motion.speed == 0 ||
+        trn_shot_changes(&renderer->shot, offsetof(trn_render_params, look.clock)))
+        return TRN_OK;
+    double frame = ceil((clock - params->look.clock) * params->motion.fps / params->motion.speed);
+    trn_render_params then = trn_frame_of(params, &renderer->shot, (int64_t)trn_clampd(frame, 0, 1e9));
+    trn_aim aim;
+    TRN_TRY(trn_locate_in_scene(job, renderer, &then.view.position, aim.position));
+    TRN_TRY(trn_locate_in_scene(job, renderer, &then.view.target, aim.target));
+    return trn_aim_camera(job, &renderer->scene, &then.view, false, aim, (trn_size){camera->width, camera->height},
+                          camera, &(bool){false});
+}
+
+// A strike is placed for the camera that first sees it, and so stays where it is when the camera moves.
+static trn_status add_lightning(trn_job *job, const trn_renderer *renderer, const trn_render_params *now,
+                                trn_shading *shading) {
     trn_sky *sky = shading->sky;
     trn_cloud_layer *layer = &sky->clouds;
     sky->strike = trn_strike_at(now->look.clock, now->weather.lightning);
     if (sky->strike.brightness == 0)
-        return;
-    trn_place_strike(shading->scene, &shading->camera, layer->base, &sky->strike);
+        return TRN_OK;
+    trn_camera camera = shading->camera;
+    TRN_TRY(find_camera_at(job, renderer, sky->strike.began, &camera));
+    trn_place_strike(shading->scene, &camera, layer->base, &sky->strike);
     for (int k = 0; k < 3; k++) {
         float flash = sky->strike.brightness * TRN_LIGHTNING_COLOUR[k];
         layer->flash_at[k] = k < 2 ? sky->strike.top[k] + layer->offset[k] : 100;
@@ -113,6 +136,7 @@ static void add_lightning(const trn_render_params *now, trn_shading *shading) {
         shading->light.afterglow[k] += 0.05f * flash;
         shading->light.zenith[k] += 0.08f * flash;
     }
+    return TRN_OK;
 }
 
 // Visibility is 4 km in rain of 10 mm/h and 1 km in snow of 1 cm/h, and falls more slowly than they grow.
@@ -142,7 +166,7 @@ trn_status trn_update_sky(trn_job *job, trn_renderer *renderer, const trn_render
     double storm = weather->rain + weather->snowfall + 20 * fmin(weather->lightning, 1);
     spread_light((float)(storm / (storm + 12)), layer, (float)trn_smoothstep(layer->base + 1000, layer->base, eye),
                  &shading->light);
-    add_lightning(now, shading);
+    TRN_TRY(add_lightning(job, renderer, now, shading));
     set_precipitation(weather, &shading->light, sky);
     return layer->tables ? trn_draw_clouds(job, shading) : TRN_OK;
 }

@@ -20,7 +20,8 @@ void trn_clear_sky(const trn_shading *s, const vf direction[3], vf colour[3]) {
     vf haze = low * (0.35f + 0.65f * low * low);
     EACH(k)
     colour[k] = light->zenith[k] + (light->horizon[k] - light->zenith[k]) * haze +
-                (light->afterglow[k] - light->horizon[k]) * side * glows[k] + (0.6f * light->direct[k] + 0.4f * light->direct[k ? k : 1]) * halo;
+                (light->afterglow[k] - light->horizon[k]) * side * glows[k] +
+                (0.6f * light->direct[k] + 0.4f * light->direct[k ? k : 1]) * halo;
 }
 
 // The first `count` planes of a picture of clouds. `place` is in texels.
@@ -70,11 +71,6 @@ void trn_clouded_sky(const trn_shading *s, const vf direction[3], vf colour[3]) 
     trn_clear_sky(s, direction, colour);
     find_clouds(s, direction, clouds);
     EACH(k) colour[k] = colour[k] * (1 - clouds[TRN_CLOUD_HIDDEN]) + clouds[k];
-}
-
-void trn_add_clouds(const trn_shading *s, const vf from[3], const vf direction[3], int octaves, vf colour[3]) {
-    (void)from, (void)octaves;
-    trn_clouded_sky(s, direction, colour);
 }
 
 // The share of a cloud that lies before `distance`. `weighted` is its own distance times what it hides.

@@ -7,6 +7,7 @@
 // A flash of lightning at one moment.
 typedef struct {
     float brightness; // 0 between flashes, and 1 at the first stroke
+    double began;     // on the clock
     float foot[3], top[3];
     uint64_t key;
 } trn_strike;
@@ -15,7 +16,7 @@ typedef struct trn_sky {
     // For all frames.
     trn_cloud_tables tables;
     bool has_lying_snow;
-    double subject[3];     // what the first frame looks at
+    double subject[4];     // what the first frame looks at, and its radius
     float first_light[3];  // and from where it is lit
     double highest_camera; // of the key frames
     float zoom;            // of the first frame, from 1 for a usual lens

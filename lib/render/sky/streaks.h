@@ -9,7 +9,7 @@ typedef struct {
     float nearness;
     float colour[3], opacity;
     float at[3];       // in the scene
-    float reflectance; // of firelight
+    float reflectance; // of the light of fire and lamps
 } trn_streak;
 
 typedef struct {
@@ -27,7 +27,7 @@ trn_status trn_draw_streaks(trn_job *job, const trn_shading *shading, const trn_
                             const trn_film *film);
 
 typedef struct {
-    // Adds firelight to the colours of up to TRN_MAX_LANES streaks.
+    // Adds the light of fire and lamps to the colours of up to TRN_MAX_LANES streaks.
     void (*light)(const trn_shading *shading, trn_streak *streaks, int64_t count);
     // The part of a streak that lies in the rows from `top` to before `bottom`.
     void (*draw)(const trn_streak *streak, int32_t top, int32_t bottom, const trn_film *film);

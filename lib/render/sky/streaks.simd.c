@@ -1,17 +1,23 @@
 // Lights streaks, and blends them into the film. Positions are pixels.
 #include "render/sky/streaks.h"
 #include "render/flames/shade.h"
+#include "render/towns/shade.h"
 
 static void light(const trn_shading *s, trn_streak *streaks, int64_t count) {
-    for (int64_t first = 0; first < count && s->firelight.values; first += LANES) {
+    for (int64_t first = 0; first < count && (s->flames || s->streets); first += LANES) {
         ray r = {.hits = vi_all(-1), .on_prop = vi_all(-1), .footprint = v_all(1), .dither = v_all(0.5f)};
         surface drop = {.sky = v_all(1), .leafy = v_all(1)};
         vf fire[3] = {0};
-        // A drop bends light toward the eye from behind it.
+        // A drop bends the light of a fire behind it toward the eye.
         EACH(k) drop.normal[k] = r.direction[k] = v_all(s->camera.forward[k]);
         for (int lane = 0; lane < LANES; lane++)
             EACH(k) r.at[k][lane] = streaks[trn_min(first + lane, count - 1)].at[k];
-        trn_firelight_at(s, &r, &drop, fire);
+        if (s->flames)
+            trn_firelight_at(s, &r, &drop, fire);
+        // Lamps shine from above.
+        EACH(k) drop.normal[k] = v_all(k == 2);
+        if (s->streets)
+            trn_add_lamplight(s, &r, &drop, fire);
         for (int lane = 0; lane < LANES && first + lane < count; lane++)
             EACH(k) streaks[first + lane].colour[k] += streaks[first + lane].reflectance * fire[k][lane];
     }

@@ -70,7 +70,8 @@ static void add_rain(const trn_shading *s, const ray *r, vi is_solid, ground *g)
 // `amount` is from 0 to 1. It does not lie on what glows.
 static void add_snow(const ray *r, vf amount, ground *g) {
     surface *own = &g->own;
-    vf level = v_mix(own->normal[2], 0.45f + 0.5f * own->normal[2], own->leafy) * (0.55f + 0.45f * own->sky);
+    vf level = v_mix(own->normal[2] * (0.55f + 0.45f * own->sky), 0.42f + 0.22f * own->normal[2] + 0.3f * own->sky,
+                     own->leafy);
     vf lies = level - 1.05f + 0.72f * amount + 0.3f * patches(r, 1.3f, 50);
     vf cover = v_where(amount > 0, v_smoothstep(-0.12f, 0.16f, lies) * v_min(6 * amount, v_all(1)));
     cover *= v_smoothstep(0.1f, 0, own->heat);
