@@ -3,6 +3,7 @@
 // ragged without breaking it. Lengths are metres and times minutes.
 #include "render/burning/plant_fire.h"
 #include "render/burning/shade.h"
+#include "render/heightfield/scars.h"
 
 // How deep the glowing edge is, and the minutes in which the embers behind it, and the last few, become half as many.
 static const float EDGE_DEPTH = 0.22f, EMBERS_HALVE = 0.22f, LAST_EMBERS_HALVE = 5;
@@ -53,6 +54,11 @@ static ground_fire find_ground_fire(const trn_heightfield *scene, const trn_burn
     float cell = trn_maxf(scene->cell_x, scene->cell_y);
     ground_fire fire = {0};
     vf shifted[2] = {at[0], at[1]};
+    for (int i = 0; i < TRN_COUNT(TRN_FRONT_WAVES); i++) {
+        vf turns = TRN_FRONT_WAVES[i].turns[0] * at[0] + TRN_FRONT_WAVES[i].turns[1] * at[1];
+        vf wave = burning->turbulence * v_sin_turns(v_clamp(turns, -1e6f, 1e6f));
+        V_UNROLL for (int k = 0; k < 2; k++) shifted[k] += wave * TRN_FRONT_WAVES[i].shift[k];
+    }
     for (int octave = 0; octave < TRN_COUNT(WAVELENGTHS); octave++) {
         float wavelength = WAVELENGTHS[octave];
         vf shown = detail_fade(footprint, wavelength);
@@ -60,7 +66,7 @@ static ground_fire find_ground_fire(const trn_heightfield *scene, const trn_burn
             break;
         noise_sample own = noise_2d((0.8f * at[0] + 0.6f * at[1]) * (1 / wavelength),
                                     (0.8f * at[1] - 0.6f * at[0]) * (1 / wavelength), 7 + (uint32_t)octave);
-        vf shift = shown * (0.2f * burning->turbulence * trn_minf(wavelength, 2 * cell));
+        vf shift = shown * (0.25f * burning->turbulence * trn_minf(wavelength, 1));
         fire.patches += shown * WEIGHTS[octave] * own.value;
         shifted[0] += shift * (own.value + 0.5f * own.slope[1]);
         shifted[1] += shift * (own.value - 0.5f * own.slope[0]);

@@ -170,13 +170,11 @@ V_INLINE void blacken(vi is_mineral, const solid_fire *fire, const burning_place
 // Through a window shows the fire in the room, and after it the dark. Returns the soot that windows leave above them.
 V_INLINE vf burn_openings(const trn_shading *s, const ray *r, vi is_built, const prop_words *words,
                           const burning_place *place, vf *inside) {
-    vf above, aside;
-    (void)s, (void)r, (void)words;
-    above = aside = v_all(100);
-    *inside = v_where(is_built, *inside * v_smoothstep(0, 0.04f, place->age));
-    vf outside = aside - 0.22f * above + 0.7f * place->fine;
-    return v_where(is_built & (above > -0.3f),
-                   v_smoothstep(0.35f, -0.3f, outside) * v_smoothstep(3.2f, 0.4f, above + 2 * place->broad));
+    opening_place opening = trn_find_openings(s, r, is_built, words);
+    *inside = v_where(is_built, opening.inside * v_smoothstep(0, 0.04f, place->age));
+    vf outside = opening.aside - 0.2f * v_min(opening.above, v_all(2)) + 0.9f * place->fine;
+    vf faded = v_smoothstep(3.2f, 0.2f, opening.above + 2.5f * place->broad) * v_smoothstep(-0.7f, 0, opening.above);
+    return v_where(is_built, v_smoothstep(0.4f, -0.4f, outside) * faded);
 }
 
 V_INLINE void light_rooms(const trn_shading *s, const ray *r, vf inside, const solid_fire *fire,
