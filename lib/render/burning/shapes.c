@@ -12,7 +12,7 @@ typedef struct {
     trn_burn_sphere sphere;
     float progress;
     float longest; // of the edges of faces that sag
-    bool is_hollow;
+    bool is_hollow, walls_burn, loses_roof;
 } burner;
 
 static void add_inside(const burner *fire, const trn_face *face) {
@@ -98,17 +98,42 @@ static void melt(const burner *fire, const trn_face *whole) {
     }
 }
 
+// What does not burn must not hang in the air once its support has. Gutters and the like fall, and a chimney turns out
+// to stand on the ground. Returns false if the face has fallen.
+static bool settle(const burner *fire, const trn_burning_traits *traits, trn_face *face) {
+    const float falling_age = 0.25f, least_stack = 0.9f, top_storey = 0.62f;
+    float low = INFINITY, high = -INFINITY, normal[3];
+    for (int i = 0; i < 3; i++) {
+        low = trn_minf(low, face->corners[i][2]);
+        high = trn_maxf(high, face->corners[i][2]);
+    }
+    if (traits->glows > 0) {
+        bool is_held = fire->walls_burn ? high < 0.25f * fire->prop->height : low < top_storey * fire->prop->height;
+        return is_held || trn_age_at(&fire->sphere, fire->progress, face->corners[0]) < falling_age;
+    }
+    if (!fire->walls_burn || low < 0.25f * fire->prop->height || high - low < least_stack)
+        return true;
+    trn_face_normal(face, normal);
+    for (int i = 0; i < 3 && fabsf(normal[2]) < 0.01f; i++)
+        face->corners[i][2] = face->corners[i][2] == low ? 0 : face->corners[i][2];
+    return true;
+}
+
 static void burn_face(trn_face_sink *sink, const trn_face *face) {
     const burner *fire = (burner *)sink;
     const trn_burning_traits *traits = &trn_traits_in_fire[face->details & TRN_FACE_MATERIAL];
+    trn_face burnt = *face;
     if (traits->melts > 0) {
         melt(fire, face);
         return;
     }
-    trn_face burnt = *face;
-    burnt.has_holes = fire->is_hollow && traits->last_hole > 0 && fire->progress > traits->first_hole;
+    if (fire->loses_roof && traits->last_hole == 0 && !settle(fire, traits, &burnt))
+        return;
+    // A pane in masonry stays, and shows the room behind it.
+    bool may_go = fire->walls_burn || traits->chars > 0;
+    burnt.has_holes = fire->is_hollow && may_go && traits->last_hole > 0 && fire->progress > traits->first_hole;
     fire->target->add(fire->target, &burnt);
-    if (fire->is_hollow)
+    if (fire->loses_roof || burnt.has_holes)
         add_inside(fire, &burnt);
 }
 
@@ -117,9 +142,12 @@ void trn_shape_burnt(const trn_prop_view *view, const trn_prop *prop, trn_shaper
     fire.sink.add = burn_face;
     fire.longest = (float)trn_clampd(12 / (sink->scale + 1e-9), fire.sphere.span / 24, fire.sphere.span / 4);
     fire.is_hollow = prop->kind == TRN_BUILDING;
+    int material = (int)(prop->colour >> 24);
+    fire.walls_burn = fire.is_hollow && trn_traits_in_fire[material].last_hole > 0;
+    fire.loses_roof = fire.is_hollow && (material == TRN_WOOD || material == TRN_BRICK || material == TRN_STONE);
     // Insides show from behind, and what has sunk shows lower down.
     memset(fire.sink.eye, 0, sizeof fire.sink.eye);
-    if (trn_traits_in_fire[prop->colour >> 24].melts > 0)
+    if (trn_traits_in_fire[material].melts > 0)
         fire.sink.bound_count = 0;
     for (int i = 0; i < fire.sink.bound_count; i++)
         fire.sink.bounds[i][3] += trn_maxf(-fire.sink.bounds[i][2], 0) * prop->height;

@@ -51,8 +51,11 @@ static inline float trn_segment_share(const trn_model *model, const trn_limb *li
     return trn_maxf(trn_segment_minutes(limb->radii[0]) / plant_minutes, 0.05f);
 }
 
-// The share of its radius that a segment has left when it has burnt out. Char shields all but twigs, which leave 0.
+// The share of its radius that a segment has left when it has burnt out. Char shields all but twigs and the fronds of
+// palms, which leave 0.
 static inline float trn_charred_girth(const trn_model *model, const trn_limb *limb) {
+    if (model->bark == TRN_RINGED_BARK && limb->order > 0)
+        return 0;
     float thickest = model->limbs[0].radii[0];
     float burnt_through = trn_minf(0.007f, 0.22f * thickest);
     return limb->radii[0] <= burnt_through ? 0 : 1 - 0.35f * burnt_through / limb->radii[0];
