@@ -53,7 +53,7 @@ static trn_status add_stem_puff(trn_job *job, trn_flames *flames, const fireball
     // It thins from the ground up.
     float left = trn_ease(10 + 25 * up, 3, ball->age);
     puff.extinction *= 0.6f * left;
-    puff.presence *= sqrtf(left);
+    
     puff.heat = 0.8f * ball->heat;
     return add_fireball_puff(job, flames, puff);
 }
@@ -73,7 +73,6 @@ trn_status trn_add_fireball(trn_job *job, trn_flames *flames, const trn_flame_so
     float pale = (1 - source->soot) * (1 - source->soot) + 0.25f * source->soot * (1 - left);
     ball.like = (trn_puff){.size = 0.6f * full,
                            .extinction = 7 * left * left / (ball.radius * grown * grown),
-                           .presence = 0.8f,
                            .red = SOOT[0] + pale * (PALE[0] - SOOT[0]),
                            .blue = SOOT[1] + pale * (PALE[1] - SOOT[1])};
     for (int i = 0; i < HEAD_PUFFS; i++)
@@ -99,7 +98,6 @@ trn_status trn_add_dust(trn_job *job, trn_flames *flames, const trn_flame_source
         const float heading[2] = {(float)trn_cos(137.5 * i), (float)trn_sin(137.5 * i)};
         trn_puff puff = {.radius = source->radius * spread * (0.3f + 0.25f * trn_variate(key, 1)),
                          .size = 0.5f * source->radius,
-                         .presence = 0.8f,
                          .red = DUST[0],
                          .blue = DUST[1]};
         puff.extinction = 1.1f * source->power * left * left / (puff.radius * (1 + 0.5f * seconds));

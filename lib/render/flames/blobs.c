@@ -112,7 +112,7 @@ trn_status trn_add_puff_blobs(trn_job *job, trn_flames *flames) {
                          .reach = own->radius,
                          .at = {own->at[0], own->at[1], own->at[2]},
                          .per_radius = 1 / own->radius,
-                         .puff = {own->extinction, own->presence, own->red, own->blue, own->heat, own->firelight}};
+                         .puff = {own->extinction,  own->red, own->blue, own->heat, own->firelight}};
         for (int end = 0; end < 2; end++)
             trn_flames_view(flames, own->at, blob.ends[end]);
         TRN_TRY(add_blob(job, flames, blob));

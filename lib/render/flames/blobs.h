@@ -17,7 +17,7 @@ typedef struct {
     float at[3], radius;
     float size;       // of the plume whose billows it has
     float extinction; // per metre, in its middle
-    float presence;   // from 0 to 1 as it comes and goes
+    
     float red, blue;  // the shares of light that it scatters
     float heat;       // as emission_of takes it
     float firelight;  // that falls on it
@@ -49,7 +49,7 @@ typedef struct {
             float per_height, per_foot, lean[2], opacity;
         } tongue;
         struct {
-            float extinction, presence, red, blue, heat, firelight;
+            float extinction, red, blue, heat, firelight;
         } puff;
     };
 } trn_blob;

@@ -102,7 +102,7 @@ bool trn_slice_flames(slice *own) {
             vf per_weight = 1 / (v_load(own->sums[WEIGHT] + node) + 1e-9f);
             vf rise = v_load(own->sums[WEIGHTED_RISE] + node) * per_weight;
             // Where the noise asks for none, it still takes a little, or the tongue's own shape would show.
-            vf needed = 0.42f + 0.22f * wear;
+            vf needed = 0.24f + 0.18f * trn_ease(5, 20, own->pixels) + 0.22f * wear;
             needed = 0.5f * (needed + v_sqrt(needed * needed + 0.05f));
             vf excess = fuel * (1 - 0.4f * fuel) - needed;
             // A sheet of flame is brightest where it is seen edge on.

@@ -21,7 +21,7 @@ trn_heat trn_heat_of(const trn_shading *shading, const trn_flame_source *source)
     trn_flame_lean(shading, length, lean);
     float up = length / sqrtf(1 + lean[0] * lean[0] + lean[1] * lean[1]);
     // An eye that is used to the day sees less of it.
-    float adaptation = 0.3f + 0.7f * shading->light.night;
+    float adaptation = 0.22f + 0.78f * shading->light.night;
     return (trn_heat){.light_at = {at[0] + 0.4f * up * lean[0], at[1] + 0.4f * up * lean[1], at[2] + 0.4f * up + 0.2f},
                       .light =
                           LIGHT_PER_POWER * (float)shading->look->glow * adaptation * source->power * flaming * flicker,

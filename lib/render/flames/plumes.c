@@ -16,10 +16,10 @@ static const float OVERLAP = 0.35f;
 static const float PUFF_VOLUME = 3;
 static const float WIDEST_SQUARE = 700;
 // The optical depths over a puff's radius at which it is left out, and which it never exceeds.
-static const float THINNEST = 0.006f, THICKEST = 5;
+static const float THINNEST = 0.012f, THICKEST = 5;
 // A map is there to show the ground.
 static const float SHARE_IN_MAPS = 0.3f;
-static const float PALE[2] = {0.62f, 0.6f}, SOOTY[2] = {0.075f, 0.055f}; // red and blue
+static const float PALE[2] = {0.6f, 0.6f}, SOOTY[2] = {0.07f, 0.055f}; // red and blue
 
 // In m/s. Over a line of fire it goes as the cube root of the power in a metre, and it ends in stable air.
 static float rise_of(const trn_heat *own, float side) {
@@ -59,10 +59,12 @@ static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own,
     float age = (float)(phase - floor(phase)), along = (1 + 2 * OVERLAP) * age - OVERLAP;
     float shortfall = own->from_foot * (1 - age); // how far it is drawn back toward the fire
     float presence = trn_ease(0, 0.38f - 0.28f * own->from_foot, age) * trn_ease(1, 0.62f, age);
-    trn_puff puff = {.size = own->side, .presence = sqrtf(presence)};
+    trn_puff puff = {.size = own->side};
     puff.radius =
-        RADIUS * own->side * (1.1f + 0.8f * along) * (0.8f + 0.45f * trn_variate(key, 3)) * (1 - 0.3f * shortfall);
-    float smoke = own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * (0.4f + 1.2f * trn_variate(key, 4));
+        RADIUS * own->side * (1.1f + 0.8f * along) * (0.7f + 0.45f * trn_variate(key, 3)) * (1 - 0.3f * shortfall);
+    // A few puffs hold most of the smoke.
+    float heavy = trn_variate(key, 4);
+    float smoke = own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * 4 * heavy * heavy * heavy;
     float depth = smoke / (PUFF_VOLUME * puff.radius * puff.radius);
     depth = presence * depth / (1 + depth / THICKEST) - THINNEST;
     if (depth <= 0)
@@ -72,13 +74,13 @@ static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own,
         float way = heat->plume[1][k] - heat->plume[0][k];
         puff.at[k] = heat->plume[0][k] + along * way +
                      shortfall * (heat->smoke_at[k] - heat->plume[0][k] + OVERLAP * way) +
-                     0.75f * puff.radius * (1 - shortfall) * (trn_variate(key, k) - 0.5f);
+                     1.1f * puff.radius * (1 - shortfall) * (trn_variate(key, k) - 0.5f);
     }
     float ground = trn_heightfield_ground(flames->shading->scene, puff.at[0], puff.at[1]);
     puff.at[2] = trn_maxf(puff.at[2], ground + 0.45f * puff.radius);
     // Smoke pales as it ages.
     float soot = sqrtf(heat->soot) * (0.55f + 0.45f * 60 / (60 + own->side)) * (0.9f + 0.3f * trn_variate(key, 5));
-    soot = trn_minf(1.15f * soot, 1);
+    soot = trn_minf(1.45f * soot, 1);
     puff.red = PALE[0] + soot * (SOOTY[0] - PALE[0]);
     puff.blue = PALE[1] + soot * (2 - soot) * 0.4f * (SOOTY[1] - PALE[1]) + soot * 0.6f * (SOOTY[1] - PALE[1]);
     return trn_add_puff(job, &flames->puffs, puff);

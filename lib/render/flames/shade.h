@@ -4,7 +4,7 @@
 
 #include "render/shading/samples.h"
 
-static const float TRN_FIRELIGHT_COLOUR[3] = {1, 0.31f, 0.06f};
+static const float TRN_FIRELIGHT_COLOUR[3] = {1, 0.27f, 0.05f};
 
 // The light that falls on a surface. s->flames must not be NULL.
 void trn_firelight_at(const trn_shading *s, const ray *r, const surface *own, vf light[3])

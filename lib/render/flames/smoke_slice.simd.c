@@ -2,13 +2,13 @@
 // is left tells how much smoke lies toward the sun near by, and the shadow map how much lies farther off.
 #include "render/flames/slice.h"
 
-// The slopes are those of the field, toward the sun and upward, for each size of the class. The rest are weighted by
-// the extinction.
-enum { FIELD, SUN_SLOPE, UP_SLOPE, EXTINCTION, RED, BLUE, HEAT, FIRELIGHT };
+// The slopes are those of the extinction, toward the sun and upward, for each size of the class. The rest are weighted
+// by the extinction; the first of them is that in the middle of a puff.
+enum { EXTINCTION, SUN_SLOPE, UP_SLOPE, PEAK, RED, BLUE, HEAT, FIRELIGHT };
 enum { OCTAVES = 3 };
 
 // For each octave: its billows in the size of the class, how deeply it carves, and how fast it moves.
-static const float FEATURES[OCTAVES] = {1.35f, 3.3f, 8}, CARVING[OCTAVES] = {0.85f, 0.42f, 0.17f},
+static const float FEATURES[OCTAVES] = {1.15f, 2.9f, 7}, CARVING[OCTAVES] = {0.9f, 0.42f, 0.17f},
                    PACES[OCTAVES] = {1, 1.06f, 0.95f};
 // The mean squared distance to the middle of a billow.
 static const float MEAN_CREVICE = 0.28f;
@@ -16,7 +16,7 @@ static const float MEAN_CREVICE = 0.28f;
 static void add_puff(slice *own, const cut *part) {
     const trn_blob blob = *part->blob;
     const float *to_light = own->flames->shading->light.to_light;
-    float steepness = -2 * blob.puff.presence * blob.per_radius * own->class->size;
+    float steepness = -2 * blob.puff.extinction * blob.per_radius * own->class->size;
     for (int32_t node = part->first / LANES * LANES; node < part->end; node += LANES) {
         vf way[3];
         EACH(k) way[k] = (v_load(own->at[k] + node) - blob.at[k]) * blob.per_radius;
@@ -24,7 +24,7 @@ static void add_puff(slice *own, const cut *part) {
         if (!v_any(inside > 0))
             continue;
         vf extinction = inside * blob.puff.extinction, slope = steepness * v_min(3 * inside, v_all(1));
-        add_to(own->sums[FIELD] + node, inside * blob.puff.presence);
+        add_to(own->sums[PEAK] + node, extinction * blob.puff.extinction);
         add_to(own->sums[SUN_SLOPE] + node, slope * dot(way, to_light));
         add_to(own->sums[UP_SLOPE] + node, slope * way[2]);
         add_to(own->sums[EXTINCTION] + node, extinction);
@@ -51,8 +51,10 @@ typedef struct {
 V_INLINE void carve(const slice *own, const smoke_octaves *octaves, int32_t node, smoke_sample *smoke) {
     const trn_flame_noise *tables = own->flames->noise;
     const float *to_light = own->flames->shading->light.to_light;
-    vf field = v_load(own->sums[FIELD] + node), per_field = 1 / (1 + 0.6f * field), noise[4], at[3];
-    vf smooth = v_load(own->sums[EXTINCTION] + node), depth = smooth * own->class->size;
+    vf smooth = v_load(own->sums[EXTINCTION] + node), noise[4], at[3];
+    // The field is measured against the densest puffs there, so that they keep their shape inside a haze.
+    vf peak = v_load(own->sums[PEAK] + node) / (smooth + 1e-20f), per_field = 1 / (peak + 0.45f * smooth + 1e-20f);
+    vf depth = peak * own->class->size;
     smoke->thickness = depth / (depth + 0.25f);
     smoke->sun_slope = v_load(own->sums[SUN_SLOPE] + node) * per_field;
     smoke->up_slope = v_load(own->sums[UP_SLOPE] + node) * per_field;
@@ -67,9 +69,9 @@ V_INLINE void carve(const slice *own, const smoke_octaves *octaves, int32_t node
         smoke->sun_slope -= steepness * dot(noise, to_light);
         smoke->up_slope -= steepness * noise[2];
     }
-    smoke->body = 1.3f * field * per_field - 0.36f - smoke->crevice;
+    smoke->body = 1.25f * smooth * per_field - 0.36f - smoke->crevice;
     vf edge = v_clamp(smoke->body / (0.55f - 0.42f * smoke->thickness), 0, 1);
-    smoke->extinction = smooth * edge * edge * (3 - 2 * edge) * v_max(1.9f - 3 * smoke->crevice, v_all(0.3f));
+    smoke->extinction = (0.7f * smooth + 0.3f * peak) * edge * edge * (3 - 2 * edge) * v_max(1.9f - 3 * smoke->crevice, v_all(0.3f));
 }
 
 // The share of the sun that comes to the eye from there, with what is scattered more than once.
@@ -79,14 +81,14 @@ V_INLINE vf sunlight_on(const slice *own, const smoke_sample *smoke) {
     vf beyond[3];
     EACH(k) beyond[k] = smoke->at[k] + (eye[k] + 0.8f * size * to_light[k]);
     vf way_out = v_clamp(0.3f + 0.3f * smoke->body + 0.22f * smoke->sun_slope, 0, 0.9f);
-    vf near = 3.2f * way_out * smoke->thickness * (0.3f + smoke->thickness);
-    vf through = v_exp2(-0.25f * (near + trn_smoke_toward_sun(own->flames, beyond)));
+    vf near = 4.5f * way_out * smoke->thickness * (0.3f + smoke->thickness);
+    vf through = v_exp2(-0.25f * (near + 2.5f * trn_smoke_toward_sun(own->flames, beyond)));
     vf direct = (through * through) * (through * through);
     // Thin smoke shines against the light.
     vf distance = v_sqrt(smoke->at[0] * smoke->at[0] + smoke->at[1] * smoke->at[1] + smoke->at[2] * smoke->at[2]);
     vf forward = own->flames->camera.parallel ? v_all(0) : v_positive(dot(smoke->at, to_light) / distance);
     forward *= forward;
-    return direct * (0.5f + 0.9f * forward * forward) + 0.13f * through;
+    return direct * (0.62f + 0.9f * forward * forward) + 0.1f * through;
 }
 
 V_INLINE void light_smoke(const slice *own, int32_t node, const smoke_sample *smoke, vf colour[3]) {
@@ -100,12 +102,14 @@ V_INLINE void light_smoke(const slice *own, int32_t node, const smoke_sample *sm
         v_mix(v_all(1), v_clamp(0.62f - 0.35f * facing_down - 0.9f * smoke->crevice, 0.15f, 1.1f), smoke->thickness);
     vf fire = v_load(own->sums[FIRELIGHT] + node) * per_weight;
     fire =
-        fire / (1 + 0.4f * fire) * v_positive(0.36f + smoke->thickness * (0.6f * facing_down - 0.5f * smoke->crevice));
+        0.7f * fire / (1 + 0.12f * fire) * v_positive(0.36f + smoke->thickness * (0.6f * facing_down - 0.5f * smoke->crevice));
     // Sunlit ground below takes the blue out of the shade.
     float ground = 0.05f * s->light.to_light[2];
+    // The night's light is brighter than in nature, which would make smoke look like cloud.
+    float dimming = 1 - 0.6f * s->light.night;
     EACH(k) {
         vf around = (s->light.ambient[k] + ground * s->light.direct[k]) * open;
-        colour[k] = albedo[k] * (s->light.direct[k] * sun + around + TRN_FIRELIGHT_COLOUR[k] * fire);
+        colour[k] = albedo[k] * (dimming * (s->light.direct[k] * sun + around) + TRN_FIRELIGHT_COLOUR[k] * fire);
     }
     // A fireball cools from its skin inward, so its crevices glow longest.
     vf heat = v_load(own->sums[HEAT] + node) * per_weight;
@@ -129,7 +133,7 @@ bool trn_slice_smoke(slice *own) {
         add_puff(own, &own->cuts[i]);
     for (int32_t node = 0; node < own->nodes; node += LANES) {
         vf opacity = v_all(0), colour[3] = {0};
-        vi is_inside = v_load(own->sums[FIELD] + node) > 0.02f;
+        vi is_inside = v_load(own->sums[EXTINCTION] + node) > 0;
         smoke_sample smoke;
         EACH(k) smoke.at[k] = v_load(own->at[k] + node);
         if (v_any(is_inside)) {
