@@ -109,7 +109,7 @@ trn_status trn_add_puff_blobs(trn_job *job, trn_flames *flames) {
         TRN_TRY(trn_poll(job, i));
         double class = trn_clampd(trn_log2(own->size / SMALLEST_SMOKE) + 0.5, 0, TRN_SMOKE_CLASSES - 1);
         trn_blob blob = {.class = TRN_FLAME_CLASSES + (int)class,
-                         .reach = own->radius,
+                         .reach = own->radius + 0.1f * own->size,
                          .at = {own->at[0], own->at[1], own->at[2]},
                          .per_radius = 1 / own->radius,
                          .puff = {own->extinction,  own->red, own->blue, own->heat, own->firelight}};

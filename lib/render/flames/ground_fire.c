@@ -136,7 +136,7 @@ static trn_status add_tongue(const walk *w, const square *own) {
         trn_ease(-0.02f, 0.1f, spent) * (1 - 0.65f * trn_ease(0.3f, 1, spent)) * trn_ease(end, end - 0.3f, spent);
     if (share * values[LENGTH] < 0.02f)
         return TRN_OK;
-    trn_tongue tongue = {.radius = 0.85f * own->size, .size = values[LENGTH], .opacity = 1};
+    trn_tongue tongue = {.radius = 0.85f * own->size, .size = values[LENGTH] * (0.3f + 0.7f * share), .opacity = 1};
     locate(w, own, place, tongue.at);
     set_on_ground(w, tongue.at);
     // The front flares and sinks along its length.

@@ -64,7 +64,7 @@ static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own,
         RADIUS * own->side * (1.1f + 0.8f * along) * (0.7f + 0.45f * trn_variate(key, 3)) * (1 - 0.3f * shortfall);
     // A few puffs hold most of the smoke.
     float heavy = trn_variate(key, 4);
-    float smoke = own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * 4 * heavy * heavy * heavy;
+    float smoke = own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * (0.2f + 3.2f * heavy * heavy * heavy);
     float depth = smoke / (PUFF_VOLUME * puff.radius * puff.radius);
     depth = presence * depth / (1 + depth / THICKEST) - THINNEST;
     if (depth <= 0)

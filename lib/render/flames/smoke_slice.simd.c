@@ -8,10 +8,26 @@ enum { EXTINCTION, SUN_SLOPE, UP_SLOPE, PEAK, RED, BLUE, HEAT, FIRELIGHT };
 enum { OCTAVES = 3 };
 
 // For each octave: its billows in the size of the class, how deeply it carves, and how fast it moves.
-static const float FEATURES[OCTAVES] = {1.15f, 2.9f, 7}, CARVING[OCTAVES] = {0.9f, 0.42f, 0.17f},
+static const float FEATURES[OCTAVES] = {1.15f, 2.9f, 7}, CARVING[OCTAVES] = {0.85f, 0.48f, 0.24f},
                    PACES[OCTAVES] = {1, 1.06f, 0.95f};
 // The mean squared distance to the middle of a billow.
 static const float MEAN_CREVICE = 0.28f;
+
+// In sizes of the class: the deviation of the swirls that bend the puffs out of shape.
+static const float SWIRL = 0.14f;
+
+// Clears the sums. Until the slice is lit, its channels hold the swirled places, and a noise for the density.
+static void swirl(slice *own) {
+    octave swirls = octave_of(own, 1.5f, 1.1f, 0.85f);
+    for (int32_t node = 0; node < own->nodes; node += LANES) {
+        vf at[3], noise[4];
+        EACH(k) at[k] = v_load(own->at[k] + node);
+        read_noise(own->flames->noise->swirls, &swirls, at, 4, noise);
+        EACH(k) v_store(own->channels[k] + node, at[k] + noise[k] * (SWIRL * own->class->size / TRN_SWIRL_STEPS));
+        v_store(own->channels[3] + node, noise[3] * (1.0f / TRN_SWIRL_STEPS));
+        V_UNROLL for (int i = 0; i < SLICE_SUMS; i++) v_store(own->sums[i] + node, v_all(0));
+    }
+}
 
 static void add_puff(slice *own, const cut *part) {
     const trn_blob blob = *part->blob;
@@ -19,7 +35,7 @@ static void add_puff(slice *own, const cut *part) {
     float steepness = -2 * blob.puff.extinction * blob.per_radius * own->class->size;
     for (int32_t node = part->first / LANES * LANES; node < part->end; node += LANES) {
         vf way[3];
-        EACH(k) way[k] = (v_load(own->at[k] + node) - blob.at[k]) * blob.per_radius;
+        EACH(k) way[k] = (v_load(own->channels[k] + node) - blob.at[k]) * blob.per_radius;
         vf inside = v_where(is_in_cut(part, node), v_positive(1 - way[0] * way[0] - way[1] * way[1] - way[2] * way[2]));
         if (!v_any(inside > 0))
             continue;
@@ -36,7 +52,7 @@ static void add_puff(slice *own, const cut *part) {
 }
 
 typedef struct {
-    octave swirl, billows[OCTAVES];
+    octave billows[OCTAVES];
     float shares[OCTAVES]; // which fade before they would alias
 } smoke_octaves;
 
@@ -59,9 +75,8 @@ V_INLINE void carve(const slice *own, const smoke_octaves *octaves, int32_t node
     smoke->sun_slope = v_load(own->sums[SUN_SLOPE] + node) * per_field;
     smoke->up_slope = v_load(own->sums[UP_SLOPE] + node) * per_field;
     smoke->crevice = v_all(0);
-    // Thin smoke is drawn out into wisps.
-    read_noise(tables->swirls, &octaves->swirl, smoke->at, 3, noise);
-    EACH(k) at[k] = smoke->at[k] + noise[k] * (0.17f - 0.14f * smoke->thickness) * (own->class->size / TRN_SWIRL_STEPS);
+    // Thin smoke is drawn out into wisps, and thick smoke keeps its billows round.
+    EACH(k) at[k] = v_mix(v_load(own->channels[k] + node), smoke->at[k], smoke->thickness * smoke->thickness);
     for (int i = 0; i < OCTAVES && octaves->shares[i] > 0; i++) {
         float carving = octaves->shares[i] * CARVING[i], steepness = 2 * carving * FEATURES[i] / TRN_BILLOW_STEPS;
         read_noise(tables->billows, &octaves->billows[i], at, 4, noise);
@@ -70,8 +85,9 @@ V_INLINE void carve(const slice *own, const smoke_octaves *octaves, int32_t node
         smoke->up_slope -= steepness * noise[2];
     }
     smoke->body = 1.25f * smooth * per_field - 0.36f - smoke->crevice;
-    vf edge = v_clamp(smoke->body / (0.55f - 0.42f * smoke->thickness), 0, 1);
-    smoke->extinction = (0.7f * smooth + 0.3f * peak) * edge * edge * (3 - 2 * edge) * v_max(1.9f - 3 * smoke->crevice, v_all(0.3f));
+ smoke->body -= 0.22f * (1 - smoke->thickness) * v_abs(v_load(own->channels[3] + node));
+    vf edge = v_clamp(smoke->body / (0.7f - 0.6f * smoke->thickness), 0, 1);
+    smoke->extinction = v_mix(smooth, peak, 0.35f * smoke->thickness) * edge * edge * (3 - 2 * edge) * v_max(1.9f - 3 * smoke->crevice, v_all(0.3f));
 }
 
 // The share of the sun that comes to the eye from there, with what is scattered more than once.
@@ -102,7 +118,7 @@ V_INLINE void light_smoke(const slice *own, int32_t node, const smoke_sample *sm
         v_mix(v_all(1), v_clamp(0.62f - 0.35f * facing_down - 0.9f * smoke->crevice, 0.15f, 1.1f), smoke->thickness);
     vf fire = v_load(own->sums[FIRELIGHT] + node) * per_weight;
     fire =
-        0.7f * fire / (1 + 0.12f * fire) * v_positive(0.36f + smoke->thickness * (0.6f * facing_down - 0.5f * smoke->crevice));
+        0.5f * fire / (1 + 0.16f * fire) * v_positive(0.36f + smoke->thickness * (0.6f * facing_down - 0.5f * smoke->crevice));
     // Sunlit ground below takes the blue out of the shade.
     float ground = 0.05f * s->light.to_light[2];
     // The night's light is brighter than in nature, which would make smoke look like cloud.
@@ -120,15 +136,13 @@ V_INLINE void light_smoke(const slice *own, int32_t node, const smoke_sample *sm
 }
 
 bool trn_slice_smoke(slice *own) {
-    smoke_octaves octaves = {octave_of(own, 1.1f, 1.2f, 0.8f)};
+    smoke_octaves octaves;
     vi shows = {0};
     for (int i = 0; i < OCTAVES; i++) {
         octaves.billows[i] = octave_of(own, FEATURES[i], 1, PACES[i]);
         octaves.shares[i] = trn_ease(3 + 3 * (float)i, 6 + 5 * (float)i, own->pixels / FEATURES[i]);
     }
-    for (int i = 0; i < SLICE_SUMS; i++)
-        for (int32_t node = 0; node < own->nodes; node += LANES)
-            v_store(own->sums[i] + node, v_all(0));
+    swirl(own);
     for (int i = 0; i < own->cut_count; i++)
         add_puff(own, &own->cuts[i]);
     for (int32_t node = 0; node < own->nodes; node += LANES) {
