@@ -17,8 +17,9 @@ void trn_set_blob_classes(trn_flames *flames) {
     float size = SMALLEST_FLAME;
     for (int i = 0; i < TRN_FLAME_CLASSES; i++, own++, size *= FLAME_CLASS_RATIO) {
         // Buoyant gas rises at a speed that goes as the root of the flame's length.
-        *own = (trn_blob_class){size, size / FLAME_SLICES[s->look->quality], .drift[2] = 2.1f * sqrtf(size)};
+        *own = (trn_blob_class){size, size / FLAME_SLICES[s->look->quality]};
         trn_flame_lean(s, size, own->lean);
+ for (int k = 0; k < 3; k++) own->drift[k] = 2.1f * sqrtf(size) * (k < 2 ? own->lean[k] : 1);
     }
     size = SMALLEST_SMOKE;
     for (int i = 0; i < TRN_SMOKE_CLASSES; i++, own++, size *= 2) {

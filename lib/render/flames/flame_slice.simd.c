@@ -10,12 +10,6 @@ static const float SWAY = 0.075f;
 // How many times as tall as wide the eddies are.
 static const float STRETCH = 2.7f;
 
-V_INLINE void load_sheared(const slice *own, int32_t node, vf at[3]) {
-    EACH(k) at[k] = v_load(own->at[k] + node);
-    for (int k = 0; k < 2; k++)
-        at[k] -= own->class->lean[k] * at[2];
-}
-
 static void find_sway(slice *own) {
     octave coarse = octave_of(own, 2.3f, 0.55f * STRETCH, 0.8f);
     int32_t done = 0, first = own->nodes;
@@ -25,7 +19,7 @@ static void find_sway(slice *own) {
     }
     for (int32_t node = 0; node < own->nodes; node += LANES) {
         vf at[3], noise[4] = {0};
-        load_sheared(own, node, at);
+        EACH(k) at[k] = v_load(own->at[k] + node);
         if (node + LANES > first && node < done)
             read_noise(own->flames->noise->swirls, &coarse, at, 4, noise);
         V_UNROLL for (int i = 0; i < 4; i++) {
@@ -70,7 +64,7 @@ V_INLINE vf find_wear(const slice *own, const wear_octaves *octaves, int32_t nod
     *folds = v_all(0.6f);
     if (octaves->middle_share == 0)
         return wear;
-    load_sheared(own, node, at);
+    EACH(k) at[k] = v_load(own->at[k] + node);
     EACH(k) at[k] += (k == 2 ? 1.5f : 1.0f) * SWAY * own->class->size * v_load(own->sums[SWAY_EAST + k] + node);
     read_noise(swirls, &octaves->middle, at, 3, noise);
     // Flames are left longest along the sheets where the noise is 0, and so end in points.

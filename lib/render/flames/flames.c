@@ -37,7 +37,7 @@ static trn_status add_source(trn_job *job, trn_flames *flames, const trn_flame_s
         return own->blast > 0 ? trn_add_fireball(job, flames, own) : trn_add_dust(job, flames, own);
     }
     // Noise wears a tongue down at its sides as it does at its tip.
-    trn_tongue tongue = {{own->at[0], own->at[1], own->at[2]}, 1.3f * own->radius, own->height, own->height, 1};
+    trn_tongue tongue = {{own->at[0], own->at[1], own->at[2]}, 1.5f * own->radius, own->height, own->height, 1};
     TRN_TRY(own->height > 0 ? trn_add_tongue(job, flames, tongue) : TRN_OK);
     return own->power > 0 ? trn_add_heat(job, &flames->heats, trn_heat_of(flames->shading, own)) : TRN_OK;
 }

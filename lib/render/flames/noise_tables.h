@@ -17,7 +17,7 @@ typedef struct {
     bool is_filled;
     // Four smooth noises with a mean of 0.
     uint32_t swirls[TRN_NOISE_TEXELS];
-    // The way from the middle of the nearest billow, east, south and up, and then its squared length.
+    // The way from the middle of the nearest billow along each axis, and then its squared length.
     uint32_t billows[TRN_NOISE_TEXELS];
 } trn_flame_noise;
 

@@ -42,22 +42,29 @@ typedef struct {
 bool trn_slice_flames(slice *own) TRN_PER_ISA(trn_slice_flames);
 bool trn_slice_smoke(slice *own) TRN_PER_ISA(trn_slice_smoke);
 
-// An octave of noise: a place from the eye, times `scale` plus `offset`, is a texel.
+// An octave of noise: a place from the eye, along each of `axes`, plus `offset`, is a texel.
 typedef struct {
-    float scale[3], offset[3];
+    float axes[3][3], offset[3];
 } octave;
 
 // `features` is how many fit across the size of the class, and they are `stretch` times as tall as they are wide. They
-// move at `pace` times the class's drift. The flames' noise is sheared by their lean, and so is the eye's place here.
+// move at `pace` times the class's drift, and are sheared by its lean.
 static inline octave octave_of(const slice *own, float features, float stretch, float pace) {
-    const float *eye = own->flames->camera.eye;
+    // The table is turned, or its rows would show in level and upright lines.
+    static const float TURN[3][3] = {{0.8f, 0.36f, 0.48f}, {-0.6f, 0.48f, 0.64f}, {0, -0.8f, 0.6f}};
+    const trn_blob_class *class = own->class;
+    float scale = TRN_NOISE_FEATURE * features / class->size;
+    double moved = pace * own->flames->shading->look->clock;
     octave made;
-    for (int k = 0; k < 3; k++) {
-        made.scale[k] = TRN_NOISE_FEATURE * features / (own->class->size * (k == 2 ? stretch : 1));
-        double from = eye[k] - (k < 2 ? (double)own->class->lean[k] * eye[2] : 0);
-        double moved = (double)pace * own->class->drift[k] * own->flames->shading->look->clock;
-        double periods = (from - moved) * made.scale[k] / TRN_NOISE_PERIOD + 0.37 * features;
-        made.offset[k] = (float)((periods - floor(periods)) * TRN_NOISE_PERIOD);
+    for (int i = 0; i < 3; i++) {
+        float *axis = made.axes[i];
+        axis[0] = scale * TURN[i][0];
+        axis[1] = scale * TURN[i][1];
+        axis[2] = scale * TURN[i][2] / stretch - axis[0] * class->lean[0] - axis[1] * class->lean[1];
+        double periods = 0.37 * features;
+        for (int k = 0; k < 3; k++)
+            periods += (own->flames->camera.eye[k] - moved * class->drift[k]) * axis[k] / TRN_NOISE_PERIOD;
+        made.offset[i] = (float)((periods - floor(periods)) * TRN_NOISE_PERIOD);
     }
     return made;
 }
@@ -68,7 +75,7 @@ V_INLINE void read_noise(const uint32_t *table, const octave *own, const vf at[3
     vi index = {0};
     int32_t indices[LANES];
     V_UNROLL for (int k = 2; k >= 0; k--) {
-        vf texel = v_clamp(at[k] * own->scale[k] + own->offset[k], -1e9f, 1e9f) + 0.0f, whole = v_floor(texel);
+        vf texel = v_clamp(dot(at, own->axes[k]) + own->offset[k], -1e9f, 1e9f) + 0.0f, whole = v_floor(texel);
         shares[k] = texel - whole;
         index = index * TRN_NOISE_SIDE + (v_to_int(whole) & (TRN_NOISE_PERIOD - 1));
     }

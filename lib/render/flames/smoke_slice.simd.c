@@ -54,6 +54,7 @@ static void add_puff(slice *own, const cut *part) {
 typedef struct {
     octave billows[OCTAVES];
     float shares[OCTAVES]; // which fade before they would alias
+ float to_sun[3], up[3]; // along the axes of the table
 } smoke_octaves;
 
 typedef struct {
@@ -66,7 +67,6 @@ typedef struct {
 
 V_INLINE void carve(const slice *own, const smoke_octaves *octaves, int32_t node, smoke_sample *smoke) {
     const trn_flame_noise *tables = own->flames->noise;
-    const float *to_light = own->flames->shading->light.to_light;
     vf smooth = v_load(own->sums[EXTINCTION] + node), noise[4], at[3];
     // The field is measured against the densest puffs there, so that they keep their shape inside a haze.
     vf peak = v_load(own->sums[PEAK] + node) / (smooth + 1e-20f), per_field = 1 / (peak + 0.45f * smooth + 1e-20f);
@@ -81,8 +81,8 @@ V_INLINE void carve(const slice *own, const smoke_octaves *octaves, int32_t node
         float carving = octaves->shares[i] * CARVING[i], steepness = 2 * carving * FEATURES[i] / TRN_BILLOW_STEPS;
         read_noise(tables->billows, &octaves->billows[i], at, 4, noise);
         smoke->crevice += carving * (noise[3] * (1.0f / TRN_BILLOW_STEPS) - MEAN_CREVICE);
-        smoke->sun_slope -= steepness * dot(noise, to_light);
-        smoke->up_slope -= steepness * noise[2];
+        smoke->sun_slope -= steepness * dot(noise, octaves->to_sun);
+        smoke->up_slope -= steepness * dot(noise, octaves->up);
     }
     smoke->body = 1.25f * smooth * per_field - 0.36f - smoke->crevice;
  smoke->body -= 0.22f * (1 - smoke->thickness) * v_abs(v_load(own->channels[3] + node));
@@ -142,7 +142,13 @@ bool trn_slice_smoke(slice *own) {
         octaves.billows[i] = octave_of(own, FEATURES[i], 1, PACES[i]);
         octaves.shares[i] = trn_ease(3 + 3 * (float)i, 6 + 5 * (float)i, own->pixels / FEATURES[i]);
     }
-    swirl(own);
+    for (int k = 0; k < 3; k++) {
+  const float *axis = octaves.billows[0].axes[k], *to_light = own->flames->shading->light.to_light;
+  float per_length = own->class->size / (TRN_NOISE_FEATURE * FEATURES[0]);
+  octaves.to_sun[k] = per_length * (axis[0] * to_light[0] + axis[1] * to_light[1] + axis[2] * to_light[2]);
+  octaves.up[k] = per_length * axis[2];
+ }
+ swirl(own);
     for (int i = 0; i < own->cut_count; i++)
         add_puff(own, &own->cuts[i]);
     for (int32_t node = 0; node < own->nodes; node += LANES) {
