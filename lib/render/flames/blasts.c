@@ -7,7 +7,7 @@ enum { HEAD_PUFFS = 40, STEM_PUFFS = 16, DUST_PUFFS = 18 };
 
 static const float GRAVITY = 9.81f;
 // Red and blue.
-static const float SOOT[2] = {0.035f, 0.03f}, PALE[2] = {0.4f, 0.38f}, DUST[2] = {0.5f, 0.3f};
+static const float SOOT[2] = {0.06f, 0.052f}, PALE[2] = {0.4f, 0.38f}, DUST[2] = {0.5f, 0.3f};
 
 typedef struct {
     const trn_flame_source *source;
@@ -52,8 +52,8 @@ static trn_status add_stem_puff(trn_job *job, trn_flames *flames, const fireball
                      0.5f * puff.radius * (trn_variate(key, k) - 0.5f);
     // It thins from the ground up.
     float left = trn_ease(10 + 25 * up, 3, ball->age);
-    puff.extinction *= 0.6f * left;
-    
+    puff.extinction *= 0.9f * left;
+
     puff.heat = 0.8f * ball->heat;
     return add_fireball_puff(job, flames, puff);
 }
@@ -62,7 +62,7 @@ trn_status trn_add_fireball(trn_job *job, trn_flames *flames, const trn_flame_so
     const trn_shading *s = flames->shading;
     float full = source->radius, age = source->blast / sqrtf(full / GRAVITY);
     float grown = 1 + 0.42f * (float)trn_log2(1 + 0.3 * age), flash = (float)trn_exp2(-22 * age);
-    fireball ball = {source, age, full * grown * (1 - 0.8f * (float)trn_exp2(-7 * age))};
+    fireball ball = {source, age, full * grown * (1 - 0.7f * (float)trn_exp2(-9 * age))};
     float drift = trn_smoke_wind(s, 2 * full) * source->blast * age / (age + 3);
     for (int k = 0; k < 2; k++)
         ball.head[k] = source->at[k] + drift * s->downwind[k];
@@ -71,7 +71,7 @@ trn_status trn_add_fireball(trn_job *job, trn_flames *flames, const trn_flame_so
     ball.heat = 1.15f * (float)trn_exp2(-0.3 * age - 0.1 * age * age) + 1.2f * flash;
     float left = trn_ease(TRN_BLAST_SECONDS, 0.15f * TRN_BLAST_SECONDS, source->blast);
     float pale = (1 - source->soot) * (1 - source->soot) + 0.25f * source->soot * (1 - left);
-    ball.like = (trn_puff){.size = 0.6f * full,
+    ball.like = (trn_puff){.size = 0.5f * full,
                            .extinction = 7 * left * left / (ball.radius * grown * grown),
                            .red = SOOT[0] + pale * (PALE[0] - SOOT[0]),
                            .blue = SOOT[1] + pale * (PALE[1] - SOOT[1])};

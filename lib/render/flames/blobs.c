@@ -19,7 +19,8 @@ void trn_set_blob_classes(trn_flames *flames) {
         // Buoyant gas rises at a speed that goes as the root of the flame's length.
         *own = (trn_blob_class){size, size / FLAME_SLICES[s->look->quality]};
         trn_flame_lean(s, size, own->lean);
- for (int k = 0; k < 3; k++) own->drift[k] = 2.1f * sqrtf(size) * (k < 2 ? own->lean[k] : 1);
+        for (int k = 0; k < 3; k++)
+            own->drift[k] = 2.1f * sqrtf(size) * (k < 2 ? own->lean[k] : 1);
     }
     size = SMALLEST_SMOKE;
     for (int i = 0; i < TRN_SMOKE_CLASSES; i++, own++, size *= 2) {
@@ -64,7 +65,7 @@ static trn_status add_tongue_in_class(trn_job *job, trn_flames *flames, const tr
     float length = trn_maxf(own->length, 0.15f * size), radius = trn_maxf(own->radius, 0.3f * length);
     trn_flame_lean(flames->shading, own->size, lean);
     float height = UNWORN_LENGTH * length / sqrtf(1 + lean[0] * lean[0] + lean[1] * lean[1]);
-    float foot = trn_minf(0.7f * radius, 0.3f * height);
+    float foot = trn_minf(1.2f * radius, 0.5f * height);
     trn_blob blob = {.class = class,
                      .reach = radius + 0.16f * size,
                      .at = {own->at[0], own->at[1], own->at[2]},
@@ -110,10 +111,10 @@ trn_status trn_add_puff_blobs(trn_job *job, trn_flames *flames) {
         TRN_TRY(trn_poll(job, i));
         double class = trn_clampd(trn_log2(own->size / SMALLEST_SMOKE) + 0.5, 0, TRN_SMOKE_CLASSES - 1);
         trn_blob blob = {.class = TRN_FLAME_CLASSES + (int)class,
-                         .reach = own->radius + 0.1f * own->size,
+                         .reach = own->radius + 0.12f * own->size,
                          .at = {own->at[0], own->at[1], own->at[2]},
                          .per_radius = 1 / own->radius,
-                         .puff = {own->extinction,  own->red, own->blue, own->heat, own->firelight}};
+                         .puff = {own->extinction, own->red, own->blue, own->heat, own->firelight}};
         for (int end = 0; end < 2; end++)
             trn_flames_view(flames, own->at, blob.ends[end]);
         TRN_TRY(add_blob(job, flames, blob));

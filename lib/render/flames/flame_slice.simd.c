@@ -12,15 +12,11 @@ static const float STRETCH = 2.7f;
 
 static void find_sway(slice *own) {
     octave coarse = octave_of(own, 2.3f, 0.55f * STRETCH, 0.8f);
-    int32_t done = 0, first = own->nodes;
-    for (int i = 0; i < own->cut_count; i++) {
-        first = (int32_t)trn_min(first, own->cuts[i].first);
-        done = (int32_t)trn_max(done, own->cuts[i].end);
-    }
+
     for (int32_t node = 0; node < own->nodes; node += LANES) {
         vf at[3], noise[4] = {0};
         EACH(k) at[k] = v_load(own->at[k] + node);
-        if (node + LANES > first && node < done)
+        if (own->is_cut[node / LANES])
             read_noise(own->flames->noise->swirls, &coarse, at, 4, noise);
         V_UNROLL for (int i = 0; i < 4; i++) {
             v_store(own->sums[SWAY_EAST + i] + node, noise[i] * (1.0f / TRN_SWIRL_STEPS));
@@ -29,20 +25,19 @@ static void find_sway(slice *own) {
     }
 }
 
-static void add_tongue(slice *own, const cut *part) {
-    const trn_blob blob = *part->blob;
+V_INLINE void add_tongue(slice *own, const trn_blob blob, int32_t first, int32_t end) {
     float sway = SWAY * trn_minf(own->class->size, 1 / blob.tongue.per_height);
-    for (int32_t node = part->first / LANES * LANES; node < part->end; node += LANES) {
+    for (int32_t node = first; node < end; node += LANES) {
         vf up = v_load(own->at[2] + node) - blob.at[2], rise = up * blob.tongue.per_height;
-        vf swayed = sway * v_clamp(0.35f + 1.3f * rise, 0.35f, 1.1f), aside = v_all(0);
+        vf swayed = sway * v_min(0.45f + 1.3f * v_abs(rise), v_all(1.1f)), aside = v_all(0);
         V_UNROLL for (int k = 0; k < 2; k++) {
             vf way = v_load(own->at[k] + node) - blob.at[k] - blob.tongue.lean[k] * up +
                      swayed * v_load(own->sums[SWAY_EAST + k] + node);
             aside += way * way;
         }
         vf below = v_positive(-up * blob.tongue.per_foot);
-        vf fuel = 1 - aside * (blob.per_radius * blob.per_radius) - v_positive(rise) - below * below;
-        fuel = v_where(is_in_cut(part, node), v_positive(fuel));
+        vf fuel = 1 - aside * (blob.per_radius * blob.per_radius) - v_positive(rise) - below;
+        fuel = v_where(vi_ramp() < end - node, v_positive(fuel));
         if (!v_any(fuel > 0))
             continue;
         v_store(own->sums[FUEL] + node, v_max(v_load(own->sums[FUEL] + node), fuel));
@@ -86,8 +81,9 @@ bool trn_slice_flames(slice *own) {
                                   trn_ease(7, 16, own->pixels), trn_ease(45, 90, own->pixels)};
     vi burns = {0};
     find_sway(own);
-    for (int i = 0; i < own->cut_count; i++)
-        add_tongue(own, &own->cuts[i]);
+    for (const cut *part = own->cuts; part < own->cuts + own->cut_count; part++)
+        for (int32_t run = part->first; run < part->end; run += part->step)
+            add_tongue(own, *part->blob, run, run + part->length);
     for (int32_t node = 0; node < own->nodes; node += LANES) {
         vf fuel = v_load(own->sums[FUEL] + node), channels[FLAME_CHANNELS] = {[FLAME_EXCESS] = v_all(-0.2f)};
         vi is_inside = fuel > 0;
@@ -101,7 +97,7 @@ bool trn_slice_flames(slice *own) {
             vf excess = fuel * (1 - 0.4f * fuel) - needed;
             // A sheet of flame is brightest where it is seen edge on.
             vf fold = v_positive(1 - 1.6f * v_abs(folds));
-            vf heat = 0.26f + 1.75f * excess + 0.2f * v_positive(1 - 2.2f * rise) + 0.2f * fold * fold;
+            vf heat = 0.22f + 1.6f * excess + 0.14f * v_positive(1 - 2.2f * rise) + 0.24f * fold * fold;
             vf opacity = v_load(own->sums[WEIGHTED_OPACITY] + node) * per_weight * (0.5f + 0.25f * fold);
             channels[FLAME_EXCESS] = v_select(is_inside, excess, channels[FLAME_EXCESS]);
             channels[FLAME_HEAT] = v_where(is_inside, v_clamp(heat, 0.1f, 1.35f));

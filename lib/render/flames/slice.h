@@ -18,11 +18,11 @@ enum { FLAME_EXCESS, FLAME_HEAT, FLAME_OPACITY, FLAME_CHANNELS };
 // A slice of smoke gives red, green and blue, each times its opacity, and then that.
 enum { SMOKE_OPACITY = 3 };
 
-// A blob that the slice cuts, and the nodes that it may cover.
+// A blob that the slice cuts. It may cover runs of `length` nodes, one in each row from `first` to before `end`.
 typedef struct {
     const trn_blob *blob;
     trn_rect pixels;
-    int32_t first, end;
+    int32_t first, end, length, step;
 } cut;
 
 typedef struct {
@@ -33,7 +33,8 @@ typedef struct {
     int32_t columns, nodes;
     int cut_count;
     cut cuts[MOST_CUTS];
-    float at[3][MOST_NODES]; // from the eye
+    bool is_cut[MOST_NODES / LANES]; // whether any covers a part of each vector of nodes
+    float at[3][MOST_NODES];         // from the eye
     float sums[SLICE_SUMS][MOST_NODES];
     float channels[SLICE_CHANNELS][MOST_NODES];
 } slice;
@@ -90,11 +91,6 @@ V_INLINE void read_noise(const uint32_t *table, const octave *own, const vf at[3
         vf high = v_mix(v_mix(bytes[4], bytes[5], shares[0]), v_mix(bytes[6], bytes[7], shares[0]), shares[1]);
         values[channel] = v_mix(low, high, shares[2]);
     }
-}
-
-// The lanes of the vector at a node that a cut may cover.
-V_INLINE vi is_in_cut(const cut *own, int32_t node) {
-    return (vi_ramp() >= own->first - node) & (vi_ramp() < own->end - node);
 }
 
 V_INLINE void add_to(float *sum, vf value) {

@@ -16,27 +16,34 @@ static const float MEAN_CREVICE = 0.28f;
 // In sizes of the class: the deviation of the swirls that bend the puffs out of shape.
 static const float SWIRL = 0.14f;
 
+V_INLINE vf squared_length(const vf v[3]) {
+    return v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+}
+
 // Clears the sums. Until the slice is lit, its channels hold the swirled places, and a noise for the density.
 static void swirl(slice *own) {
     octave swirls = octave_of(own, 1.5f, 1.1f, 0.85f);
     for (int32_t node = 0; node < own->nodes; node += LANES) {
-        vf at[3], noise[4];
+        vf at[3], noise[4] = {0};
         EACH(k) at[k] = v_load(own->at[k] + node);
-        read_noise(own->flames->noise->swirls, &swirls, at, 4, noise);
+        if (own->is_cut[node / LANES])
+            read_noise(own->flames->noise->swirls, &swirls, at, 4, noise);
         EACH(k) v_store(own->channels[k] + node, at[k] + noise[k] * (SWIRL * own->class->size / TRN_SWIRL_STEPS));
         v_store(own->channels[3] + node, noise[3] * (1.0f / TRN_SWIRL_STEPS));
         V_UNROLL for (int i = 0; i < SLICE_SUMS; i++) v_store(own->sums[i] + node, v_all(0));
     }
 }
 
-static void add_puff(slice *own, const cut *part) {
-    const trn_blob blob = *part->blob;
+V_INLINE void add_puff(slice *own, const trn_blob blob, int32_t first, int32_t end) {
     const float *to_light = own->flames->shading->light.to_light;
     float steepness = -2 * blob.puff.extinction * blob.per_radius * own->class->size;
-    for (int32_t node = part->first / LANES * LANES; node < part->end; node += LANES) {
-        vf way[3];
+    for (int32_t node = first; node < end; node += LANES) {
+        vf way[3], unswirled[3];
         EACH(k) way[k] = (v_load(own->channels[k] + node) - blob.at[k]) * blob.per_radius;
-        vf inside = v_where(is_in_cut(part, node), v_positive(1 - way[0] * way[0] - way[1] * way[1] - way[2] * way[2]));
+        // No swirl may take it out of its bounds.
+        EACH(k) unswirled[k] = v_load(own->at[k] + node) - blob.at[k];
+        vf room = 3 - squared_length(unswirled) * (3 / (blob.reach * blob.reach));
+        vf inside = v_where(vi_ramp() < end - node, v_positive(v_min(1 - squared_length(way), room)));
         if (!v_any(inside > 0))
             continue;
         vf extinction = inside * blob.puff.extinction, slope = steepness * v_min(3 * inside, v_all(1));
@@ -53,8 +60,8 @@ static void add_puff(slice *own, const cut *part) {
 
 typedef struct {
     octave billows[OCTAVES];
-    float shares[OCTAVES]; // which fade before they would alias
- float to_sun[3], up[3]; // along the axes of the table
+    float shares[OCTAVES];  // which fade before they would alias
+    float to_sun[3], up[3]; // along the axes of the table
 } smoke_octaves;
 
 typedef struct {
@@ -85,9 +92,10 @@ V_INLINE void carve(const slice *own, const smoke_octaves *octaves, int32_t node
         smoke->up_slope -= steepness * dot(noise, octaves->up);
     }
     smoke->body = 1.25f * smooth * per_field - 0.36f - smoke->crevice;
- smoke->body -= 0.22f * (1 - smoke->thickness) * v_abs(v_load(own->channels[3] + node));
+    smoke->body -= 0.22f * (1 - smoke->thickness) * v_abs(v_load(own->channels[3] + node));
     vf edge = v_clamp(smoke->body / (0.7f - 0.6f * smoke->thickness), 0, 1);
-    smoke->extinction = v_mix(smooth, peak, 0.35f * smoke->thickness) * edge * edge * (3 - 2 * edge) * v_max(1.9f - 3 * smoke->crevice, v_all(0.3f));
+    smoke->extinction = v_mix(smooth, peak, 0.35f * smoke->thickness) * edge * edge * (3 - 2 * edge) *
+                        v_max(1.9f - 3 * smoke->crevice, v_all(0.3f));
 }
 
 // The share of the sun that comes to the eye from there, with what is scattered more than once.
@@ -101,7 +109,7 @@ V_INLINE vf sunlight_on(const slice *own, const smoke_sample *smoke) {
     vf through = v_exp2(-0.25f * (near + 2.5f * trn_smoke_toward_sun(own->flames, beyond)));
     vf direct = (through * through) * (through * through);
     // Thin smoke shines against the light.
-    vf distance = v_sqrt(smoke->at[0] * smoke->at[0] + smoke->at[1] * smoke->at[1] + smoke->at[2] * smoke->at[2]);
+    vf distance = v_sqrt(squared_length(smoke->at));
     vf forward = own->flames->camera.parallel ? v_all(0) : v_positive(dot(smoke->at, to_light) / distance);
     forward *= forward;
     return direct * (0.62f + 0.9f * forward * forward) + 0.1f * through;
@@ -117,8 +125,8 @@ V_INLINE void light_smoke(const slice *own, int32_t node, const smoke_sample *sm
     vf open =
         v_mix(v_all(1), v_clamp(0.62f - 0.35f * facing_down - 0.9f * smoke->crevice, 0.15f, 1.1f), smoke->thickness);
     vf fire = v_load(own->sums[FIRELIGHT] + node) * per_weight;
-    fire =
-        0.5f * fire / (1 + 0.16f * fire) * v_positive(0.36f + smoke->thickness * (0.6f * facing_down - 0.5f * smoke->crevice));
+    fire = 0.5f * fire / (1 + 0.16f * fire) *
+           v_positive(0.36f + smoke->thickness * (0.6f * facing_down - 0.5f * smoke->crevice));
     // Sunlit ground below takes the blue out of the shade.
     float ground = 0.05f * s->light.to_light[2];
     // The night's light is brighter than in nature, which would make smoke look like cloud.
@@ -131,7 +139,9 @@ V_INLINE void light_smoke(const slice *own, int32_t node, const smoke_sample *sm
     vf heat = v_load(own->sums[HEAT] + node) * per_weight;
     if (!v_any(heat > 0))
         return;
-    heat = v_clamp(heat * (1.0f + 0.6f * smoke->body + 1.5f * smoke->crevice) - 0.3f, 0, 1.8f);
+    vf margin = heat - 0.62f + 1.5f * smoke->crevice + 0.45f * smoke->body + 0.14f * v_load(own->channels[3] + node);
+    heat = v_clamp(2.6f * margin, 0, 1) * v_min(4 * heat, v_all(1)) *
+           v_clamp(0.3f + 0.55f * margin + 0.15f * heat, 0, 1.8f);
     EACH(k) colour[k] += (float)s->look->glow * emission_of(heat, k);
 }
 
@@ -143,14 +153,15 @@ bool trn_slice_smoke(slice *own) {
         octaves.shares[i] = trn_ease(3 + 3 * (float)i, 6 + 5 * (float)i, own->pixels / FEATURES[i]);
     }
     for (int k = 0; k < 3; k++) {
-  const float *axis = octaves.billows[0].axes[k], *to_light = own->flames->shading->light.to_light;
-  float per_length = own->class->size / (TRN_NOISE_FEATURE * FEATURES[0]);
-  octaves.to_sun[k] = per_length * (axis[0] * to_light[0] + axis[1] * to_light[1] + axis[2] * to_light[2]);
-  octaves.up[k] = per_length * axis[2];
- }
- swirl(own);
-    for (int i = 0; i < own->cut_count; i++)
-        add_puff(own, &own->cuts[i]);
+        const float *axis = octaves.billows[0].axes[k], *to_light = own->flames->shading->light.to_light;
+        float per_length = own->class->size / (TRN_NOISE_FEATURE * FEATURES[0]);
+        octaves.to_sun[k] = per_length * (axis[0] * to_light[0] + axis[1] * to_light[1] + axis[2] * to_light[2]);
+        octaves.up[k] = per_length * axis[2];
+    }
+    swirl(own);
+    for (const cut *part = own->cuts; part < own->cuts + own->cut_count; part++)
+        for (int32_t run = part->first; run < part->end; run += part->step)
+            add_puff(own, *part->blob, run, run + part->length);
     for (int32_t node = 0; node < own->nodes; node += LANES) {
         vf opacity = v_all(0), colour[3] = {0};
         vi is_inside = v_load(own->sums[EXTINCTION] + node) > 0;

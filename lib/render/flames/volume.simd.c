@@ -55,6 +55,22 @@ static trn_rect find_cuts(slice *own, const sweep *at, trn_rect tile) {
     return all;
 }
 
+// `pixels` are the cut's, from the first node. Where it is nearly as wide as the slice, its rows make one run.
+static void find_runs(slice *own, cut *part, trn_rect pixels, int stride) {
+    int shift = __builtin_ctz((unsigned)stride), rows = own->nodes / own->columns;
+    int64_t left = pixels.x >> shift, right = ((pixels.x + pixels.w) >> shift) + (stride > 1);
+    int64_t top = trn_clamp(pixels.y >> shift, 0, rows);
+    int64_t bottom = trn_clamp(((pixels.y + pixels.h) >> shift) + (stride > 1), 0, rows);
+    bool is_narrow = right - left + 6 < own->columns;
+    part->first = (int32_t)(top * own->columns + left);
+    part->end = (int32_t)(bottom * own->columns);
+    part->length = is_narrow ? (int32_t)(right - left) : part->end - part->first;
+    part->step = is_narrow ? own->columns : own->nodes;
+    for (int32_t run = part->first; run < part->end; run += part->step)
+        for (int32_t i = run / LANES; i * LANES < run + part->length; i++)
+            own->is_cut[i] = true;
+}
+
 // Sets a node at every `stride` pixels from the corner of `pixels` to past their far edges.
 static void place_nodes(slice *own, trn_rect tile, trn_rect pixels, int stride) {
     const trn_camera *camera = &own->flames->camera;
@@ -73,12 +89,9 @@ static void place_nodes(slice *own, trn_rect tile, trn_rect pixels, int stride) 
         v_store(own->at[k] + node,
                 own->depth * camera->forward[k] + across * camera->right[k] + down * camera->down[k]);
     }
-    for (cut *part = own->cuts; part < own->cuts + own->cut_count; part++) {
-        int64_t top = trn_clamp((part->pixels.y - pixels.y) >> shift, 0, rows);
-        int64_t bottom = trn_clamp(((part->pixels.y + part->pixels.h - pixels.y) >> shift) + (stride > 1), 0, rows);
-        part->first = (int32_t)(top * own->columns + ((part->pixels.x - pixels.x) >> shift));
-        part->end = (int32_t)(bottom * own->columns);
-    }
+    memset(own->is_cut, 0, (size_t)own->nodes / LANES + 1);
+    for (cut *part = own->cuts; part < own->cuts + own->cut_count; part++)
+        find_runs(own, part, trn_rect_move(part->pixels, -pixels.x, -pixels.y), stride);
 }
 
 static void draw_slice(layers *tile, slice *own, const sweep *at) {
