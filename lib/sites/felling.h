@@ -23,6 +23,8 @@ bool trn_lay_log_by_stump(const trn_site *site, const trn_instance *stump, trn_i
 
 // The height of a lying log's axis above the ground, in radii.
 #define TRN_LOG_LIFT 0.8f
+// A log that is tilted by fewer degrees leans on a tree.
+#define TRN_LEAST_LYING_TILT 55
 
 // How far from the middle of its stump a log starts. The higher the cut, the farther it is thrown.
 static inline double trn_butt_throw(double stump_radius, double cut_height) {

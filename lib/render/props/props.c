@@ -7,9 +7,7 @@
 #include "render/solids/boulders.h"
 #include "render/towns/towns.h"
 #include "scene/models/boulder.h"
-
-// A log that is tilted by less leans on a tree.
-static const float LEAST_LYING_TILT = 50;
+#include "sites/felling.h"
 
 trn_status trn_build_prop_mesh(trn_job *job, trn_prop_meshes *prop_meshes, int form) {
     if (prop_meshes->forms[form].count)
@@ -39,7 +37,7 @@ static void follow_ground(const trn_renderer *renderer, trn_prop *prop) {
     double exaggeration = renderer->params.picture.exaggeration, tilt = prop->tilt;
     if (prop->form == TRN_ROCK && exaggeration != 1)
         prop->tilt = (float)trn_atan2(exaggeration * trn_sin(tilt), trn_cos(tilt));
-    if (prop->form != TRN_LOG || tilt < LEAST_LYING_TILT || tilt > 180)
+    if (prop->form != TRN_LOG || tilt < TRN_LEAST_LYING_TILT || tilt > 180)
         return;
     double run = 0.8 * prop->height * trn_sin(tilt), rise = 0.8 * prop->height * trn_cos(tilt) * exaggeration;
     rise += trn_smoothing_at(scene, prop->at[0] + run * prop->sine, prop->at[1] - run * prop->cosine) -

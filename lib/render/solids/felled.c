@@ -4,6 +4,8 @@
 #include "core/bulk.h"
 #include "core/random.h"
 #include "render/solids/movers.h"
+#include "scene/motion/lying.h"
+#include "sites/felling.h"
 
 // The props of each, in this order.
 enum { STUMP, BUTT, TREE, PROPS_OF_A_TREE };
@@ -23,6 +25,7 @@ typedef struct {
     trn_topple_cache cache;
     trn_topple_moment moment;
     vector cut_middle; // in the axes of its model
+    float spin;        // of that model
     double seconds;    // at which it is shown
     bool by_fire;
 } felled_tree;
@@ -165,39 +168,31 @@ trn_status trn_take_felled_trees(trn_job *job, const trn_renderer *renderer, trn
     return TRN_OK;
 }
 
-// The middle of a model's trunk at a height, and its radius there.
-static float find_trunk(const trn_model *model, float height, vector *middle) {
-    for (const trn_limb *limb = model->limbs; limb < model->limbs + model->limb_count; limb++) {
-        if (limb->from[2] > height || limb->to[2] <= height)
-            continue;
-        float share = (height - limb->from[2]) / (limb->to[2] - limb->from[2]);
-        *middle = along(vector_of(limb->from), minus(vector_of(limb->to), vector_of(limb->from)), share);
-        return limb->radii[0] + share * (limb->radii[1] - limb->radii[0]);
-    }
-    *middle = scaled(UP, height);
-    return 0.2f * model->trunk_radius;
-}
-
 static void pose_tree(felled_tree *tree, double seconds, trn_prop *props) {
     tree->seconds = seconds;
     tree->moment = trn_topple_at(&tree->topple, seconds, &tree->cache);
-    trn_pose butt = trn_pose_of(along(vector_of(props[STUMP].at), tree->moment.butt, 1), tree->moment.angles);
-    trn_set_prop_pose(&props[BUTT], butt.at, tree->moment.angles);
-    trn_set_prop_pose(&props[TREE], minus(butt.at, trn_turn_from(&butt, tree->cut_middle)), tree->moment.angles);
+    trn_angles angles = tree->moment.angles;
+    vector butt = along(vector_of(props[STUMP].at), tree->moment.butt, 1);
+    trn_set_prop_pose(&props[BUTT], butt, angles);
+    angles.spin += tree->spin;
+    trn_pose pose = trn_pose_of(butt, angles);
+    trn_set_prop_pose(&props[TREE], minus(butt, trn_turn_from(&pose, tree->cut_middle)), angles);
     if (!tree->by_fire)
         props[TREE].shed = (uint8_t)(255 * trn_smoothstep(SHEDDING[0], SHEDDING[1], seconds));
 }
 
 // Makes the stump and the butt as thick as the trunk of the tree's model.
-static void fit_tree(const trn_model *model, felled_tree *tree, trn_prop *props) {
+static void fit_tree(const trn_model *model, trn_lie lie, felled_tree *tree, trn_prop *props) {
     trn_topple *topple = &tree->topple;
     float scale = props[TREE].height / model->height;
-    float radius = scale * find_trunk(model, topple->cut / scale, &tree->cut_middle);
+    float radius = scale * trn_cut_through_model(model, topple->cut / scale, &tree->cut_middle);
     tree->cut_middle = scaled(tree->cut_middle, scale);
     props[TREE].radius = props[TREE].length = scale * model->radius;
     topple->radius = radius;
     topple->butt = minus(vector_of(props[BUTT].at), vector_of(props[STUMP].at));
-    topple->tilt = (float)trn_clampd(props[BUTT].tilt, 1, 179);
+    topple->tilt = (float)trn_clampd(props[BUTT].tilt - (props[BUTT].tilt > TRN_LEAST_LYING_TILT ? lie.raised : 0), 1, 179);
+    topple->butt.z += TRN_LOG_LIFT * (radius - props[BUTT].radius);
+    tree->spin = lie.spin;
     props[STUMP].radius = props[STUMP].length = radius;
     props[STUMP].model = props[TREE].model;
     // The tree starts above the highest point of the cut.
@@ -211,8 +206,16 @@ static void fit_tree(const trn_model *model, felled_tree *tree, trn_prop *props)
 }
 
 void trn_fit_felled_trees(const trn_renderer *renderer, trn_felled_trees *trees, trn_prop *props) {
-    for (int64_t i = 0; i < trees->count; i++, props += PROPS_OF_A_TREE)
-        fit_tree(renderer->prop_meshes.plants.items[props[TREE].model], &trees->items[i], props);
+    trn_lie lies[TRN_MOST_PLANT_MODELS];
+    bool is_known[TRN_MOST_PLANT_MODELS] = {0};
+    for (int64_t i = 0; i < trees->count; i++, props += PROPS_OF_A_TREE) {
+        int number = props[TREE].model;
+        const trn_model *model = renderer->prop_meshes.plants.items[number];
+        if (!is_known[number])
+            lies[number] = trn_lie_of(model);
+        is_known[number] = true;
+        fit_tree(model, lies[number], &trees->items[i], props);
+    }
     for (int64_t i = 0; i < trees->shaken_count; i++)
         trees->shaken[i].standing = (trn_angles){(float)trn_atan2(props[i].sine, props[i].cosine), props[i].tilt};
 }
@@ -238,12 +241,12 @@ static trn_status raise_dust(trn_job *job, const felled_tree *tree, const trn_pr
     enum { CLOUDS = 3 };
     // It settles in half the usual time.
     float age = 2 * tree->moment.since_landing, length = tree->topple.length;
-    if (age <= 0 || age >= TRN_DUST_SECONDS || tree->topple.tilt < 70)
+    if (age <= 0 || age >= TRN_DUST_SECONDS || tree->topple.tilt < TRN_LEAST_LYING_TILT)
         return TRN_OK;
     trn_pose pose = trn_pose_of(vector_of(butt->at), (trn_angles){tree->topple.yaw, tree->topple.tilt});
     for (int i = 0; i < CLOUDS; i++) {
         vector at = along(pose.at, pose.axes[2], length * (0.4f + 0.2f * (float)i));
-        trn_flame_source dust = {{at.x, at.y, at.z}, 0.13f * length, .power = tree->by_fire ? 0.6f : 0.3f,
+        trn_flame_source dust = {{at.x, at.y, at.z}, 0.13f * length, .power = tree->by_fire ? 0.35f : 0.15f,
                                  .key = trn_hash(butt->seed, (uint64_t)i), .dust = age};
         TRN_TRY(trn_add_flame_source(job, sources, dust));
     }

@@ -32,7 +32,7 @@ static float end_height(const trn_timber *timber, vector place, bool is_top) {
     float room = trn_minf(timber->radius, 0.3f * timber->height);
     if (timber->kind == TRN_BUTT_TIMBER)
         room = timber->radius;
-    return height + room * (0.7f * shelf + splinter * (0.45f + 0.3f * shelf));
+    return height + room * (0.9f * shelf + splinter * (0.5f + 0.4f * shelf));
 }
 
 static float log_radius(const trn_timber *log, float share) {
@@ -50,8 +50,8 @@ static float buttress(const trn_timber *stump, float turns) {
     float place = turns * ROOTS + (float)trn_uniform(stump->key);
     int root = (int)place % ROOTS;
     uint64_t chance = trn_hash(stump->key, (uint64_t)root);
-    float middle = trn_next_between(&chance, 0.36f, 0.64f), size = trn_next_between(&chance, 0.45f, 1);
-    return size * (float)trn_smoothstep(0.36, 0, fabsf(place - floorf(place) - middle));
+    float middle = trn_next_between(&chance, 0.42f, 0.58f), size = trn_next_between(&chance, 0.3f, 1);
+    return size * (float)trn_smoothstep(0.42, 0.04, fabsf(place - floorf(place) - middle));
 }
 
 static trn_patch_point stump_point(const maker *m, int side, int ring) {
@@ -61,10 +61,10 @@ static trn_patch_point stump_point(const maker *m, int side, int ring) {
     // The rings crowd toward the ground, where its outline curves most. The first two lie under it.
     float share = trn_maxf((float)(ring - 2) / (float)(m->rings - 3), 0), z = top * share * share;
     if (ring < 2)
-        z = ring == 0 ? -ROOT_DEPTH_METRES - stump->radius : -0.4f * stump->radius;
-    float flare = ring < 2 ? 1.9f : (1 - share * share) / (1 + 3.5f * z / stump->radius);
+        z = ring == 0 ? -ROOT_DEPTH_METRES - stump->radius : -0.65f * stump->radius;
+    float flare = ring < 2 ? 2.1f : (1 - share * share) / (1 + 2.2f * z / stump->radius);
     float root = m->sides >= 2 * ROOTS ? buttress(stump, (float)side / (float)m->sides) : 0.3f;
-    float radius = 1 + flare * (0.25f + 1.1f * root) + 0.03f * noise_around(stump->key, out, 2, 0);
+    float radius = 1 + flare * (0.2f + 0.8f * root) + 0.03f * noise_around(stump->key, out, 2, 0);
     return (trn_patch_point){along(scaled(out, radius * stump->radius), UP, z),
                              .hidden = 0.4f * trn_minf(flare, 1) * (1 - root)};
 }
@@ -77,7 +77,8 @@ static trn_patch_point log_point(const maker *m, int side, int ring) {
     vector at = along(log_centre(log, share), out, log_radius(log, share) * (1 + lumps));
     if (ring == 0 || ring == m->rings - 1)
         at.z += end_height(log, out, ring > 0);
-    return (trn_patch_point){at};
+    // Its underside is in the shade of the ground.
+    return (trn_patch_point){at, .hidden = 0.6f * (float)trn_smoothstep(-0.2, 0.8, out.y)};
 }
 
 static trn_patch_point butt_point(const maker *m, int side, int ring) {
@@ -101,7 +102,9 @@ static void add_end(const maker *m, const trn_patch_point *rim, vector centre, b
         vector at = along(centre, minus(rim[side].at, centre), share);
         if (!timber->is_sawn)
             at.z = centre.z + end_height(timber, scaled(m->out[side % m->sides], share), is_top);
-        points[i] = (trn_patch_point){ring ? at : rim[side].at};
+        // The pits between splinters are dark.
+        float sunk = timber->is_sawn ? 0 : (centre.z - at.z) / timber->radius * (is_top ? 1 : -1);
+        points[i] = (trn_patch_point){ring ? at : rim[side].at, .hidden = (float)trn_clampd(0.5 * sunk, 0, 0.5)};
     }
     trn_finish_patch(&end);
     if (!is_top)
@@ -112,11 +115,11 @@ static void add_end(const maker *m, const trn_patch_point *rim, vector centre, b
 // What is left of a branch: a swollen collar, a short shaft, and its end.
 static void add_stub(const maker *m, int which) {
     enum { MOST_SIDES = 8, RINGS = 4 };
-    static const float SHARES[RINGS] = {0, 0.3f, 1, 1}, GIRTHS[RINGS] = {1.9f, 1.1f, 0.8f, 0};
+    static const float SHARES[RINGS] = {0, 0.3f, 1, 1}, GIRTHS[RINGS] = {2.1f, 1.1f, 0.8f, 0};
     const trn_timber *log = m->timber;
     uint64_t chance = trn_hash(log->key, 100 + (uint64_t)which);
     float share = 0.2f + 0.75f * ((float)which + trn_next_between(&chance, 0, 1)) / STUBS;
-    float trunk = log_radius(log, share), radius = trunk * trn_next_between(&chance, 0.15f, 0.33f);
+    float trunk = log_radius(log, share), radius = trunk * trn_next_between(&chance, 0.12f, 0.28f);
     float length = log->radius * trn_next_between(&chance, 0.5f, log->is_sawn ? 0.8f : 2.4f);
     vector out = compass(180 + trn_next_between(&chance, -115, 115), 0), axis = unit(along(out, UP, 0.6f));
     vector start = along(log_centre(log, share), out, 0.72f * trunk), right = square_to(axis);
