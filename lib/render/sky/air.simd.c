@@ -23,9 +23,10 @@ vf trn_cloud_shadow(const trn_shading *s, const ray *r) {
         return v_all(1);
     vf low[3], high[3];
     vf inside = inside_at_height(s, r, TRN_SHADOW_HEIGHT, low);
-    // A tall cloud also shades with its side.
-    vf tower = inside_at_height(s, r, 4 * TRN_SHADOW_HEIGHT, high);
-    inside = v_max(inside, tower);
+    // Under a low sun a tall cloud also shades with its side.
+    float steepness = (float)trn_smoothstep(0.3, 0.45, s->light.to_light[2]);
+    if (steepness < 1)
+        inside = v_max(inside, inside_at_height(s, r, 4 * TRN_SHADOW_HEIGHT, high) - TRN_WIDEST_HEAP * steepness);
     vi is_near = inside > -reach - softness;
     if (!v_any(is_near))
         return v_all(1);

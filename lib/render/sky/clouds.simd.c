@@ -7,7 +7,7 @@ enum { MOST_STEPS = 140, MOST_MET = 4 };
 
 // The layer curves down to the horizon: it sinks by this times the square of the distance.
 static const float CURVATURE = 1 / 9e6f;
-static const float FARTHEST = 100000;
+static const float FARTHEST = 70000;
 // How far ruffles hang below the base.
 static const float LOWEST = -70;
 // Halvings of light per metre, well inside a cloud.
@@ -118,7 +118,7 @@ static void trace(const trn_cloud_layer *layer, const cloud_ray *r, meetings *me
         }
         before = depth;
         length =
-            11 + 1.5f * footprint + 0.25f * (float)step + 0.7f * v_positive(-own.inside - own.crest) + 14 * own.frayed;
+            11 + 2.2f * footprint + 0.25f * (float)step + 0.8f * v_positive(-own.inside - own.crest) + 14 * own.frayed;
         distance += v_where(is_open, length);
         vf climb = r->direction[2] + 2 * CURVATURE * distance;
         vi has_left = v_select(climb > 0, place[2] - layer->thickness, LOWEST - place[2]) > 0;

@@ -5,7 +5,7 @@
 #include "render/surround/synthesis.h"
 
 // In widths of the map.
-static const double SHORTEST_WAVE = 0.45, LONGEST_WAVE = 1.6;
+static const double SHORTEST_WAVE = 0.8, LONGEST_WAVE = 2;
 // The basins are so many times as wide as the ridges, and so many times as high.
 static const double BASIN_WIDTH = 7;
 static const float BASIN_HEIGHT = 0.55f;
@@ -55,7 +55,6 @@ static int sample_heights(const trn_heightfield *scene, const trn_exemplar *exem
 // Both lists are sorted. The table is smoothed, since steps in it would be terraces.
 static void match_histograms(const float noise[TRN_PATCH], const float *heights, int count, trn_broad_relief *relief) {
     float *table = relief->heights;
-    relief->lowland = heights[count / 4];
     relief->least_noise = noise[0];
     relief->steps_per_noise = TRN_RELIEF_STEPS / (noise[TRN_PATCH - 1] - noise[0]);
     for (int step = 0, below = 0; step <= TRN_RELIEF_STEPS; step++) {
@@ -109,16 +108,17 @@ trn_status trn_fit_broad_relief(trn_job *job, const trn_heightfield *scene, cons
 }
 
 trn_status trn_shape_ring(trn_job *job, const trn_ring_work *work) {
-    const int32_t side = work->land->side;
-    const double cell = trn_ring_cell(work->land, work->ring);
+    const int32_t side = work->land->side / 2;
+    const double cell = 2 * trn_ring_cell(work->land, work->ring);
     // Patches whose middles lie in the hole reach out of it.
-    const trn_rect unused = trn_rect_grow(work->hole, -work->spacing - TRN_LEAST_SPACING);
+    const trn_rect unused = trn_rect_grow(work->hole, -work->spacing - 2 * TRN_LEAST_SPACING);
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic)
     for (int32_t y = 0; y < side; y += TRN_PATCH_H) {
         for (int32_t x = 0; x < side; x += TRN_PATCH_W) {
             _Alignas(64) float noise[TRN_PATCH];
             trn_patch patch;
-            if (trn_rect_cells(trn_rect_overlap((trn_rect){x, y, TRN_PATCH_W, TRN_PATCH_H}, unused)) == TRN_PATCH)
+            trn_rect cells = {2 * (int64_t)x, 2 * (int64_t)y, 2 * (int64_t)TRN_PATCH_W, 2 * (int64_t)TRN_PATCH_H};
+            if (trn_rect_cells(trn_rect_overlap(cells, unused)) == trn_rect_cells(cells))
                 continue;
             trn_place_patch(&patch, x - side / 2, y - side / 2, cell, cell);
             find_noise(job, work->relief, &patch, noise);

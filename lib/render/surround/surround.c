@@ -28,24 +28,30 @@ static trn_placed_patch choose_patch(const trn_ring_work *work, int32_t x, int32
     const int32_t side = work->land->side;
     uint64_t hash = trn_hash_position((uint64_t)trn_max(work->ring - work->level, 0), (x - side / 2) / work->spacing,
                                       (y - side / 2) / work->spacing);
-    const float *broad = work->broad + trn_clamp(y, 2, side - 2) * side + trn_clamp(x, 2, side - 2);
-    float east = broad[1] - broad[-2], south = broad[side] - broad[-2 * (int64_t)side];
-    float rise = (float)trn_length(east, south), slope = rise / (3 * trn_ring_cell(work->land, work->ring));
+    // The patch's middle is the corner between four of the broad relief's cells.
+    const int32_t wide = side / 2;
+    const float *lower = work->broad + trn_clamp(y / 2, 1, wide - 1) * wide + trn_clamp(x / 2, 1, wide - 1),
+                *upper = lower - wide;
+    float east = (lower[0] - lower[-1]) + (upper[0] - upper[-1]),
+          south = (lower[0] - upper[0]) + (lower[-1] - upper[-1]);
+    float height = 0.25f * ((lower[0] + lower[-1]) + (upper[0] + upper[-1]));
+    float rise = (float)trn_length(east, south), slope = rise / (4 * trn_ring_cell(work->land, work->ring));
     float per_height = 8 / (work->scene->highest - work->scene->lowest + 1e-6f);
     float per_slope = 0.6f / (exemplar->mean_slope + 1e-6f), least = INFINITY;
     float woods = wanted_woods(work, x, y);
     const trn_candidate *best = exemplar->candidates;
     for (uint64_t i = 0; i < (work->spacing > TRN_LEAST_SPACING ? NEAR_TRIES : FAR_TRIES); i++) {
         const trn_candidate *own = &exemplar->candidates[(hash + i * (hash >> 32 | 1)) % TRN_CANDIDATES];
-        float cost = fabsf(own->height - *broad) * per_height + fabsf(own->slope - slope) * per_slope;
+        float cost = fabsf(own->height - height) * per_height + fabsf(own->slope - slope) * per_slope;
         cost += 1.5f * fabsf(own->woods - woods) + 8 * own->penalty;
         best = cost < least ? own : best;
         least = trn_minf(cost, least);
     }
+    float gain = trn_minf((slope + 0.4f * exemplar->mean_slope) / (best->slope + 1e-9f), 1);
     if (rise == 0)
-        return (trn_placed_patch){best->column, best->row, 1, 0};
+        return (trn_placed_patch){best->column, best->row, 1, 0, gain};
     return (trn_placed_patch){best->column, best->row, (east * best->uphill[0] + south * best->uphill[1]) / rise,
-                              (east * best->uphill[1] - south * best->uphill[0]) / rise};
+                              (east * best->uphill[1] - south * best->uphill[0]) / rise, gain};
 }
 
 static trn_status make_ring(trn_job *job, trn_ring_work *work, int ring) {
@@ -155,7 +161,7 @@ trn_status trn_make_surround(trn_job *job, const trn_props *props, trn_heightfie
     colour_plain(exemplar, land);
     trn_ring_work work = {scene, land, exemplar, &relief};
     int64_t most_per_row = land->side / TRN_LEAST_SPACING + 1;
-    TRN_NEW(job, work.broad, trn_ring_start(land, 1));
+    TRN_NEW(job, work.broad, trn_ring_start(land, 1) / 4 + land->side);
     TRN_NEW(job, work.sources, trn_ring_start(land, 1));
     TRN_NEW(job, work.patches, most_per_row * most_per_row);
     for (int ring = land->count - 1; ring >= 0; ring--)

@@ -51,12 +51,12 @@ typedef struct {
     float warp_distance;                 // metres
     float heights[TRN_RELIEF_STEPS + 2]; // for even steps of the noise
     float least_noise, steps_per_noise;
-    float lowland; // the height that a quarter of the land lies below
 } trn_broad_relief;
 
 typedef struct {
     float column, row;  // of its middle, in the exemplar's first level
     float cosine, sine; // of its turn
+    float gain;         // of its detail, which is less on ground that is gentler than its own
 } trn_placed_patch;
 
 // A ring that is being made.
@@ -65,10 +65,10 @@ typedef struct {
     const trn_surround *land;
     const trn_exemplar *exemplar;
     const trn_broad_relief *relief;
-    int ring, level; // the second is the exemplar's
-    int32_t spacing; // of its patches, in cells
-    trn_rect hole;   // the cells that the map or an inner ring will fill
-    float *broad;
+    int ring, level;           // the second is the exemplar's
+    int32_t spacing;           // of its patches, in cells
+    trn_rect hole;             // the cells that the map or an inner ring will fill
+    float *broad;              // on cells twice as wide
     trn_placed_patch *patches; // at the corners of squares of `spacing` cells
     int32_t *sources;          // the cell of the exemplar that each cell takes most after
 } trn_ring_work;
@@ -76,7 +76,8 @@ typedef struct {
 typedef struct {
     // A row of the exemplar's first level, with its whole heights in `detail`.
     void (*sample_map)(const trn_heightfield *scene, const trn_surround *land, const trn_exemplar *exemplar, int32_t y);
-    // The broad relief of the TRN_PATCH_W by TRN_PATCH_H cells from (x, y), given their noise and warped positions.
+    // The broad relief of the TRN_PATCH_W by TRN_PATCH_H wide cells from (x, y), given their noise and warped
+    // positions.
     void (*shape)(const trn_ring_work *work, int32_t x, int32_t y, const float *noise, const trn_patch *warped);
     // These three take a row of a ring.
     void (*blend_patches)(const trn_ring_work *work, int32_t y);

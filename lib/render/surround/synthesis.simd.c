@@ -4,10 +4,13 @@
 
 // In widths of the map: how far the relief at its edge carries on.
 static const float EDGE_REACH = 0.4f;
-// The share of its height above the lowland that the land keeps near the map.
-static const float NEAR_RELIEF = 0.55f;
+// Near the map the noise is lowered by this share of its range, so that the map's own peaks stand out.
+static const float NEAR_LOWERING = 0.2f;
 // A patch counts half where its own broad height is off by this share of the map's relief.
 static const float HEIGHT_TOLERANCE = 0.05f;
+
+// A patch ends where its bilinear share has fallen to this.
+static const float LEAST_SHARE = 0.1f;
 
 // The sky's share is the fourth channel of a colour.
 typedef struct {
@@ -87,28 +90,33 @@ V_INLINE vf share_of_land(const trn_ring_work *work, const vf place[2], vf noise
 static void shape(const trn_ring_work *work, int32_t x, int32_t y, const float *noise, const trn_patch *warped) {
     const trn_surround *land = work->land;
     const trn_heightfield *scene = work->scene;
-    const float cell = trn_ring_cell(land, work->ring), middle = 0.5f * (float)(land->side - 1);
+    const float cell = 2 * trn_ring_cell(land, work->ring), middle = 0.25f * (float)land->side - 0.5f;
+    const float lowering = NEAR_LOWERING * TRN_RELIEF_STEPS / work->relief->steps_per_noise;
     const float reach = EDGE_REACH * trn_heightfield_extent(scene);
     for (int32_t i = 0; i < TRN_PATCH; i += LANES) {
         int32_t column = x + i % TRN_PATCH_W, row = y + i / TRN_PATCH_W;
         vf east = (v_to_float(vi_ramp() + column) - middle) * cell, south = v_all(((float)row - middle) * cell);
         vf bent[2] = {v_load(warped->x + i) + (float)warped->anchor_x, v_load(warped->y + i) + (float)warped->anchor_y};
-        vf height = height_of_noise(work->relief, v_load(noise + i));
-        if (!isinf(scene->sea))
-            height = v_mix(v_all(scene->base), height, share_of_land(work, bent, v_load(noise + i)));
         vf beyond_x = v_positive(v_abs(east) - land->centre[0]), beyond_y = v_positive(v_abs(south) - land->centre[1]);
         vf beyond = v_sqrt(beyond_x * beyond_x + beyond_y * beyond_y), own = v_smoothstep(0, reach, beyond);
-        // Near the map the land keeps low, so that the map's own peaks stand out.
-        vf kept = NEAR_RELIEF + (1 - NEAR_RELIEF) * v_smoothstep(reach, 5 * reach, beyond);
-        height = v_min(height, v_mix(v_all(work->relief->lowland), height, kept));
+        vf height =
+            height_of_noise(work->relief, v_load(noise + i) - lowering * v_smoothstep(6 * reach, reach, beyond));
+        if (!isinf(scene->sea))
+            height = v_mix(v_all(scene->base), height, share_of_land(work, bent, v_load(noise + i)));
         if (v_any(own < 1)) {
             vf bend = v_sqrt(own);
             vf edge = read_exemplar(work, work->exemplar->levels[0].smooth, v_mix(east, bent[0], bend),
                                     v_mix(south, bent[1], bend));
             height = v_select(own < 1, v_mix(edge, height, own), height);
         }
-        v_store(work->broad + (int64_t)row * land->side + column, height);
+        v_store(work->broad + (int64_t)row * (land->side / 2) + column, height);
     }
+}
+
+// Mirrors a column or row that lies a little outside `count` of them.
+V_INLINE vf reflect(vf index, int32_t count) {
+    float last = (float)(count - 1);
+    return v_positive(last - v_abs(last - v_abs(index)));
 }
 
 // Adds one patch to the sums, and returns its weight. `offset` is in cells from its middle.
@@ -118,12 +126,12 @@ V_INLINE vf add_patch(const trn_ring_work *work, vi number, const vf offset[2], 
     const float scale = 1 / (float)(1 << work->level);
     const float per_tolerance = 1 / (HEIGHT_TOLERANCE * (work->scene->highest - work->scene->lowest) + 1e-6f);
     int32_t indices[LANES];
-    vf column, row, cosine, sine, sign;
-    vi_store(indices, 4 * number);
+    vf column, row, cosine, sine;
+    vi_store(indices, number * (int32_t)(sizeof *work->patches / sizeof(float)));
     v_gather_pairs(&work->patches->column, indices, &column, &row);
     v_gather_pairs(&work->patches->cosine, indices, &cosine, &sine);
-    column = fold(column * scale + cosine * offset[0] - sine * offset[1], level->width, &sign);
-    row = fold(row * scale + sine * offset[0] + cosine * offset[1], level->rows, &sign);
+    column = reflect(column * scale + cosine * offset[0] - sine * offset[1], level->width);
+    row = reflect(row * scale + sine * offset[0] + cosine * offset[1], level->rows);
     texel_spot spot;
     find_plane_texels(column, row, level->width, level->rows, vi_all(0), &spot);
     vi x = v_to_int(column + 0.5f), y = v_to_int(row + 0.5f), nearest = y * level->width + x;
@@ -131,7 +139,7 @@ V_INLINE vf add_patch(const trn_ring_work *work, vi number, const vf offset[2], 
     vf misfit = (interpolate(level->smooth, &spot) - broad) * per_tolerance;
     // The square keeps the blend narrow, since a mean of patches has less contrast than any of them.
     weight = weight * weight / (1 + misfit * misfit);
-    sums->height += weight * interpolate(level->detail, &spot);
+    sums->height += weight * v_gather(&work->patches->gain, vi_load(indices)) * interpolate(level->detail, &spot);
     V_UNROLL for (int k = 0; k < 4; k++) sums->channels[k] += weight * byte_of(colour, k);
     *source = (y * work->exemplar->levels[0].width + x) << work->level;
     return weight;
@@ -148,7 +156,9 @@ V_INLINE vi mix_patches(const trn_ring_work *work, vi x, int32_t y, vf broad, bl
     for (int k = 0; k < 4; k++) {
         int right = k % 2, below = k / 2;
         vf offset[2] = {(across - (float)right) * (float)spacing, v_all((down - (float)below) * (float)spacing)};
-        vf share = (right ? across : 1 - across) * (below ? down : 1 - down);
+        vf share = v_positive((right ? across : 1 - across) * (below ? down : 1 - down) - LEAST_SHARE);
+        if (!v_any(share > 0))
+            continue;
         vf weight = add_patch(work, first + below * per_row + right, offset, broad, share, mixed, &source);
         chief = vi_select(weight > most, source, chief);
         most = v_max(weight, most);
@@ -193,7 +203,10 @@ static void blend_patches(const trn_ring_work *work, int32_t y) {
             continue;
         int64_t in_ring = (int64_t)y * land->side + x, at = trn_ring_start(land, work->ring) + in_ring;
         blend own;
-        vi source = mix_patches(work, vi_ramp() + x, y, v_load(work->broad + in_ring), &own);
+        texel_spot spot;
+        find_plane_texels(0.5f * v_to_float(vi_ramp() + x) - 0.25f, v_all(0.5f * (float)y - 0.25f), land->side / 2,
+                          land->side / 2, vi_all(0), &spot);
+        vi source = mix_patches(work, vi_ramp() + x, y, interpolate(work->broad, &spot), &own);
         meet_outer_ring(work, vi_ramp() + x, y, &own);
         v_store(land->heights + at, v_clamp(own.height, work->scene->base, work->scene->highest));
         vi_store(land->colours + at, pack_channels(own.channels));

@@ -2,15 +2,18 @@
 // that: each cell gets trees like those in the cell of the map that it takes after.
 #include "core/bulk.h"
 #include "core/random.h"
+#include "grid/planes.h"
 #include "render/surround/synthesis.h"
 
 enum { MOST_PLANTED = 120000 };
 // In metres. Lower plants hardly show beyond the map.
 static const float LOWEST_TREE = 2.5f;
 // In widths of the first ring.
-static const double WIDEST_BELT = 0.14;
+static const double WIDEST_BELT = 0.165;
 // A wood is darker than its leaves, by the shadows in it.
-static const float CANOPY_TONE = 0.66f;
+static const float CANOPY_TONE = 0.72f;
+// The deviation by which crowns are spread, in cells.
+static const double CANOPY_BLUR = 1.1;
 
 static bool is_standing_tree(const trn_prop *prop) {
     return (prop->kind == TRN_TREE || prop->kind == TRN_SHRUB) && prop->height >= LOWEST_TREE;
@@ -18,28 +21,30 @@ static bool is_standing_tree(const trn_prop *prop) {
 
 // The area that a crown hides when it is seen from aside and above, in cells.
 static float hidden_cells(const trn_surround *land, const trn_prop *tree) {
-    return tree->radius * (3 * tree->radius + 1.5f * tree->height) / (land->cell * land->cell);
+    return tree->radius * (3 * tree->radius + 3 * tree->height) / (land->cell * land->cell);
 }
 
-static void paint_canopy(const trn_surround *land, const trn_props *props, const trn_tree_lists *trees,
-                         const trn_exemplar *exemplar, int32_t at) {
-    float area = 0, sums[3] = {0};
-    for (int32_t link = trees->first[at]; link; link = trees->next[link]) {
-        const trn_prop *tree = &props->items[link - 1];
-        float own = hidden_cells(land, tree) + 1e-9f;
-        area += own;
-        for (int k = 0; k < 3; k++)
-            sums[k] += own * (float)(tree->colour >> 8 * k & 255);
+// Turns the areas that crowns hide into the canopy's share and colour.
+static trn_status paint_canopy(trn_job *job, const trn_props *props, const trn_tree_lists *trees,
+                               const trn_exemplar *exemplar) {
+    const trn_exemplar_level *map = &exemplar->levels[0];
+    TRN_TRY(trn_blur_plane(job, map->width, map->rows, CANOPY_BLUR, exemplar->canopy));
+    uint32_t leaves = 0;
+    for (int32_t at = 0; at < map->width * map->rows; at++) {
+        // A cell without a tree of its own takes the colour of the last.
+        if (trees->first[at])
+            leaves = props->items[trees->first[at] - 1].colour;
+        // Crowns overlap at random, so about e to the power of -area is left open.
+        float area = leaves ? trn_maxf(exemplar->canopy[at], 0) : 0, cover = 1 - 1 / (1 + area + 0.5f * area * area);
+        uint32_t bare = exemplar->bare_colours[at], colour = bare & 0xff000000;
+        for (int k = 0; k < 3; k++) {
+            float ground = (float)(bare >> 8 * k & 255), canopy = CANOPY_TONE * (float)(leaves >> 8 * k & 255);
+            colour |= (uint32_t)(ground + cover * (canopy - ground) + 0.5f) << 8 * k;
+        }
+        map->colours[at] = colour;
+        exemplar->canopy[at] = cover;
     }
-    // Crowns overlap at random, so about e to the power of -area is left open.
-    float cover = 1 - 1 / (1 + area + 0.5f * area * area);
-    uint32_t bare = exemplar->bare_colours[at], colour = bare & 0xff000000;
-    for (int k = 0; k < 3; k++) {
-        float ground = (float)(bare >> 8 * k & 255);
-        colour |= (uint32_t)(ground + cover * (CANOPY_TONE * sums[k] / area - ground) + 0.5f) << 8 * k;
-    }
-    exemplar->levels[0].colours[at] = colour;
-    exemplar->canopy[at] = cover;
+    return TRN_OK;
 }
 
 trn_status trn_list_trees(trn_job *job, const trn_surround *land, const trn_props *props, trn_exemplar *exemplar,
@@ -63,11 +68,9 @@ trn_status trn_list_trees(trn_job *job, const trn_surround *land, const trn_prop
         trees->next[link] = trees->first[at];
         trees->first[at] = link;
         trees->count++;
+        exemplar->canopy[at] += hidden_cells(land, prop);
     }
-    for (int32_t at = 0; at < map->width * map->rows; at++)
-        if (trees->first[at])
-            paint_canopy(land, props, trees, exemplar, at);
-    return TRN_OK;
+    return trees->count ? paint_canopy(job, props, trees, exemplar) : TRN_OK;
 }
 
 // Puts a copy of a tree somewhere in a cell of the first ring. Returns whether it stands on the dry surround.
@@ -90,7 +93,7 @@ trn_status trn_plant_surround(trn_job *job, const trn_ring_work *work, const trn
     const int32_t side = work->land->side;
     // The trees thin out across a belt, whose width in cells keeps their number down.
     double per_cell = (double)trees->count / (map->width * map->rows);
-    double belt = fmin(MOST_PLANTED / (1.2 * (map->width + map->rows) * per_cell + 1), WIDEST_BELT * side);
+    double belt = fmin(MOST_PLANTED / (1.4 * (map->width + map->rows) * per_cell + 1), WIDEST_BELT * side);
     int64_t capacity = 0;
     *planted = (trn_props){0};
     for (int32_t at = 0; at < side * side && trees->count; at++) {
@@ -100,7 +103,7 @@ trn_status trn_plant_surround(trn_job *job, const trn_ring_work *work, const trn
             trn_length((double)(x - trn_clamp(x, 0, map->width - 1)), (double)(y - trn_clamp(y, 0, map->rows - 1)));
         if (distance == 0 || distance >= belt)
             continue;
-        float share = (float)trn_smoothstep(belt, 0.1 * belt, distance);
+        float share = (float)trn_smoothstep(belt, 0.35 * belt, distance);
         uint64_t state = trn_hash(1, (uint64_t)at);
         for (int32_t link = trees->first[work->sources[at]]; link; link = trees->next[link]) {
             if (trn_next_between(&state, 0, 1) > share)
