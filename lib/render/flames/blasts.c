@@ -79,7 +79,8 @@ trn_status trn_add_fireball(trn_job *job, trn_flames *flames, const trn_flame_so
         TRN_TRY(add_head_puff(job, flames, &ball, i));
     for (int i = 0; i < STEM_PUFFS; i++)
         TRN_TRY(add_stem_puff(job, flames, &ball, i));
-    trn_heat heat = {.light = (float)s->look->glow * full * full * (9 * ball.heat * ball.heat + 25 * flash),
+    trn_heat heat = {.light = (float)s->look->glow * full * full * (20 * ball.heat * ball.heat + 40 * flash) *
+                              (0.4f + 0.6f * s->light.night),
                      .spread = 0.5f * ball.radius * ball.radius};
     memcpy(heat.light_at, ball.head, sizeof ball.head);
     memcpy(heat.smoke_at, ball.head, sizeof ball.head);

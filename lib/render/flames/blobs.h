@@ -11,6 +11,7 @@ typedef struct {
     float length;
     float size; // the flame length whose eddies it has
     float opacity;
+    float spent; // from 0 to 1 as it cools and reddens
 } trn_tongue;
 
 typedef struct {
@@ -46,7 +47,7 @@ typedef struct {
     float at[3], per_radius; // from the eye
     union {
         struct {
-            float per_height, per_foot, lean[2], opacity;
+            float per_height, per_foot, lean[2], opacity, spent;
         } tongue;
         struct {
             float extinction, red, blue, heat, firelight;

@@ -3,7 +3,7 @@
 // fuel it takes to burn there, which wears the shapes into sheets and tears their tips off.
 #include "render/flames/slice.h"
 
-enum { SWAY_EAST, SWAY_SOUTH, SWAY_UP, COARSE_WEAR, FUEL, WEIGHT, WEIGHTED_OPACITY, WEIGHTED_RISE };
+enum { SWAY_EAST, SWAY_SOUTH, SWAY_UP, COARSE_WEAR, FUEL, WEIGHT, WEIGHTED_OPACITY, WEIGHTED_COOLING };
 
 // In sizes of the class, at the tip of a tongue.
 static const float SWAY = 0.075f;
@@ -43,7 +43,7 @@ V_INLINE void add_tongue(slice *own, const trn_blob blob, int32_t first, int32_t
         v_store(own->sums[FUEL] + node, v_max(v_load(own->sums[FUEL] + node), fuel));
         add_to(own->sums[WEIGHT] + node, fuel);
         add_to(own->sums[WEIGHTED_OPACITY] + node, fuel * blob.tongue.opacity);
-        add_to(own->sums[WEIGHTED_RISE] + node, fuel * v_positive(rise));
+        add_to(own->sums[WEIGHTED_COOLING] + node, fuel * (v_positive(rise) + blob.tongue.spent));
     }
 }
 
@@ -90,14 +90,14 @@ bool trn_slice_flames(slice *own) {
         if (v_any(is_inside)) {
             vf folds, wear = find_wear(own, &octaves, node, &folds);
             vf per_weight = 1 / (v_load(own->sums[WEIGHT] + node) + 1e-9f);
-            vf rise = v_load(own->sums[WEIGHTED_RISE] + node) * per_weight;
+            vf cooling = v_load(own->sums[WEIGHTED_COOLING] + node) * per_weight;
             // Where the noise asks for none, it still takes a little, or the tongue's own shape would show.
             vf needed = 0.24f + 0.18f * trn_ease(5, 20, own->pixels) + 0.22f * wear;
             needed = 0.5f * (needed + v_sqrt(needed * needed + 0.05f));
             vf excess = fuel * (1 - 0.4f * fuel) - needed;
             // A sheet of flame is brightest where it is seen edge on.
             vf fold = v_positive(1 - 1.6f * v_abs(folds));
-            vf heat = 0.22f + 1.6f * excess + 0.14f * v_positive(1 - 2.2f * rise) + 0.24f * fold * fold;
+            vf heat = (0.22f + 1.6f * excess + 0.24f * fold * fold) * (1.32f - 0.72f * v_min(cooling, v_all(1)));
             vf opacity = v_load(own->sums[WEIGHTED_OPACITY] + node) * per_weight * (0.5f + 0.25f * fold);
             channels[FLAME_EXCESS] = v_select(is_inside, excess, channels[FLAME_EXCESS]);
             channels[FLAME_HEAT] = v_where(is_inside, v_clamp(heat, 0.1f, 1.35f));

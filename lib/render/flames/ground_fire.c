@@ -130,14 +130,18 @@ static trn_status add_tongue(const walk *w, const square *own) {
     uint64_t key = key_of(own);
     float place[2] = {0.2f + 0.6f * trn_variate(key, 0), 0.2f + 0.6f * trn_variate(key, 1)}, values[FIELDS];
     move_to_front(own, place, values);
-    float spent = values[AGE] / values[DURATION], chance = trn_variate(key, 2);
-    float end = 0.9f + (TRN_FLAME_TAIL - 0.9f) * chance * chance * chance * chance;
+    float spent = values[AGE] / values[DURATION];
+    trn_tongue tongue = {.radius = 1.1f * own->size, .opacity = 1, .spent = 0.9f * trn_ease(0.4f, 1.4f, spent)};
+    locate(w, own, place, tongue.at);
+    // Heavier fuel lies in patches.
+    float chance =
+        0.4f * trn_variate(key, 2) + 0.3f + 0.3f * trn_value_noise(7, tongue.at[0] / 2.7, tongue.at[1] / 2.7);
+    float end = 0.9f + (TRN_FLAME_TAIL - 0.9f) * trn_ease(0.5f, 0.95f, chance);
     float share =
         trn_ease(-0.02f, 0.1f, spent) * (1 - 0.65f * trn_ease(0.3f, 1, spent)) * trn_ease(end, end - 0.3f, spent);
     if (share * values[LENGTH] < 0.02f)
         return TRN_OK;
-    trn_tongue tongue = {.radius = 0.85f * own->size, .size = values[LENGTH] * (0.3f + 0.7f * share), .opacity = 1};
-    locate(w, own, place, tongue.at);
+    tongue.size = values[LENGTH] * (0.3f + 0.7f * share);
     set_on_ground(w, tongue.at);
     // The front flares and sinks along its length.
     double drift = 0.4 * w->flames->shading->look->clock;
@@ -157,7 +161,11 @@ static trn_status add_lingering_flame(const walk *w, const square *own, float sh
     float lasts = trn_minf((0.4f + 1.5f * values[DURATION]) * (float)-trn_log2(chance / 0.4f + 1e-3f), SMOULDERING);
     float life = trn_ease(0, values[DURATION], values[AGE]) * trn_ease(lasts, 0.4f * lasts, values[AGE]);
     float length = life * sqrtf(values[LENGTH]) * (0.15f + 0.45f * trn_variate(key, 7) * trn_variate(key, 8));
-    trn_tongue tongue = {.radius = 0.5f * length, .length = length, .size = length, .opacity = shown};
+    trn_tongue tongue = {.radius = 0.5f * length,
+                         .length = length,
+                         .size = length,
+                         .opacity = shown,
+                         .spent = 1 - 0.7f * life * trn_variate(key, 8)};
     locate(w, own, place, tongue.at);
     if (!(length > 0.02f) || w->scene->scars[trn_heightfield_cell(w->scene, tongue.at[0], tongue.at[1])] == 0)
         return TRN_OK;
