@@ -7,9 +7,9 @@ enum { EMBER_LEVEL = 1, MOST_EMBERS = 48, SPARKS = 260 }; // the second is for e
 
 static const float SHUTTER = 1.0f / 45, GRAVITY = 9.81f;
 // An ember's radius, and the size of a pixel that it lights fully.
-static const float RADIUS = 0.004f, FILLED_PIXEL = 0.03f;
+static const float RADIUS = 0.004f, FILLED_PIXEL = 0.07f;
 // Where pixels are larger than this, embers are too faint to draw.
-static const float LARGEST_PIXEL = 0.3f;
+static const float LARGEST_PIXEL = 0.4f;
 static const float LONGEST_STREAK = 80; // pixels
 
 typedef struct {
@@ -69,7 +69,7 @@ static void place_ember(const trn_flames *flames, const trn_heat *heat, uint64_t
 
 static void draw_embers_of(const trn_flames *flames, const trn_film *film, const trn_heat *heat) {
     trn_sighting seen = trn_sight_sphere(flames, heat->light_at, 0);
-    float count = trn_minf(heat->power * (0.9f + 0.15f * heat->length), MOST_EMBERS);
+    float count = trn_minf(3 * sqrtf(heat->power) + heat->power * 0.15f * heat->length, MOST_EMBERS);
     float shown = trn_ease(LARGEST_PIXEL, 0.5f * LARGEST_PIXEL, seen.pixel);
     if (shown == 0 || seen.outside > 25 + 5 * (float)flames->shading->look->wind)
         return;

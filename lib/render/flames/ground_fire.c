@@ -12,7 +12,7 @@
 // The ground smokes for this long after its flames, and half as much after each half-life.
 static const float SMOULDERING = 20, SMOULDER_HALF_LIFE = 3;
 // The square metres of light that the smoke of a smouldering square metre blocks, for each second that it is made.
-static const float SMOULDER_SMOKE = 0.004f;
+static const float SMOULDER_SMOKE = 0.009f;
 static const float SMALLEST_PATCH = 2.5f, SMALLEST_TONGUE = 0.07f;
 // The share of their duration at which the flames are tallest.
 static const float PEAK = 0.25f;
@@ -203,12 +203,14 @@ static trn_status add_patch(const walk *w, const square *own, const float low[FI
     heat.light *= 1 + trn_minf((1 + 4 * length) / band, 20);
     // A front draws its smoke together into columns.
     float column = 1 + 0.95f * trn_value_noise(6, source.at[0] / 37, source.at[1] / 37);
-    heat.smoke *= 0.5f * column * column * column;
+    heat.smoke *= 0.15f + 0.4f * column * column * column;
+    // Low flames burn less cleanly.
+    heat.smoke *= 1 + 6 / (1 + length * length);
     TRN_TRY(source.power > 1e-3f * area ? trn_add_heat(w->job, &w->flames->heats, heat) : TRN_OK);
     // From near by, the smoke is seen to come from a few places.
     float uneven = trn_maxf(2.2f * trn_value_noise(3, source.at[0] / 3.1, source.at[1] / 3.1), 0);
     float wisps = 1 + (2 * uneven * uneven - 1) * trn_ease(12, 3, own->size);
-    float smoke = SMOULDER_SMOKE * area * fierceness * wisps * mean_decay(low[AGE], high[AGE], SMOULDER_HALF_LIFE) *
+    float smoke = SMOULDER_SMOKE * area * wisps * mean_decay(low[AGE], high[AGE], SMOULDER_HALF_LIFE) *
                   trn_ease(SMOULDERING, 0.5f * SMOULDERING, low[AGE]);
     heat = (trn_heat){.smoke_at = {source.at[0], source.at[1], source.at[2]}, .smoke = smoke};
     return smoke > 0 ? trn_add_heat(w->job, &w->flames->heats, heat) : TRN_OK;

@@ -67,7 +67,7 @@ static void light_puff(const trn_flames *flames, trn_puff *puff) {
         for (int k = 0; k < 3; k++)
             squared += (own->light_at[k] - puff->at[k]) * (own->light_at[k] - puff->at[k]);
         // Other smoke hides the farther flames.
-        puff->firelight += own->light / (squared * (1 + squared * (1.0f / (90 * 90))));
+        puff->firelight += own->light / (squared * (1 + squared * (1.0f / (150 * 150))));
     }
 }
 

@@ -16,7 +16,7 @@ static const float OVERLAP = 0.35f;
 static const float PUFF_VOLUME = 3;
 static const float WIDEST_SQUARE = 700;
 // The optical depths over a puff's radius at which it is left out, and which it never exceeds.
-static const float THINNEST = 0.012f, THICKEST = 5;
+static const float THINNEST = 0.008f, THICKEST = 5;
 // A map is there to show the ground.
 static const float SHARE_IN_MAPS = 0.3f;
 static const float PALE[2] = {0.6f, 0.6f}, SOOTY[2] = {0.07f, 0.055f}; // red and blue
@@ -62,9 +62,10 @@ static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own,
     trn_puff puff = {.size = own->side};
     puff.radius =
         RADIUS * own->side * (1.1f + 0.8f * along) * (0.7f + 0.45f * trn_variate(key, 3)) * (1 - 0.3f * shortfall);
-    // A few puffs hold most of the smoke.
-    float heavy = trn_variate(key, 4);
-    float smoke = own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * (0.2f + 3.2f * heavy * heavy * heavy);
+    // In a thick plume a few puffs hold most of the smoke, and make its billows.
+    float heavy = trn_variate(key, 4), uneven = 0.35f + 0.5f * trn_ease(0.05f, 1, own->smoke / own->side);
+    float smoke =
+        own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * (1 + uneven * (4 * heavy * heavy * heavy - 1));
     float depth = smoke / (PUFF_VOLUME * puff.radius * puff.radius);
     depth = presence * depth / (1 + depth / THICKEST) - THINNEST;
     if (depth <= 0)
