@@ -54,8 +54,8 @@ static double highest_key_frame(const trn_renderer *renderer) {
 // Rain, snow and lightning bring their own.
 static double cloud_cover(const trn_render_params *params) {
     const trn_weather_params *weather = &params->weather;
-    double storm = weather->rain + 5 * weather->snowfall + 2 * weather->lightning;
-    return 1 - (1 - params->view.clouds) * (storm > 0 ? trn_exp2(-1.5 * fmin(storm, 40)) : 1);
+    double storm = weather->rain + 10 * weather->snowfall + 3 * weather->lightning;
+    return 1 - (1 - params->view.clouds) * (storm > 0 ? trn_exp2(-2 * fmin(storm, 40)) : 1);
 }
 
 trn_status trn_prepare_sky(trn_job *job, trn_renderer *renderer) {

@@ -9,6 +9,7 @@
 static const float FIRST_RING_WIDTH = 1.5f;
 // The rings reach at least this far, in metres and in widths of the map, if there may be so many.
 static const float FARTHEST = 45000, LEAST_MAPS = 10;
+enum { LEAST_SIDE = 128, GREATEST_SIDE = 512 };
 // How many candidates are tried for a patch. More would fit better, and bring the same ones too often.
 enum { NEAR_TRIES = 48, FAR_TRIES = 16 };
 
@@ -126,7 +127,10 @@ static void colour_plain(const trn_exemplar *exemplar, trn_surround *land) {
 
 static trn_status allocate_rings(trn_job *job, const trn_heightfield *scene, trn_surround *land) {
     const float extent = trn_heightfield_extent(scene);
-    land->side = trn_max(scene->mips[0].width, scene->mips[0].height) > 300 ? 512 : 256;
+    // Its cells need be no finer than the map's.
+    land->side = LEAST_SIDE;
+    while (land->side < GREATEST_SIDE && land->side < trn_max(scene->mips[0].width, scene->mips[0].height) * 3 / 2)
+        land->side *= 2;
     land->cell = FIRST_RING_WIDTH * extent / (float)land->side;
     for (int k = 0; k < 2; k++)
         land->centre[k] = trn_heightfield_span(scene, k) / 2;
