@@ -11,6 +11,7 @@ static const float EDGE_DEPTH = 0.22f, EMBERS_HALVE = 0.22f, LAST_EMBERS_HALVE =
 typedef struct {
     vf severity;
     vf burns;    // 1 where the fire takes the ground, and 0 on islands
+    vf margin;   // by how much more severity than it needs for that
     vf age;      // since it came
     vf slowness; // minutes that it takes for a metre
     vf patches;  // noise of a few metres, from -1 to 1
@@ -82,7 +83,8 @@ static ground_fire find_ground_fire(const trn_heightfield *scene, const trn_burn
     fire.severity = severity_at(scene, &spot);
     read_arrival(scene, &spot, v_max(footprint, v_all(cell)), time, &fire);
     // The weaker the fire, the more it leaves.
-    vf margin = fire.severity - 0.07f - 0.55f * v_positive(fire.patches - 0.08f);
+    vf margin = fire.severity - 0.07f - 1.1f * v_positive(fire.patches - 0.1f) * (1 - 0.5f * fire.severity);
+    fire.margin = margin;
     fire.burns = v_clamp(0.5f + margin / (0.02f + v_min(0.08f * footprint, v_all(0.08f))), 0, 1);
     return fire;
 }
@@ -93,7 +95,9 @@ vf trn_ground_fire_age(const trn_prop_view *view, vf east, vf south) {
     ground_fire fire =
         find_ground_fire(view->scene, view->burning, view->fire_time, (vf[]){east, south}, v_all(0), NULL);
     fire.age += v_where(fire.age > 0, v_all(view->burning->minutes_out));
-    return v_select(fire.burns > 0.5f, fire.age, v_all(-1e4f));
+    // At the scar's edge the fire only singes, and in the end that is as if it were about to come.
+    vf singed = v_min(fire.age, 0.2f * fire.margin);
+    return v_select(fire.margin > 0.05f, fire.age, v_select(fire.severity > 0, singed, v_all(-1e4f)));
 }
 
 vf trn_scorch_near_ground(const trn_shading *s, const ray *r, vi is_prop) {
@@ -118,7 +122,7 @@ vf trn_scorch_near_ground(const trn_shading *s, const ray *r, vi is_prop) {
 V_INLINE void colour_scar(const ground_fire *fire, vf passed, vf mottle, vf grain, vf flecks, ground *g) {
     static const float SCORCH[3] = {0.105f, 0.062f, 0.026f}, CHAR[3] = {0.016f, 0.015f, 0.014f},
                        ASH[3] = {0.2f, 0.195f, 0.185f};
-    vf black = v_smoothstep(0.1f, 0.3f, fire->severity + 0.08f * mottle + 0.2f * grain - 0.1f * fire->patches);
+    vf black = v_smoothstep(0, 0.14f, fire->margin + 0.06f * mottle + 0.15f * grain);
     vf fuel = fire->severity + 0.12f * mottle - 0.4f * fire->patches + 0.45f * grain + 0.5f * flecks;
     vf ash = 0.62f * v_smoothstep(0.55f, 1.25f, fuel) * v_smoothstep(0.1f, 2.5f, fire->age);
     EACH(k) {
@@ -138,7 +142,7 @@ V_INLINE vf glow_of(const trn_shading *s, const ray *r, const ground_fire *fire,
     vf many = v_exp2(fire->age * (-1 / EMBERS_HALVE));
     vf few = v_exp2(fire->age * (-1 / LAST_EMBERS_HALVE)) * v_smoothstep(0.2f, 0.8f, fire->severity - fire->patches);
     vf density = v_where(behind > 0, 0.3f * many + 0.17f * few);
-    vf specks = 0.6f * v_smoothstep(0, 0.1f, 0.6f * flecks + 0.5f * grain + density - 0.54f);
+    vf specks = 0.6f * v_smoothstep(0, 0.1f, 0.7f * flecks + 0.45f * grain + density - 0.46f);
     vf mean = v_where(behind > 0, 0.11f * many + 0.012f * few);
     return v_max(edge, v_mix(mean, specks, detail_fade(r->footprint, 0.12f)));
 }

@@ -14,7 +14,7 @@ vf trn_ground_fire_age(const trn_prop_view *view, vf east, vf south) TRN_PER_ISA
 enum { TRN_BARK_SOOTY = 1, TRN_BARK_CATCHING = 3, TRN_BARK_CHARRED = 5, TRN_BARK_HOTTEST = 15 };
 
 // The ages at which a leaf starts to brown and at which the last of it is gone, and the minutes for which grass burns.
-static const float LEAF_BROWNS = -0.08f, LEAF_GONE = 0.2f, GRASS_BURNS = 0.12f;
+static const float LEAF_BROWNS = -0.08f, LEAF_GONE = 0.26f, GRASS_BURNS = 0.12f;
 
 typedef struct {
     const trn_prop_view *view;
@@ -58,11 +58,11 @@ typedef struct {
 
 // Grass burns down from its tips, and stays as black stubble. `progress` is 1 when it has.
 V_INLINE leaf_fire burn_to_stubble(vf progress, vf chance) {
-    vf age = progress - 0.35f * chance;
+    vf age = progress - 0.1f - 0.35f * chance;
     leaf_fire blades = {1 - (0.86f - 0.16f * chance) * v_smoothstep(0, 0.65f, age)};
-    blades.browned = v_smoothstep(-0.35f, 0, age) * v_smoothstep(-0.08f, 0, progress);
+    blades.browned = v_smoothstep(-0.1f, 0.04f, progress - 0.08f * chance);
     blades.charred = v_smoothstep(0, 0.2f, age);
-    blades.heat = 0.75f * v_smoothstep(0, 0.1f, age) * v_smoothstep(0.8f, 0.2f, age);
+    blades.heat = 0.5f * v_smoothstep(0.05f, 0.2f, age) * v_smoothstep(0.8f, 0.2f, age);
     return blades;
 }
 
@@ -74,7 +74,7 @@ V_INLINE leaf_fire burn_blades(vf minutes, vf height, vf chance) {
 
 // One leaf in five comes loose while it burns. The hot air lifts it, and then it tumbles down the wind.
 V_INLINE void drop_leaves(const plant_fire *fire, vf age, vf height, vf chance, leaf_fire *leaves) {
-    const float loosens = 0.03f, metres_a_second = 1.3f;
+    const float loosens = 0.07f, metres_a_second = 1.3f;
     const trn_prop_view *view = fire->view;
     vf luck = 37 * chance - v_floor(37 * chance);
     vi falls = (luck < 0.2f) & (age > loosens);
@@ -87,7 +87,7 @@ V_INLINE void drop_leaves(const plant_fire *fire, vf age, vf height, vf chance, 
     V_UNROLL for (int k = 0; k < 2; k++) leaves->drift[k] = v_where(
         falls, carried * view->downwind[k] + swing * v_sin_turns(0.5f * seconds + 9 * chance + 0.3f * (float)k));
     leaves->drift[2] = v_where(falls, -sunk);
-    vf left = 0.45f * v_smoothstep(LEAF_GONE, 0.6f * LEAF_GONE, age) + 0.4f * v_smoothstep(0.06f, loosens, age);
+    vf left = 0.45f * v_smoothstep(LEAF_GONE, 0.6f * LEAF_GONE, age) + 0.4f * v_smoothstep(0.1f, loosens, age);
     leaves->size = v_select(falls, v_where(sunk < height * fire->height, left), leaves->size);
     leaves->holes = v_select(falls, v_min(leaves->holes, v_all(0.5f)), leaves->holes);
 }
@@ -102,21 +102,21 @@ V_INLINE leaf_fire burn_leaves_at(const plant_fire *fire, vi limb, vf height, vf
     vf age = fire->progress - catches - 0.035f * chance;
     // A leaf that is alight when the rest is put out still burns away.
     age += v_where(age > 0, v_all(fire->stage.stopped));
-    leaf_fire leaves = {v_smoothstep(0.115f, 0.06f, age) * (1 - 0.15f * v_smoothstep(-0.04f, 0.02f, age))};
+    leaf_fire leaves = {v_smoothstep(0.2f, 0.11f, age) * (1 - 0.15f * v_smoothstep(-0.04f, 0.02f, age))};
     vf scorched = fire->scorched * v_smoothstep(0.12f, -0.12f, height + 0.2f * chance - fire->scorch_height);
     leaves.browned = v_max(v_smoothstep(LEAF_BROWNS, -0.02f, age), scorched);
     leaves.curl = v_max(v_smoothstep(-0.05f, 0.03f, age), 0.4f * scorched);
-    leaves.charred = v_smoothstep(-0.01f, 0.05f, age);
-    leaves.holes = v_clamp(age * (1 / 0.1f), 0, 1);
-    leaves.heat = fire->stage.warmth * (0.25f + 0.4f * chance) * v_smoothstep(0.01f, 0.05f, age) *
-                  v_smoothstep(0.17f, 0.06f, age);
+    leaves.charred = v_smoothstep(-0.02f, 0.025f, age);
+    leaves.holes = v_clamp(age * (1 / 0.19f), 0, 1);
+    leaves.heat = fire->stage.warmth * (0.07f + 0.3f * chance * chance * chance) * v_smoothstep(0.01f, 0.05f, age) *
+                  v_smoothstep(0.24f, 0.1f, age);
     drop_leaves(fire, age, height, chance, &leaves);
     return leaves;
 }
 
 // `roots` are the square roots of linear colours, from 0 to 255.
 V_INLINE void burn_leaf_colour(const leaf_fire *leaves, vf roots[3]) {
-    static const float BROWN[3] = {112, 76, 42}, BLACK[3] = {30, 28, 27};
+    static const float BROWN[3] = {98, 70, 42}, BLACK[3] = {30, 28, 27};
     vf brightness = 0.6f + roots[1] * (0.4f / 80);
     V_UNROLL for (int k = 0; k < 3; k++) roots[k] =
         v_mix(v_mix(roots[k], BROWN[k] * brightness, leaves->browned), v_all(BLACK[k]), leaves->charred);

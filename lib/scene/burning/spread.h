@@ -57,7 +57,7 @@ static inline float trn_charred_girth(const trn_model *model, const trn_limb *li
     if (model->bark == TRN_RINGED_BARK && limb->order > 0)
         return 0;
     float thickest = model->limbs[0].radii[0];
-    float burnt_through = trn_minf(0.007f, 0.22f * thickest);
+    float burnt_through = trn_minf(0.005f, 0.22f * thickest);
     return limb->radii[0] <= burnt_through ? 0 : 1 - 0.35f * burnt_through / limb->radii[0];
 }
 
