@@ -4,7 +4,7 @@
 #include "core/random.h"
 #include "scatter/plants.h"
 
-enum { WEATHERED_WOOD = 0x8f897e, ROTTING_WOOD = 0x54432f };
+enum { WEATHERED_WOOD = 0x716c63, ROTTING_WOOD = 0x54432f };
 // The shares of standing trees that have lost their tops, and of fallen ones that keep their roots and branches.
 static const double TOPLESS = 0.5, UPROOTED = 0.4;
 // A bare log is a piece of the trunk, between these shares of the tree's height long.

@@ -2,9 +2,9 @@
 // on each side. The youngest fronds stand upright, and the oldest hang dead.
 #include "scene/plants/draft.h"
 
-enum { TRUNK_SEGMENTS = 14, FROND_SEGMENTS = 8, DEAD_FROND_COLOUR = 0x80663e };
+enum { TRUNK_SEGMENTS = 14, FROND_SEGMENTS = 8, DEAD_FROND_COLOUR = 0x6f6046 };
 // The share of a frond that is bare stalk, and the degrees from the vertical at which a dead one sets out.
-static const float STALK = 0.16f, DEAD_ANGLE = 138;
+static const float STALK = 0.16f, DEAD_ANGLE = 128;
 
 // It leans at its foot, and turns upright toward the light. Returns its last limb.
 static int grow_trunk(trn_draft *draft, float top) {

@@ -4,14 +4,14 @@
 #include "scene/plants/draft.h"
 
 // The pipes that end at a tip, as metres of wood in a plant 1 m tall; a dead branch ends bluntly, with more.
-static const float TIP_PIPES = 0.004f, STUB_PIPES = 0.1f;
+static const float TIP_PIPES = 0.004f, STUB_PIPES = 0.05f;
 // The share of all pipes that end in the trunk below the crown, which make it taper there.
 static const float SHED_PIPES = 0.4f;
 // At the ground a trunk is thicker by this share, most of which it loses within so many of its radii.
 static const float FLARE = 0.32f, FLARE_RADII = 2.2f;
 // Bark is that of a twig below the first radius in metres, and that of the trunk above the second.
 static const float TWIG_RADIUS = 0.012f, BOUGH_RADIUS = 0.05f;
-enum { DEAD_BRANCH_COLOUR = 0x635c52 };
+enum { DEAD_BRANCH_COLOUR = 0x4f4941 };
 
 // Also lets the limb that carries most go on from each joint.
 static void count_pipes(trn_draft *draft, float pipes[TRN_MOST_LIMBS]) {

@@ -2,7 +2,7 @@
 // wood is grey. Later its top breaks off, or it falls and tears its roots from the ground.
 #include "scene/plants/draft.h"
 
-enum { SPLINTERS = 5, TORN_ROOTS = 11, GREY_WOOD = 0x8f897e, ROTTING_WOOD = 0x6a6052, EARTH = 0x4e4031 };
+enum { SPLINTERS = 5, TORN_ROOTS = 11, GREY_WOOD = 0x716c63, ROTTING_WOOD = 0x5a5246, EARTH = 0x4e4031 };
 
 // For each condition: the thinnest limb that is left, in radii of the trunk; and the mean length of wood that is left
 // beyond the trunk, in radii of the crown.
