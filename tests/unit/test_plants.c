@@ -138,6 +138,24 @@ static void cross_sections_add_up_at_forks(void **state) {
     }
 }
 
+// tscatter and tgrow take a crown to cover the disc of its radius.
+static void a_crown_covers_about_its_disc(void **state) {
+    enum { SIDE = 32 };
+    static const char *const NAMES[] = {"oak", "beech", "pine", "spruce", "birch", "fig", "acacia", "bush"};
+    for (int k = 0; k < TRN_COUNT(NAMES); k++) {
+        const trn_model *model = grown(NAMES[k], TRN_MATURE, TRN_ALIVE, k % TRN_VARIANTS);
+        bool is_covered[SIDE][SIDE] = {0};
+        double cell = 3 * model->radius / SIDE, area = 0;
+        for (int leaf = 0; leaf < model->leaf_count; leaf++) {
+            vector at = leaf_vector(model, TRN_LEAF_AT, leaf);
+            bool *own = &is_covered[(int)(at.y / cell + 0.5 * SIDE)][(int)(at.x / cell + 0.5 * SIDE)];
+            area += *own ? 0 : cell * cell;
+            *own = true;
+        }
+        BETWEEN(area / (TRN_PI * model->radius * model->radius), 0.7, 1.3);
+    }
+}
+
 static void the_first_leaves_are_a_fair_sample(void **state) {
     enum { FEW = 60 };
     const trn_model *model = grown("oak", TRN_MATURE, TRN_ALIVE, 0);
@@ -239,6 +257,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {TEST(each_built_in_plant_has_its_habit),
                                        TEST(skeletons_are_joined_and_taper_and_leaves_keep_to_their_limbs),
                                        TEST(cross_sections_add_up_at_forks),
+                                       TEST(a_crown_covers_about_its_disc),
                                        TEST(the_first_leaves_are_a_fair_sample),
                                        TEST(leaves_see_less_sky_under_other_leaves_and_face_outward),
                                        TEST(a_type_always_grows_alike_and_variants_differ),

@@ -1,5 +1,6 @@
 // Turns a plant's limbs into tubes. Limbs that go on from one another are one tube, which leaves out the joints at
 // which it hardly bends.
+#include "scene/burning/spread.h"
 #include "scene/models/models.h"
 
 enum { CHARRED = 0x1e1b19 };
@@ -40,10 +41,11 @@ static int sides_of(const wood *w, float radius) {
     return (int)trn_max((thickness > 0.6f ? 8 : 5) - 2 * w->level, 3);
 }
 
-// Each colour is a material, so all boughs have that of a middling one.
+// Each colour is a material, so a limb has the trunk's or the thinnest twig's.
 static void use_bark(const wood *w, const trn_limb *limb) {
     const trn_model *model = w->model;
-    uint32_t colour = limb->order == 0 ? model->bark_colour : model->limbs[model->limb_count / 8].colour;
+    bool is_thick = limb->order == 0 || limb->radii[0] > 0.25f * model->trunk_radius;
+    uint32_t colour = is_thick ? model->bark_colour : model->limbs[model->limb_count - 1].colour;
     if (model->bark == TRN_RIBBED_BARK)
         trn_use_pattern(w->shape, TRN_RIB_PATTERN, w->design->colour);
     else if (w->design->state >= TRN_SNAG)
@@ -87,8 +89,8 @@ int trn_shape_limbs(trn_shape *shape, const trn_design *design, const trn_model 
     for (int i = 0; i < model->limb_count; i++) {
         const trn_limb *limb = &model->limbs[i];
         bool is_root = limb->parent >= 0 && limb->order == 0 && limb->to[2] < limb->from[2];
-        bool is_burnt_frond = design->state >= TRN_SNAG && design->form == TRN_PALM && limb->order > 0;
-        if ((limb->parent >= 0 && model->limbs[limb->parent].next == i) || (is_root && level > 0) || is_burnt_frond)
+        bool is_burnt_away = design->state >= TRN_SNAG && trn_charred_girth(model, limb) == 0;
+        if ((limb->parent >= 0 && model->limbs[limb->parent].next == i) || (is_root && level > 0) || is_burnt_away)
             continue;
         // The trunk is there at every level, and so are a cactus's arms and the boughs that show under an umbrella.
         bool is_needed = design->form == TRN_CACTUS || i == 0 ||

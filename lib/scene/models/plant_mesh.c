@@ -28,7 +28,7 @@ static vector leaf_vector(const trn_model *model, int field, int leaf) {
 
 // An engine adds shadows of its own, so the inner leaves are only a little darker.
 static float leaf_shade(const trn_model *model, int leaf) {
-    return (0.72f + 0.36f * model->leaves[TRN_LEAF_SKY_VISIBILITY][leaf]) * sqrtf(model->leaves[TRN_LEAF_TINT][leaf]);
+    return (0.9f + 0.14f * model->leaves[TRN_LEAF_SKY_VISIBILITY][leaf]) * sqrtf(model->leaves[TRN_LEAF_TINT][leaf]);
 }
 
 static int band_of(const trn_model *model, vector at) {

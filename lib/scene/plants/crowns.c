@@ -4,13 +4,13 @@
 // at which branches then leave a straight limb.
 #include "scene/plants/draft.h"
 
-enum { MOST_LOBES = 48, TRUNK_SEGMENTS = 15, BRANCHES_IN_LOBE = 3 };
+enum { MOST_LOBES = 48, TRUNK_SEGMENTS = 15, BRANCHES_IN_LOBE = 3, LEAST_TWIGS = 5 };
 // The limbs that a tree of the usual height has, and a shrub, before their roots and stubs.
 enum { TREE_LIMBS = 900, SHRUB_LIMBS = 300 };
 // Twigs leave their limbs at about 50 degrees.
 static const float TWIG_COSINE = 0.62f;
 // This share of the twigs grows from the bough on its way, within the crown.
-static const float INNER_TWIGS = 0.14f;
+static const float INNER_TWIGS = 0.09f;
 
 // Twigs end at least this share of the height above the ground.
 static const float CLEARANCE = 0.06f;
@@ -18,6 +18,7 @@ static const float CLEARANCE = 0.06f;
 typedef struct {
     vector middle, outward;
     float radius;
+    bool is_dead;
     int first, last; // the limbs of its bough
 } lobe;
 
@@ -25,7 +26,7 @@ typedef struct {
 static float outline(const trn_crown_habit *crown, float up) {
     if (up < crown->widest) {
         float below = 1 - up / crown->widest;
-        return sqrtf(1 - 0.7f * below * below);
+        return sqrtf(1 - 0.55f * below * below);
     }
     double above = trn_clampd((up - crown->widest) / (1 - crown->widest), 1e-4, 0.9999);
     return (float)trn_pow(1 - trn_pow(above, crown->roundness), 1 / crown->roundness);
@@ -61,7 +62,9 @@ static int place_lobes(trn_draft *draft, lobe lobes[MOST_LOBES]) {
             step++;
         float up = 1 - ((float)step - (areas[step] - area) / (areas[step] - areas[step - 1])) / STEPS;
         vector side = compass(bearing + TRN_GOLDEN_ANGLE * (float)i + between(draft, -22, 22), 0);
-        if (between(draft, 0, 1) < habit->crown.gaps * (1 - dot(side, fuller)) && i > 1)
+        // Where a bough is missing, an old tree may still have the dead one.
+        bool is_missing = between(draft, 0, 1) < habit->crown.gaps * (1 - dot(side, fuller)) && i > 1;
+        if (is_missing && (draft->type.age != TRN_OLD || i % 2))
             continue;
         float width = outline(&habit->crown, up), joint;
         float radius = usual * between(draft, 0.75f, 1.25f) * (0.65f + 0.35f * width);
@@ -74,7 +77,7 @@ static int place_lobes(trn_draft *draft, lobe lobes[MOST_LOBES]) {
             middle = along(middle, (vector){trunk.x, trunk.y, 0}, 0.8f);
         }
         vector outward = unit(along(scaled(side, width), UP, 1.6f * (up - habit->crown.widest) + 0.25f));
-        lobes[count++] = (lobe){middle, outward, radius};
+        lobes[count++] = (lobe){middle, outward, radius, is_missing};
     }
     return count;
 }
@@ -91,7 +94,7 @@ static int best_fork(const trn_draft *draft, vector to, const uint8_t forks[TRN_
         float length = length_of(way), turn = 1 - dot(unit(way), unit(span));
         float cost =
             length * (1 + 0.12f * turn * turn + 0.07f * forks[i]) + cosine * (limb->distance + length_of(span));
-        if (limb->to.z >= lowest && limb->parent >= 0 && cost < least) {
+        if (limb->to.z >= lowest && limb->parent >= 0 && !limb->is_dead && cost < least) {
             least = cost;
             best = i;
         }
@@ -113,6 +116,8 @@ static void grow_boughs(trn_draft *draft, lobe *lobes, int count) {
             own->first = draft->limb_count;
             own->last = trn_add_branch(
                 draft, &(trn_branch){parent, 1, to, segments, habit->arch, habit->tropism, habit->gnarl});
+            for (int limb = own->first; limb <= own->last; limb++)
+                draft->limbs[limb].is_dead = own->is_dead;
         }
     }
 }
@@ -176,7 +181,9 @@ void trn_grow_crown(trn_draft *draft) {
     for (int i = 0; i < count; i++)
         area += lobes[i].radius * lobes[i].radius;
     for (int i = 0; i < count; i++)
-        fill_lobe(draft, &lobes[i], (int)trn_maxf(twigs * lobes[i].radius * lobes[i].radius / area, 4));
+        fill_lobe(draft, &lobes[i],
+                  lobes[i].is_dead ? LEAST_TWIGS
+                                   : (int)trn_maxf(twigs * lobes[i].radius * lobes[i].radius / area, LEAST_TWIGS));
     trn_grow_stubs(draft);
     trn_thicken_limbs(draft);
     trn_grow_roots(draft);

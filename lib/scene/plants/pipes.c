@@ -4,7 +4,7 @@
 #include "scene/plants/draft.h"
 
 // The pipes that end at a tip, as metres of wood in a plant 1 m tall; a dead branch ends bluntly, with more.
-static const float TIP_PIPES = 0.004f, STUB_PIPES = 0.05f;
+static const float TIP_PIPES = 0.004f, STUB_PIPES = 0.16f, CONIFER_STUB_PIPES = 0.05f;
 // The share of all pipes that end in the trunk below the crown, which make it taper there.
 static const float SHED_PIPES = 0.4f;
 // At the ground a trunk is thicker by this share, most of which it loses within so many of its radii.
@@ -13,12 +13,17 @@ static const float FLARE = 0.32f, FLARE_RADII = 2.2f;
 static const float TWIG_RADIUS = 0.012f, BOUGH_RADIUS = 0.05f;
 enum { DEAD_BRANCH_COLOUR = 0x4f4941 };
 
+static float pipes_at_tip(const trn_draft *draft, const trn_draft_limb *limb) {
+    float stub = draft->habit.form == TRN_WHORLED ? CONIFER_STUB_PIPES : STUB_PIPES;
+    return (limb->is_dead ? stub : TIP_PIPES) * draft->height;
+}
+
 // Also lets the limb that carries most go on from each joint.
 static void count_pipes(trn_draft *draft, float pipes[TRN_MOST_LIMBS]) {
     for (int i = draft->limb_count - 1; i >= 0; i--) {
         trn_draft_limb *limb = &draft->limbs[i];
         if (limb->next < 0)
-            pipes[i] += (limb->is_dead ? STUB_PIPES : TIP_PIPES) * draft->height;
+            pipes[i] += pipes_at_tip(draft, limb);
         pipes[i] += length_of(span_of(limb));
         if (limb->parent < 0)
             continue;
@@ -63,7 +68,7 @@ void trn_thicken_limbs(trn_draft *draft) {
         limb->radii[0] = parent ? trn_minf(limb->radii[0], parent->radii[0]) : limb->radii[0];
     }
     for (trn_draft_limb *limb = draft->limbs; limb < draft->limbs + draft->limb_count; limb++) {
-        float tip = per_pipe * in_crown * sqrtf((limb->is_dead ? STUB_PIPES : TIP_PIPES) * draft->height);
+        float tip = per_pipe * in_crown * sqrtf(pipes_at_tip(draft, limb));
         limb->radii[1] = limb->next < 0 ? trn_minf(tip, limb->radii[0]) : draft->limbs[limb->next].radii[0];
         choose_bark(draft, limb);
     }

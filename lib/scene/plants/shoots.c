@@ -67,7 +67,9 @@ void trn_grow_shoots(trn_draft *draft) {
     for (int i = 0; i < draft->limb_count; i++) {
         const trn_draft_limb *limb = &draft->limbs[i];
         // Even the shortest twig has a shoot at its tip.
-        total += shares[i] = limb->foliage * (length_of(span_of(limb)) + 2 * draft->habit.leaves.length);
+        float length = length_of(span_of(limb)) + 2 * draft->habit.leaves.length;
+        shares[i] = limb->is_dead ? 0 : limb->foliage * length;
+        total += shares[i];
     }
     for (int i = 0; i < draft->limb_count; i++) {
         due += shares[i] / total * (float)draft->habit.leaves.count;

@@ -2,7 +2,7 @@
 // wood is grey. Later its top breaks off, or it falls and tears its roots from the ground.
 #include "scene/plants/draft.h"
 
-enum { SPLINTERS = 5, TORN_ROOTS = 11, GREY_WOOD = 0x716c63, ROTTING_WOOD = 0x5a5246, EARTH = 0x4e4031 };
+enum { SPLINTERS = 5, TORN_ROOTS = 17, GREY_WOOD = 0x716c63, ROTTING_WOOD = 0x5a5246, EARTH = 0x4e4031 };
 
 // For each condition: the thinnest limb that is left, in radii of the trunk; and the mean length of wood that is left
 // beyond the trunk, in radii of the crown.
@@ -77,12 +77,12 @@ static void add_splinters(trn_draft *draft) {
 // They spread in a plate, which stands on edge when the tree lies.
 static void add_torn_roots(trn_draft *draft) {
     float radius = draft->limbs[0].radii[1];
-    draft->limbs[0].from = along(draft->limbs[0].to, UP, -radius);
+    draft->limbs[0].from = along(draft->limbs[0].to, UP, -0.25f * radius);
     for (int i = 0; i < TORN_ROOTS && draft->limb_count + 3 <= TRN_MOST_LIMBS; i++) {
-        vector way = compass(TRN_GOLDEN_ANGLE * (float)i, between(draft, -0.5f, -0.1f));
+        vector way = compass(TRN_GOLDEN_ANGLE * (float)i, between(draft, -0.7f, -0.1f));
         int first = draft->limb_count;
         trn_add_branch(draft,
-                       &(trn_branch){0, 0.5f, scaled(way, radius * between(draft, 2.5f, 4.5f)), 3, .gnarl = 0.3f});
+                       &(trn_branch){0, 0.5f, scaled(way, radius * between(draft, 2.5f, 5.5f)), 3, .gnarl = 0.3f});
         for (int k = 0; k < 3; k++) {
             set_radii(draft, first + k, radius * 0.42f / (float)(1 << k), radius * 0.21f / (float)(1 << k));
             draft->limbs[first + k].next = k < 2 ? first + k + 1 : -1;
@@ -102,7 +102,7 @@ void trn_weather_draft(trn_draft *draft) {
     if (condition == TRN_UPROOTED)
         add_torn_roots(draft);
     for (trn_draft_limb *limb = draft->limbs; limb < draft->limbs + draft->limb_count; limb++) {
-        bool is_soiled = limb->is_root && condition == TRN_UPROOTED;
+        bool is_soiled = (limb->is_root || limb->parent < 0) && condition == TRN_UPROOTED;
         limb->colour = is_soiled ? EARTH : DECAY[condition].colour;
         limb->bark = TRN_NO_BARK;
         limb->is_dead = true;
