@@ -38,8 +38,8 @@ static particle_kind rain_of_size(const trn_shading *shading, int size) {
     static const double HALF_FULL[SIZES] = {3, 12, 50}; // mm/h
     const trn_light *light = &shading->light;
     double rain = shading->weather->rain;
-    particle_kind kind = {DIAMETERS[size], SPEEDS[size], (float)(rain / (rain + HALF_FULL[size])), 1.0f / 60, 0,
-                          0.25f,           0.28f};
+    particle_kind kind = {
+        DIAMETERS[size], SPEEDS[size], (float)(rain / (rain + HALF_FULL[size])), 1.0f / 60, 0, 0.2f, 0.28f};
     for (int k = 0; k < 3; k++)
         kind.colour[k] = 1.15f * light->ambient[k] + 0.1f * light->direct[k];
     return kind;
@@ -170,7 +170,7 @@ static trn_status add_splash(trn_job *job, const trn_shading *shading, const par
         trn_streak streak = {.colour = {rain->colour[0], rain->colour[1], rain->colour[2]}, .reflectance = 1};
         if (!trn_project_streak(shading, ends[0], ends[1], 0.0012f, &streak))
             continue;
-        streak.opacity = (float)(0.9 * trn_smoothstep(SPLASH_REACH, 0.5 * SPLASH_REACH, 1 / streak.nearness));
+        streak.opacity = (float)(0.55 * trn_smoothstep(SPLASH_REACH, 0.5 * SPLASH_REACH, 1 / streak.nearness));
         soften(shading, &streak);
         TRN_TRY(trn_add_streak(job, &streak, streaks));
     }

@@ -13,8 +13,12 @@ vf trn_add_near_clouds(const trn_shading *s, const ray *r, vf colour[3]) TRN_PER
 
 // The share of the sun that the clouds let through to what the rays meet.
 vf trn_cloud_shadow(const trn_shading *s, const ray *r) TRN_PER_ISA(trn_cloud_shadow);
-// Wets the surface of whatever lies on top, lays snow on it, and lights it by lightning.
+// Wets the surface of whatever lies on top, lays snow on it, and lights it by lightning. On dry land `g->wet` becomes
+// the share that mirrors.
 void trn_apply_weather(const trn_shading *s, const ray *r, ground *g) TRN_PER_ISA(trn_apply_weather);
+// Mixes the sky's reflection into the light of level ground in the rain, and fills the film's planes as water does.
+void trn_reflect_in_wet_ground(const trn_shading *s, const ray *r, const ground *g, vi is_water,
+                               vf light[TRN_FILM_PLANES]) TRN_PER_ISA(trn_reflect_in_wet_ground);
 // For rays from the eye. Returns the share of the colour that is left.
 vf trn_add_aerial_perspective(const trn_shading *s, const ray *r, vf colour[3]) TRN_PER_ISA(trn_add_aerial_perspective);
 

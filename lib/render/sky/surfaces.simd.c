@@ -24,7 +24,7 @@ V_INLINE vf patches(const ray *r, float width, uint32_t key) {
 // Adds the slopes of the rings that drops make on water. Returns how much of a splash is seen.
 V_INLINE vf add_rings(const trn_shading *s, const ray *r, vf slope[2]) {
     const float chance = trn_minf(0.25f * sqrtf((float)s->weather->rain), 1);
-    vf shown = detail_fade(r->footprint, 0.06f), splash = v_all(0);
+    vf shown = detail_fade(r->footprint, 0.09f), splash = v_all(0);
     for (int layer = 0; layer < 2 && v_any(shown > 0); layer++) {
         vf x = v_clamp(r->at[0] * (1 / RING_SPACING), -1e9f, 1e9f) + 0.5f * (float)layer;
         vf y = v_clamp(r->at[1] * (1 / RING_SPACING), -1e9f, 1e9f) + 0.37f * (float)layer;
@@ -52,19 +52,45 @@ static void add_rain(const trn_shading *s, const ray *r, vi is_solid, ground *g)
     vf holds = v_where(r->on_terrain & is_solid,
                        v_smoothstep(0.985f, 0.998f, g->level_normal[2]) * (1 - 0.6f * g->kinds[TRN_GRASSY]));
     if (v_any(holds > 0))
-        puddle =
-            v_where(holds > 0, v_smoothstep(0, 0.05f, patches(r, 3.1f, 40) - 0.75f + 0.6f * holds * s->sky->wetness));
+        puddle = v_where(holds > 0,
+                         v_smoothstep(0, 0.05f, patches(r, 3.1f, 40) - 0.7f + 0.58f * holds * sqrtf(s->sky->wetness)));
     vf splash = v_where(own->normal[2] > 0.6f, add_rings(s, r, slope)) * (1 - own->leafy);
     vf level[3] = {-slope[0], -slope[1], v_all(1)};
     EACH(k) {
-        vf soaked = own->colour[k] * (0.42f + 0.55f * own->colour[k] + 0.35f * own->leafy);
+        vf soaked = own->colour[k] * (0.36f + 0.55f * own->colour[k] + 0.35f * own->leafy);
         own->colour[k] = v_mix(own->colour[k], soaked, wet) * (1 - 0.45f * puddle) + 0.22f * wet * splash;
         own->normal[k] =
             v_mix(own->normal[k], level[k], puddle) + v_where(~is_solid, k < 2 ? 0.5f * level[k] : v_all(0));
     }
     vf film = 0.03f * wet * own->sky * (1 - 0.7f * v_max(own->leafy, v_where(r->on_terrain, g->kinds[TRN_GRASSY])));
-    own->gloss = v_max(own->gloss, v_mix(film, v_all(0.085f), puddle));
+    // Level, bare ground mirrors as water does. The path tracer needs only its gloss for that.
+    vf bare = v_smoothstep(0.96f, 0.99f, g->level_normal[2]) * v_smoothstep(0.6f, 0.1f, g->kinds[TRN_GRASSY]);
+    vf mirrors = v_max(bare * wet * (0.2f + 0.4f * g->kinds[TRN_SMOOTH]), puddle);
+    mirrors = v_where(r->on_terrain & (g->wet == 0) & -(s->look->quality != TRN_TRACED), mirrors);
+    g->wet += mirrors;
+    own->gloss = v_max(own->gloss, v_mix(film, v_all(0.085f), puddle) * v_smoothstep(0.3f, 0, mirrors));
     own->shine = v_max(own->shine, 0.55f * wet * (1 - own->leafy) + 0.4f * puddle);
+}
+
+void trn_reflect_in_wet_ground(const trn_shading *s, const ray *r, const ground *g, vi is_water,
+                               vf light[TRN_FILM_PLANES]) {
+    vi is_wet = r->on_terrain & ~is_water & (g->wet > 0);
+    if (!v_any(is_wet))
+        return;
+    // A puddle is smooth, and a film of water follows a little of the ground's roughness.
+    vf follows = v_select(g->wet > 0.9f, v_all(1), v_all(0.06f)), sky[3];
+    vf tilt = -follows * (g->own.normal[0] * r->direction[0] + g->own.normal[1] * r->direction[1]);
+    tilt += 0.05f * (1 - g->wet) * (r->dither - 0.3f);
+    vf reflection[3] = {r->direction[0], r->direction[1], v_abs(2 * tilt - r->direction[2])};
+    normalise(reflection);
+    trn_clouded_sky(s, reflection, sky);
+    // Schlick's approximation.
+    vf grazing = v_clamp(1 + r->direction[2] - tilt, 0, 1);
+    vf mirror = g->wet * (0.04f + 0.96f * (grazing * grazing) * (grazing * grazing) * grazing);
+    EACH(k) light[k] = v_select(is_wet, v_mix(light[k], sky[k], mirror), light[k]);
+    light[TRN_FILM_REFLECTANCE] = v_select(is_wet, mirror, light[TRN_FILM_REFLECTANCE]);
+    light[TRN_FILM_SKY_SHARE] = v_select(is_wet, mirror * (sky[0] + sky[1] + sky[2]), light[TRN_FILM_SKY_SHARE]);
+    light[TRN_FILM_DISTORTION] = v_select(is_wet, tilt, light[TRN_FILM_DISTORTION]);
 }
 
 // `amount` is from 0 to 1. It does not lie on what glows.
