@@ -124,7 +124,7 @@ static trn_status list_flames(trn_job *job, const tank *own, float seconds, cons
         trn_flame_source flame = {{at.x, at.y, at.z},
                                   radius,
                                   (0.6f + 2 * radius) * life,
-                                  4 * radius * radius * life,
+                                  radius * radius * life * (float)trn_smoothstep(0, 4, seconds),
                                   1,
                                   trn_hash(own->whole.seed, (uint64_t)i)};
         TRN_TRY(trn_add_flame_source(job, sources, flame));

@@ -12,7 +12,7 @@ static float size_of(const trn_tank *tank) {
 }
 
 float trn_fireball_radius(const trn_tank *tank) {
-    return 3.2f * size_of(tank);
+    return 2.7f * size_of(tank);
 }
 
 // A shard's own ahead is the way that it faced.
