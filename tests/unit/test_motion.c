@@ -125,7 +125,8 @@ static void neighbours_deflect_slow_and_catch_a_tree_and_are_shaken(void **state
     assert_false(end.hangs);
     // It passes north of both trunks' width, 0.68 m.
     BETWEEN(end.yaw, 75, 90 - trn_atan2(0.68 - 0.2, 13));
-    BETWEEN(trn_topple_at(&tree, 8, &cache).since_landing, 0.1, trn_topple_at(&lone, 8, &lone_cache).since_landing - 0.1);
+    BETWEEN(trn_topple_at(&tree, 8, &cache).since_landing, 0.1,
+            trn_topple_at(&lone, 8, &lone_cache).since_landing - 0.1);
     float most = 0;
     for (int i = 0; i < 100; i++)
         most = trn_maxf(most, trn_topple_at(&tree, 0.1 * i, &cache).leans[0].x);
@@ -193,8 +194,8 @@ static void measure(trn_patch_sink *sink, const trn_solid_patch *patch) {
         for (int k = 0; k < 2 && (i + 1) % patch->columns; k++) {
             trn_patch_triangles(patch, i, corners);
             vector first = patch->points[corners[k][0]].at;
-            vector area = cross(minus(patch->points[corners[k][1]].at, first),
-                                minus(patch->points[corners[k][2]].at, first));
+            vector area =
+                cross(minus(patch->points[corners[k][1]].at, first), minus(patch->points[corners[k][2]].at, first));
             sums->area = along(sums->area, area, 0.5f);
             sums->volume += dot(first, area) / 6;
         }

@@ -2,8 +2,8 @@
 #ifndef TRN_RENDER_PROPS_INSTANCES_H
 #define TRN_RENDER_PROPS_INSTANCES_H
 
-#include "render/render.h"
 #include "render/props/props.h"
+#include "render/render.h"
 
 // Row for row, and builds the models that they need. Positions in `list` are those of the map that is drawn.
 trn_status trn_convert_instances(trn_job *job, trn_renderer *renderer, const trn_instance_list *list, trn_prop **props);

@@ -46,7 +46,7 @@ static inline void trn_prop_origin(const trn_prop *prop, float origin[3]) {
 static inline float trn_solid_reach(const trn_prop *prop) {
     float half_side = trn_maxf(prop->radius, prop->length);
     if (prop->form == TRN_STUMP || prop->form == TRN_LOG)
-        return 4 * half_side; // with roots and the stubs of branches
+        return 4 * half_side;                                        // with roots and the stubs of branches
     return 1.42f * half_side + (prop->kind == TRN_BUILDING ? 2 : 0); // with eaves, steps and balconies
 }
 

@@ -47,7 +47,7 @@ void trn_add_patch_faces(trn_face_sink *sink, const trn_solid_patch *patch, vect
     if (!trn_wants_box(sink, (float[]){low.x, low.y, low.z}, (float[]){high.x, high.y, high.z}))
         return;
     trn_patch_point points[TRN_MOST_PATCH_POINTS];
-    uint8_t passed[TRN_MOST_PATCH_POINTS];
+    uint8_t passed[TRN_MOST_PATCH_POINTS] = {0};
     vector shrunk = {1 / size.x, 1 / size.y, 1 / size.z};
     int columns = patch->columns;
     for (int i = 0; i < patch->rows * columns; i++) {

@@ -1,7 +1,7 @@
 // Draws the faces of a solid prop into a tile. Faces that look away or miss the tile are dropped in the prop's own
 // axes, and the rest are cut at the near plane and filled by edge functions, a column of vectors at a time.
-#include "render/burning/shade.h"
 #include "render/props/draw.h"
+#include "render/burning/shade.h"
 #include "render/solids/faces.h"
 
 typedef struct {

@@ -153,8 +153,8 @@ trn_status trn_take_felled_trees(trn_job *job, const trn_renderer *renderer, trn
             continue;
         bool is_seen = is_seen_falling(&renderer->params, log);
         TRN_TRY(is_seen && !standing.list ? trn_bin_instances(job, place, list, TRN_TREE, &standing) : TRN_OK);
-        trees->items[trees->count++] = (felled_tree){trn_plan_topple(place, stump, log, is_seen ? &standing : NULL),
-                                                     .by_fire = fell_by_fire(log)};
+        trees->items[trees->count++] =
+            (felled_tree){trn_plan_topple(place, stump, log, is_seen ? &standing : NULL), .by_fire = fell_by_fire(log)};
         trn_instance tree = tree_of(table, stump, log);
         TRN_TRY(trn_take_instance(job, stump, movers));
         TRN_TRY(trn_take_instance(job, log, movers));
@@ -185,12 +185,13 @@ static void pose_tree(felled_tree *tree, double seconds, trn_prop *props) {
 static void fit_tree(const trn_model *model, trn_lie lie, felled_tree *tree, trn_prop *props) {
     trn_topple *topple = &tree->topple;
     float scale = props[TREE].height / model->height;
-    float radius = scale * trn_cut_through_model(model, topple->cut / scale, &tree->cut_middle);
+    float radius = trn_maxf(scale * trn_cut_through_model(model, topple->cut / scale, &tree->cut_middle), 1e-4f);
     tree->cut_middle = scaled(tree->cut_middle, scale);
     props[TREE].radius = props[TREE].length = scale * model->radius;
     topple->radius = radius;
     topple->butt = minus(vector_of(props[BUTT].at), vector_of(props[STUMP].at));
-    topple->tilt = (float)trn_clampd(props[BUTT].tilt - (props[BUTT].tilt > TRN_LEAST_LYING_TILT ? lie.raised : 0), 1, 179);
+    topple->tilt =
+        (float)trn_clampd(props[BUTT].tilt - (props[BUTT].tilt > TRN_LEAST_LYING_TILT ? lie.raised : 0), 1, 179);
     topple->butt.z += TRN_LOG_LIFT * (radius - props[BUTT].radius);
     tree->spin = lie.spin;
     props[STUMP].radius = props[STUMP].length = radius;
@@ -246,8 +247,11 @@ static trn_status raise_dust(trn_job *job, const felled_tree *tree, const trn_pr
     trn_pose pose = trn_pose_of(vector_of(butt->at), (trn_angles){tree->topple.yaw, tree->topple.tilt});
     for (int i = 0; i < CLOUDS; i++) {
         vector at = along(pose.at, pose.axes[2], length * (0.4f + 0.2f * (float)i));
-        trn_flame_source dust = {{at.x, at.y, at.z}, 0.13f * length, .power = tree->by_fire ? 0.35f : 0.15f,
-                                 .key = trn_hash(butt->seed, (uint64_t)i), .dust = age};
+        trn_flame_source dust = {{at.x, at.y, at.z},
+                                 0.13f * length,
+                                 .power = tree->by_fire ? 0.14f : 0.08f,
+                                 .key = trn_hash(butt->seed, (uint64_t)i),
+                                 .dust = age};
         TRN_TRY(trn_add_flame_source(job, sources, dust));
     }
     return TRN_OK;

@@ -70,8 +70,9 @@ static float radius_of(const waypoint *point) {
 // A boulder whose middle is at a waypoint.
 static trn_instance instance_at(const waypoint *point) {
     const double *values = point->values;
-    trn_instance instance = {(uint64_t)values[ID], values[X], values[Y], values[Z], .yaw = (float)fmod(values[ID], 360),
-                             .lift = radius_of(point), .kind = TRN_ROCK, .form = TRN_ROCK};
+    trn_instance instance = {
+        (uint64_t)values[ID],     values[X],        values[Y],       values[Z], .yaw = (float)fmod(values[ID], 360),
+        .lift = radius_of(point), .kind = TRN_ROCK, .form = TRN_ROCK};
     trn_size_boulder(instance.id, radius_of(point), &instance);
     return instance;
 }

@@ -27,7 +27,8 @@ V_INLINE vf add_cracks(const solid_place *place, const stone_noise *n, solid_sur
         vf count = v_clamp((dot(place->pattern, ACROSS[i]) + wander) / SPACINGS[i], -1e6f, 1e6f) + 0.0f;
         vf whole = v_floor(count), own = v_uniform(v_hash(v_to_int(whole), vi_all(i), 7));
         vf distance = (count - whole - 0.25f - 0.5f * own) * SPACINGS[i];
-        vf gaping = v_smoothstep(0, 0.4f, (i ? -1.0f : 1.0f) * n->broad.value + 0.3f * n->lumps.value + 0.4f * own - 0.2f);
+        vf gaping =
+            v_smoothstep(0, 0.4f, (i ? -1.0f : 1.0f) * n->broad.value + 0.3f * n->lumps.value + 0.4f * own - 0.2f);
         vf lips = gaping * thin_line(distance, v_all(0.03f), place->footprint);
         EACH(k) found->bump[k] += ACROSS[i][k] * 0.9f * v_select(distance > 0, lips, -lips);
         vf width = gaping * 0.009f * (1 + n->pits.value);
@@ -44,7 +45,8 @@ V_INLINE void add_lichen(const solid_place *place, const stone_noise *n, solid_s
     vf spots = 0.6f * trn_solid_noise(place, 0.055f, 1).value;
     vf frayed = 0.3f * n->rough.value + 0.2f * n->grain.value;
     vf pale = spots + 0.5f * n->lumps.value + frayed + favoured, tone = 1 + 0.7f * n->grain.value;
-    cover_with(found, PALE, tone + 0.6f * n->pits.value, 0.4f * v_smoothstep(0.33f, 0.37f, pale) + 0.25f * v_smoothstep(0.1f, 0.6f, pale));
+    cover_with(found, PALE, tone + 0.6f * n->pits.value,
+               0.4f * v_smoothstep(0.33f, 0.37f, pale) + 0.25f * v_smoothstep(0.1f, 0.6f, pale));
     vf yellow = -spots - 0.5f * n->lumps.value + frayed + favoured;
     cover_with(found, YELLOW, tone, 0.5f * v_smoothstep(0.43f, 0.48f, yellow));
     vf black = n->rough.value + 0.5f * n->pits.value - 0.5f * n->broad.value + 0.3f * n->grain.value;
@@ -53,10 +55,11 @@ V_INLINE void add_lichen(const solid_place *place, const stone_noise *n, solid_s
 
 // Near the ground it is damp, splashed with soil, a little green, and sees less of the sky.
 V_INLINE void add_foot(const solid_place *place, const stone_noise *n, solid_surface *found) {
-    static const float DAMP[3] = {0.42f, 0.44f, 0.35f};
+    static const float DAMP[3] = {0.43f, 0.43f, 0.36f};
     vf band = v_min(0.4f * place->height, v_all(0.6f));
     vf above = place->at[2] / band + 0.9f * n->lumps.value + 0.5f * n->pits.value + 0.3f * n->rough.value;
-    vf damp = v_smoothstep(1.1f, 0.2f, above);
+    // What is buried shows only while it rolls.
+    vf damp = v_smoothstep(1.1f, 0.2f, above) * (0.25f + 0.75f * v_smoothstep(-1.1f, -0.3f, above));
     EACH(k) found->colour[k] *= 1 + damp * (DAMP[k] - 1);
     found->open *= 0.7f + 0.3f * v_smoothstep(0, 1.5f, place->at[2] / band);
 }
@@ -78,7 +81,7 @@ void trn_shade_stone(const solid_place *place, solid_surface *found) {
     vf tone = 1 + 0.4f * n.broad.value + 0.25f * n.lumps.value + 0.14f * terrace + 0.35f * n.pits.value;
     tone *= (1 + 0.35f * n.rough.value + 0.7f * n.grain.value) * (1 + 0.45f * streaks);
     // Dirt gathers in hollows.
-    tone *= 1.4f * place->exposed * v_sqrt(place->exposed) * found->open;
+    tone *= 1.6f * place->exposed * v_sqrt(place->exposed) * found->open;
     vf stain = v_smoothstep(-0.25f, 0.45f, 0.5f * n.lumps.value - n.broad.value + 0.2f * terrace) - 0.3f;
     EACH(k) found->colour[k] = place->paint[k] * tone * (1 + stain * IRON[k]);
     add_lichen(place, &n, found);

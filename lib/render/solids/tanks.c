@@ -114,8 +114,11 @@ static void pose_tank(tank *own, double seconds, trn_prop *props) {
 static trn_status list_flames(trn_job *job, const tank *own, float seconds, const trn_prop *shards,
                               trn_flame_sources *sources) {
     const float *foot = own->whole.at;
-    trn_flame_source ball = {{foot[0], foot[1], foot[2] + 0.7f * own->whole.height}, trn_fireball_radius(&own->shape),
-                             .soot = 1, .key = own->whole.seed, .blast = seconds};
+    trn_flame_source ball = {{foot[0], foot[1], foot[2] + 0.7f * own->whole.height},
+                             trn_fireball_radius(&own->shape),
+                             .soot = 1,
+                             .key = own->whole.seed,
+                             .blast = seconds};
     TRN_TRY(trn_add_flame_source(job, sources, ball));
     for (int i = 0; own->shards && i < TRN_TANK_SHARDS && seconds < SHARD_FLAME_SECONDS; i += BURNING_SHARD) {
         float axes[3][3], life = 1 - seconds / SHARD_FLAME_SECONDS, radius = 0.5f * shards[i].radius;

@@ -4,7 +4,6 @@
 #include "render/solids/surfaces.h"
 #include "scene/models/plants.h"
 
-
 // A place about the axis of the trunk.
 typedef struct {
     vf across[2], distance, turns;
@@ -117,7 +116,8 @@ void trn_shade_end_grain(const solid_place *place, solid_surface *found) {
     cover_with(found, SAPWOOD, tone, v_all(1));
     cover_with(found, HEARTWOOD, tone, v_smoothstep(0.66f, 0.52f, grown + 0.1f * wobble));
     cover_with(found, WEATHERED, tone, v_min(2.6f * age, v_all(0.98f)));
-    cover_with(found, INNER_BARK, 1 + fibres.value, v_where(is_sawn, v_smoothstep(0.87f, 0.9f, out + 0.05f * bundles.value)));
+    cover_with(found, INNER_BARK, 1 + fibres.value,
+               v_where(is_sawn, v_smoothstep(0.87f, 0.9f, out + 0.05f * bundles.value)));
     vf dark = v_max(checks_at(place, &own, age, bundles.value), v_smoothstep(0.05f, 0.015f, grown));
     EACH(k) found->colour[k] *= (1 - 0.8f * dark) * place->exposed * place->exposed;
     add_bump(found, &fibres, v_select(is_sawn, v_all(0.1f), v_all(0.5f)));

@@ -157,7 +157,8 @@ static void design_boulder(int shape, boulder *rock) {
 // Its points have a border of one more all round, so that the normals of neighbouring pieces agree.
 static void make_piece(const boulder *rock, int face, int steps, const int first[2], trn_patch_sink *sink) {
     trn_patch_point points[(PIECE_STEPS + 3) * (PIECE_STEPS + 3)];
-    int columns = (int)trn_min(steps - first[0], PIECE_STEPS) + 1, rows = (int)trn_min(steps - first[1], PIECE_STEPS) + 1;
+    int columns = (int)trn_min(steps - first[0], PIECE_STEPS) + 1,
+        rows = (int)trn_min(steps - first[1], PIECE_STEPS) + 1;
     trn_solid_patch patch = {TRN_STONE_PART, columns + 2, rows + 2, points};
     for (int i = 0; i < patch.columns * patch.rows; i++) {
         int column = first[0] + i % patch.columns - 1, row = first[1] + i / patch.columns - 1;

@@ -6,7 +6,7 @@
 #include "instances/instance.h"
 
 enum { MOST_RINGS = 16, ROOTS = 5, STUBS = 11 };
-_Static_assert(MOST_RINGS * (TRN_MOST_TIMBER_SIDES + 1) <= TRN_MOST_PATCH_POINTS, "a trunk is one patch");
+_Static_assert(MOST_RINGS *(TRN_MOST_TIMBER_SIDES + 1) <= TRN_MOST_PATCH_POINTS, "a trunk is one patch");
 static const float ROOT_DEPTH_METRES = 0.4f;
 
 typedef struct {
@@ -95,7 +95,8 @@ static void add_end(const maker *m, const trn_patch_point *rim, vector centre, b
     const trn_timber *timber = m->timber;
     trn_patch_point points[6 * (TRN_MOST_TIMBER_SIDES + 1)];
     int rings = timber->is_sawn ? 2 : 2 + m->sides / 9;
-    trn_solid_patch end = {timber->is_sawn ? TRN_SAWN_PART : TRN_SPLINTERED_PART, m->sides + 1, rings, points, true, true};
+    trn_solid_patch end = {
+        timber->is_sawn ? TRN_SAWN_PART : TRN_SPLINTERED_PART, m->sides + 1, rings, points, true, true};
     for (int i = 0; i < rings * end.columns; i++) {
         int ring = i / end.columns, side = i % end.columns;
         float share = 1 - (float)ring / (float)(rings - 1);

@@ -78,7 +78,8 @@ vector trn_shard_point(const trn_shard *shard, int corner, float share) {
 
 void trn_make_shard(const trn_shard *shard, int rings, trn_patch_sink *sink) {
     trn_patch_point points[MOST_SHARD_RINGS * (TRN_SHARD_CORNERS + 1)];
-    trn_solid_patch plate = {TRN_PAINTED_PART, TRN_SHARD_CORNERS + 1, (int)trn_clamp(rings, 2, MOST_SHARD_RINGS), points, true};
+    trn_solid_patch plate = {TRN_PAINTED_PART, TRN_SHARD_CORNERS + 1, (int)trn_clamp(rings, 2, MOST_SHARD_RINGS),
+                             points, true};
     for (int i = 0; i < plate.rows * plate.columns; i++) {
         int ring = i / plate.columns, corner = i % plate.columns % TRN_SHARD_CORNERS;
         points[i] = (trn_patch_point){trn_shard_point(shard, corner, (float)ring / (float)(plate.rows - 1))};

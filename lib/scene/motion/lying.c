@@ -24,8 +24,8 @@ static float gradient_needed(const trn_model *model, vector down) {
     float needed = -1;
     for (const trn_limb *limb = model->limbs; limb < model->limbs + model->limb_count; limb++)
         if (limb->radii[1] >= BEARING_RADIUS * model->trunk_radius && limb->to[2] > 0.15f * model->height)
-            needed = trn_maxf(needed, (dot(vector_of(limb->to), down) + limb->radii[1] - model->trunk_radius) /
-                                          limb->to[2]);
+            needed =
+                trn_maxf(needed, (dot(vector_of(limb->to), down) + limb->radii[1] - model->trunk_radius) / limb->to[2]);
     return needed;
 }
 
