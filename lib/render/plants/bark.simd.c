@@ -1,6 +1,5 @@
-// The relief and tone of bark. Furrows are the zero contours of noise that is stretched along the limb, and cracks
-// those of noise that is stretched around it. Rings and ribs are waves. The pattern repeats, a metre wide and
-// BARK_LENGTH long.
+// The relief and tone of bark. Furrows are the borders of Voronoi cells that are stretched along the limb, and cracks
+// those of smaller cells. Rings and ribs are waves. The pattern repeats, a metre wide and BARK_LENGTH long.
 #include "render/plants/bark.h"
 #include "render/plants/shade.h"
 
@@ -9,22 +8,22 @@
     { __VA_ARGS__, __VA_ARGS__ }
 _Static_assert(TRN_BARK_KINDS == 8, "a table has eight values");
 
-// Knots of the noise around the pattern and along it, and then the grooves' widths in units of the noise and their
-// depths as shares of the relief. The kinds are: furrowed, smooth, papery, plated, scaly, ringed, ribbed and none.
+// Cells around the pattern and along it, and then half the grooves' widths in metres and their depths as shares of the
+// relief. The kinds are: furrowed, smooth, papery, plated, scaly, ringed, ribbed and none.
 typedef struct {
     float around[16], along[16], width[16], depth[16];
 } grooves;
 
-static const grooves FURROWS = {BY_KIND(26, 9, 7, 13, 30, 50, 8, 34), BY_KIND(15, 14, 9, 15, 70, 30, 8, 5),
-                                BY_KIND(0.24f, 0.3f, 0.1f, 0.11f, 0.13f, 0.12f, 0.2f, 0.06f),
-                                BY_KIND(0.85f, 0.08f, 0, 0.85f, 0.5f, 0.25f, 0, 0.7f)};
-static const grooves CRACKS = {BY_KIND(17, 7, 9, 9, 24, 3, 8, 90), BY_KIND(56, 150, 190, 46, 130, 170, 60, 12),
-                               BY_KIND(0.06f, 0.1f, 0.1f, 0.06f, 0.12f, 0.1f, 0.1f, 0.3f),
-                               BY_KIND(0.3f, 0.07f, 0.03f, 0.36f, 0.4f, 0.15f, 0, 0.2f)};
+static const grooves FURROWS = {BY_KIND(23, 9, 7, 12, 26, 50, 8, 30), BY_KIND(11, 14, 9, 15, 60, 30, 8, 4),
+                                BY_KIND(0.017f, 0.02f, 0.01f, 0.014f, 0.006f, 0.003f, 0.01f, 0.003f),
+                                BY_KIND(0.9f, 0.04f, 0, 0.9f, 0.5f, 0.25f, 0, 0.7f)};
+static const grooves CRACKS = {BY_KIND(40, 12, 9, 30, 60, 6, 8, 110), BY_KIND(75, 150, 190, 70, 170, 170, 60, 12),
+                               BY_KIND(0.004f, 0.004f, 0.004f, 0.003f, 0.003f, 0.004f, 0.004f, 0.003f),
+                               BY_KIND(0.25f, 0.06f, 0.03f, 0.16f, 0.2f, 0.15f, 0, 0.2f)};
 // Metres from the cracks to the ridges, and how much of it moss and lichen may cover.
 static const float RELIEF[16] = BY_KIND(0.016f, 0.008f, 0.005f, 0.011f, 0.005f, 0.009f, 0.03f, 0.005f);
 static const float LICHEN[16] = BY_KIND(0.8f, 1, 0.15f, 0.3f, 0.7f, 0.3f, 0, 0.5f);
-static const float LICHEN_TONE[3] = {1.15f, 1.42f, 1.12f};
+static const float LICHEN_TONE[3] = {0.92f, 1.14f, 0.86f};
 static const float RINGS_A_METRE = 9;
 
 // `u` and `v` are shares of the pattern. The slopes are by metres.
@@ -44,15 +43,59 @@ static noise_sample wrapped_noise(vf u, vf v, vf columns, vf rows, uint32_t key)
                            6 * down * (1 - down) * (lower - upper) * rows * (1.0f / BARK_LENGTH)}};
 }
 
-// Returns the noise.
-V_INLINE vf cut_grooves(const grooves *how, vu kind, vf u, vf v, uint32_t key, noise_sample *relief) {
-    noise_sample noise = wrapped_noise(u, v, v_lookup8(how->around, kind), v_lookup8(how->along, kind), key);
-    vf per_width = 1 / v_lookup8(how->width, kind), depth = v_lookup8(how->depth, kind);
-    vf within = v_positive(1 - v_abs(noise.value) * per_width);
-    vf steepness = 2 * within * depth * v_select(noise.value < 0, -per_width, per_width);
+// The two nearest of some scattered points, as offsets to them in cells.
+typedef struct {
+    vf offsets[2][2], squared[2];
+    vf shade; // of the nearest, from -0.5 to 0.5
+} nearest_points;
+
+V_INLINE void consider(vf right, vf down, vf shade, nearest_points *found) {
+    const vf offset[2] = {right, down}, squared = right * right + down * down;
+    vi is_first = squared < found->squared[0], is_second = squared < found->squared[1];
+    V_UNROLL for (int k = 0; k < 2; k++) {
+        found->offsets[1][k] =
+            v_select(is_first, found->offsets[0][k], v_select(is_second, offset[k], found->offsets[1][k]));
+        found->offsets[0][k] = v_select(is_first, offset[k], found->offsets[0][k]);
+    }
+    found->squared[1] = v_min(found->squared[1], v_max(found->squared[0], squared));
+    found->squared[0] = v_min(found->squared[0], squared);
+    found->shade = v_select(is_first, shade, found->shade);
+}
+
+V_INLINE vu wrapped(vf index, vf count) {
+    return (vu)v_to_int(index + v_where(index < 0, count) - v_where(index >= count, count));
+}
+
+// Returns the shade of the cell. `shown` fades the grooves.
+static vf cut_grooves(const grooves *how, vu kind, const vf place[2], vf shown, noise_sample *relief) {
+    vf columns = v_lookup8(how->around, kind), rows = v_lookup8(how->along, kind);
+    vf x = (place[0] - v_floor(place[0])) * columns, y = (place[1] - v_floor(place[1])) * rows;
+    nearest_points found = {.squared = {v_all(9), v_all(9)}};
+    for (int down = -1; down <= 1; down++) {
+        for (int right = -1; right <= 1; right++) {
+            vf column = v_floor(x) + (float)right, row = v_floor(y) + (float)down;
+            vi bits = (vi)v_hash((vi)wrapped(column, columns), (vi)wrapped(row, rows), 4);
+            consider(column + byte_of(bits, 3) - x, row + byte_of(bits, 2) - y, byte_of(bits, 1) - 0.5f, &found);
+        }
+    }
+    // The gradient by metres of half the difference between the squared distances, which is 0 on the border.
+    const vf gradient[2] = {(found.offsets[0][0] - found.offsets[1][0]) * columns,
+                            (found.offsets[0][1] - found.offsets[1][1]) * rows * (1.0f / BARK_LENGTH)};
+    vf steepness = v_sqrt(gradient[0] * gradient[0] + gradient[1] * gradient[1] + 1e-9f);
+    vf per_width = 1 / (v_lookup8(how->width, kind) * steepness), depth = shown * v_lookup8(how->depth, kind);
+    vf within = v_positive(1 - 0.5f * (found.squared[1] - found.squared[0]) * per_width);
     relief->value -= depth * within * within;
-    V_UNROLL for (int k = 0; k < 2; k++) relief->slope[k] += steepness * noise.slope[k];
-    return noise.value;
+    V_UNROLL for (int k = 0; k < 2; k++) relief->slope[k] += 2 * within * depth * per_width * gradient[k];
+    return found.shade * depth;
+}
+
+// A birch has dark dashes across it, and black scars.
+V_INLINE vf papery_tone(const vf place[2], vf rough, vf footprint) {
+    vf marks = wrapped_noise(place[0], place[1], v_all(9), v_all(190), 5).value;
+    vf patches = wrapped_noise(place[0], place[1], v_all(7), v_all(9), 6).value;
+    vf dashes = v_mix(v_all(0.12f), v_smoothstep(0.24f, 0.33f, marks), detail_fade(footprint, 0.05f));
+    return (1 - 0.7f * dashes) *
+           (1 - 0.92f * v_smoothstep(0.17f, 0.26f, 0.7f * patches + 0.45f * marks + 0.3f * rough));
 }
 
 // Sharp grooves between round ridges, `count` to a metre along `axis`.
@@ -67,24 +110,23 @@ bark_sample trn_bark_at(vi kind, vf around, vf along, vf footprint) {
     noise_sample broad = wrapped_noise(u, v, v_all(5), v_all(11), 1);
     noise_sample rough = wrapped_noise(u, v, v_all(31), v_all(90), 2);
     noise_sample fine = wrapped_noise(u, v, v_all(130), v_all(330), 3), relief = {v_all(1)};
-    vf shown = detail_fade(footprint, 0.07f), grain = detail_fade(footprint, 0.014f);
-    vf warped_u = u + 0.016f * rough.value + 0.03f * broad.value + 0.004f * grain * fine.value;
-    vf warped_v = v + 0.003f * rough.value;
-    vf plates = cut_grooves(&FURROWS, (vu)kind, warped_u, warped_v, 4, &relief);
-    vf marks = cut_grooves(&CRACKS, (vu)kind, warped_u, warped_v, 5, &relief);
-    cut_waves(kind == TRN_RINGED_BARK, BARK_LENGTH * warped_v + 0.05f * broad.value, RINGS_A_METRE, 1, &relief);
+    vf shown = detail_fade(footprint, 0.07f), grain = detail_fade(footprint, 0.016f);
+    const vf place[2] = {u + 0.013f * rough.value + 0.035f * broad.value + 0.005f * grain * fine.value,
+                         v + 0.003f * rough.value};
+    vf plates = cut_grooves(&FURROWS, (vu)kind, place, v_all(1), &relief);
+    if (v_any(grain > 0))
+        plates += 1.6f * cut_grooves(&CRACKS, (vu)kind, place, grain, &relief);
+    cut_waves(kind == TRN_RINGED_BARK, BARK_LENGTH * place[1] + 0.05f * broad.value, RINGS_A_METRE, 1, &relief);
     cut_waves(kind == TRN_RIBBED_BARK, u, TRN_BARK_RIBS, 0, &relief);
     bark_sample own = {.height = v_clamp(relief.value, 0, 1)};
     vf metres = shown * v_lookup8(RELIEF, (vu)kind);
     V_UNROLL for (int k = 0; k < 2; k++) own.slope[k] =
-        v_clamp(metres * (relief.slope[k] + 0.22f * rough.slope[k] + 0.14f * grain * fine.slope[k]), -1.3f, 1.3f);
-    vf tone =
-        1 + shown * (1.05f * own.height - 0.86f + 0.3f * rough.value + 0.3f * plates) + 0.45f * grain * fine.value;
-    // A birch has dark dashes across it, and black scars.
-    vf dashes = v_mix(v_all(0.12f), v_smoothstep(0.24f, 0.33f, marks), detail_fade(footprint, 0.05f));
-    vf scars = v_smoothstep(0.17f, 0.26f, 0.7f * plates + 0.45f * marks + 0.3f * rough.value);
-    tone *= v_select(kind == TRN_PAPERY_BARK, 1.15f * (1 - 0.7f * dashes) * (1 - 0.92f * scars), v_all(1));
-    vf lichen = v_lookup8(LICHEN, (vu)kind) * own.height * v_smoothstep(0.05f, 0.3f, broad.value + 0.4f * rough.value);
-    EACH(k) own.tone[k] = v_max(tone, v_all(0.08f)) * (1 + 0.35f * broad.value) * (1 + lichen * (LICHEN_TONE[k] - 1));
+        v_clamp(metres * (relief.slope[k] + 0.25f * rough.slope[k] + 0.16f * grain * fine.slope[k]), -1.3f, 1.3f);
+    vf tone = 1 + shown * (own.height - 0.84f + 0.3f * rough.value + 0.35f * plates) + 0.4f * grain * fine.value;
+    if (v_any(kind == TRN_PAPERY_BARK))
+        tone *= v_select(kind == TRN_PAPERY_BARK, 0.9f * papery_tone(place, rough.value, footprint), v_all(1));
+    vf patches = v_smoothstep(0.12f, 0.3f, broad.value + 0.5f * rough.value + 0.3f * grain * fine.value);
+    vf lichen = v_lookup8(LICHEN, (vu)kind) * own.height * patches;
+    EACH(k) own.tone[k] = v_max(tone, v_all(0.1f)) * (1 + 0.35f * broad.value) * (1 + lichen * (LICHEN_TONE[k] - 1));
     return own;
 }

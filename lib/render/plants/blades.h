@@ -17,6 +17,8 @@ typedef struct {
 typedef struct {
     vi exists, is_stalk; // a stalk is thin, and carries a head of seeds
     vf points[3][3], half_width, chance;
+    vf outward[2]; // from the middle of its clump, up to 1 long
+    vf sky;        // the share of it that reaches its tip
     vi own_colour; // as a layout's
     leaf_fire fire;
     bool burn;
@@ -24,7 +26,7 @@ typedef struct {
 
 void trn_find_tuft(const posed_plant *plant, tuft *own) TRN_PER_ISA(trn_find_tuft);
 void trn_pose_blades(const tuft *own, int first, blade_vector *blades) TRN_PER_ISA(trn_pose_blades);
-// The normal is that of the side which faces `toward`. The sky's share in it is left at 0.
+// The normal is that of the side which faces `toward`.
 void trn_colour_blades(const tuft *own, const blade_vector *blades, const float toward[3], vi *colour, vi *normal)
     TRN_PER_ISA(trn_colour_blades);
 
@@ -35,13 +37,13 @@ V_INLINE bool has_more_blades(const tuft *own, int first) {
 // As a share of the greatest, from the root at 0 to the tip at 1.
 V_INLINE float blade_width_at(float t, bool is_stalk) {
     if (is_stalk)
-        return t < 0.8f || t > 0.99f ? 0.35f : 1.1f;
+        return t < 0.85f || t > 0.99f ? 0.3f : 1.2f;
     return (0.75f + 0.8f * t) * (1 - t * t) + 0.05f;
 }
 
-// The byte of the sky's share, which is least among the roots.
+// As a share of that at the tip.
 V_INLINE float blade_sky_at(float t) {
-    return 252 * (0.36f + 0.64f * t * (1.6f - 0.6f * t));
+    return 0.15f + 0.85f * t * (1.5f - 0.5f * t);
 }
 
 V_INLINE float on_curve(float first, float second, float third, float t) {

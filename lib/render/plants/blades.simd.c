@@ -7,7 +7,7 @@ static const float TOLERANCE = 0.7f;
 enum { MOST_PIECES = 10 };
 
 typedef struct {
-    _Alignas(64) float x[3][LANES], y[3][LANES], nearness[3][LANES], half_width[LANES];
+    _Alignas(64) float x[3][LANES], y[3][LANES], nearness[3][LANES], half_width[LANES], sky[LANES];
     int32_t pieces[LANES], is_stalk[LANES], colour[LANES], normal[LANES];
 } blade_batch;
 
@@ -44,11 +44,11 @@ V_INLINE void fill_piece(trn_tile_samples *tile, blade_point a, blade_point b, i
 }
 
 V_INLINE blade_point point_of(const blade_batch *b, int i, float t) {
-    float width = b->pieces[i] > 2 ? blade_width_at(t, b->is_stalk[i]) : 1.1f - 0.7f * t;
+    float width = b->pieces[i] > 2 ? blade_width_at(t, b->is_stalk[i]) : (b->is_stalk[i] ? 0.4f : 1.1f - 0.7f * t);
     return (blade_point){on_curve(b->x[0][i], b->x[1][i], b->x[2][i], t),
                          on_curve(b->y[0][i], b->y[1][i], b->y[2][i], t),
                          on_curve(b->nearness[0][i], b->nearness[1][i], b->nearness[2][i], t), b->half_width[i] * width,
-                         blade_sky_at(t)};
+                         252 * b->sky[i] * blade_sky_at(t)};
 }
 
 static void fill_blade(trn_tile_samples *tile, const blade_batch *b, int i) {
@@ -92,6 +92,7 @@ V_INLINE vi project_blades(const pose *p, const posed_plant *plant, const blade_
     vi_store(b->pieces, v_to_int(v_min(v_max(v_sqrt(bow * (0.25f / TOLERANCE)) + 0.5f, fewest), v_all(MOST_PIECES))));
     vi_store(b->is_stalk, blades->is_stalk);
     v_store(b->half_width, half_width);
+    v_store(b->sky, blades->sky);
     return shows;
 }
 

@@ -74,7 +74,7 @@ static bool grow_patch(const trn_shading *shading, int64_t column, int64_t row, 
     double shown = trn_smoothstep(reach, 0.45 * reach, distance);
     if (shown == 0 || ground <= scene->sea)
         return false;
-    float height = (float)((0.2 + 0.12 * density + 0.13 * lush) * (0.3 + 0.7 * shown));
+    float height = (float)((0.18 + 0.12 * density + 0.16 * lush) * (0.3 + 0.7 * shown));
     *patch = (trn_prop){.at = {(float)east, (float)south, ground},
                         .height = height,
                         .radius = (float)(PATCH_SIDE / 2),
@@ -87,7 +87,7 @@ static bool grow_patch(const trn_shading *shading, int64_t column, int64_t row, 
                         .shed = (uint8_t)(255 * (1 - density * shown))};
     // Lush grass is greener.
     for (int k = 0; k < 3; k++)
-        patch->colour |= (uint32_t)trn_minf(255 * own.roots[k] * (1 - (k == 1 ? 0.03f : 0.11f) * lush), 255) << 8 * k;
+        patch->colour |= (uint32_t)trn_minf(255 * own.roots[k] * (1 - (k == 1 ? 0.07f : 0.16f) * lush), 255) << 8 * k;
     return true;
 }
 

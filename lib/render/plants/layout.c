@@ -144,6 +144,14 @@ static void cover_limbs(trn_plant_layout *layout) {
     }
 }
 
+// The area that a card hides, from its own and that of its plain projection.
+static float hidden_by(const trn_plant_layout *layout, float area, float projected) {
+    float cosine = fabsf(projected) / (area + 1e-12f);
+    if (layout->has_shoots)
+        cosine *= TRN_SHOOT_SIZE * TRN_SHOOT_SIZE * (1 + TRN_SHOOT_DEPTH) / (cosine + TRN_SHOOT_DEPTH);
+    return area * cosine;
+}
+
 // From the leaves that are drawn from afar.
 static void measure_leaves(trn_plant_layout *layout) {
     const trn_model *model = layout->model;
@@ -155,10 +163,11 @@ static void measure_leaves(trn_plant_layout *layout) {
         if (i >= count)
             continue;
         vector face = cross(leaf_vector(model, TRN_LEAF_ALONG, i), leaf_vector(model, TRN_LEAF_ACROSS, i));
+        float area = length_of(face);
         float share = 4 * layout->card->cover / (float)count, sky = model->leaves[TRN_LEAF_SKY_VISIBILITY][i];
-        layout->leaf_areas[0] += share * (fabsf(face.x) + fabsf(face.y)) / 2;
-        layout->leaf_areas[1] += share * fabsf(face.z);
-        layout->leaf_aspect += length * length / (length_of(face) + 1e-9f) / (float)count;
+        layout->leaf_areas[0] += share * (hidden_by(layout, area, face.x) + hidden_by(layout, area, face.y)) / 2;
+        layout->leaf_areas[1] += share * hidden_by(layout, area, face.z);
+        layout->leaf_aspect += length * length / (area + 1e-9f) / (float)count;
         skies += sky;
         squared_skies += sky * sky;
     }
@@ -191,6 +200,7 @@ static int finish_of(const trn_model *model) {
 }
 
 void trn_lay_out_plant(trn_plant_layout *layout) {
+    layout->has_shoots = layout->model->shape != TRN_ONE_BLADE && layout->model->shape != TRN_FEATHER;
     trn_rig_model(layout->model, &layout->rig);
     sort_by_bone(layout);
     for (int b = 0; b < layout->rig.bone_count; b++)

@@ -163,8 +163,8 @@ V_INLINE void apply_texels(vi texels, vi *colour, vi *normal) {
     const int32_t twig_roots = 0x303c46;
     vu tone = (vu)texels >> 8 * TRN_CARD_TONE & 255, own = (vu)*colour;
     // Blue follows the tone less, so light leaves are yellower.
-    vu toned =
-        ((own & 0xff) * tone >> 8) | ((own & 0xff00) * tone >> 8 & 0xff00) | ((own >> 16 & 0xff) * 205 << 8 & 0xff0000);
+    vu toned = ((own & 0xff) * tone >> 8) | ((own & 0xff00) * tone >> 8 & 0xff00) |
+               ((own >> 16 & 0xff) * (tone / 2 + 88) << 8 & 0xff0000);
     *colour = (*colour & ~0xffffff) | vi_select((vi)tone < TRN_TWIG_TONE, vi_all(twig_roots), (vi)toned);
     *normal = (vi)((vu)*normal + (vu)(texels & 0xffff) - TRN_LEVEL_TILT * 0x101);
 }

@@ -135,15 +135,33 @@ V_INLINE vi find_boxes(const pose *p, const projected *centres, const vf halves[
     return centres->is_ahead & (box[0] < box[2]) & (box[1] < box[3]);
 }
 
+// Adding a share of its cofactors to a projection widens it where it is narrowest. `scale` is in samples to a metre.
+V_INLINE void turn_toward_eye(const leaf_vector *leaves, vf scale, vf along[2], vf across[2]) {
+    vf length = v_sqrt(dot_of(leaves->along, leaves->along) + 1e-12f);
+    vf width = v_sqrt(dot_of(leaves->across, leaves->across) + 1e-12f), aspect = length / width;
+    vf facing = v_clamp((along[0] * across[1] - along[1] * across[0]) / (length * width * scale * scale), -1, 1);
+    vf cosine = v_abs(facing), share = facing / (cosine + TRN_SHOOT_DEPTH * (1 + cosine));
+    vf size = TRN_SHOOT_SIZE / (1 + share * facing), longer = share * aspect, wider = share / aspect;
+    const vf old[2] = {along[0], along[1]};
+    along[0] = size * (along[0] + longer * across[1]);
+    along[1] = size * (along[1] - longer * across[0]);
+    across[0] = size * (across[0] - wider * old[1]);
+    across[1] = size * (across[1] + wider * old[0]);
+}
+
 // A card is drawn as a parallelogram, with the perspective of its centre. Returns the lanes of those that have an area.
-V_INLINE vi project_cards(const pose *p, const leaf_vector *leaves, const projected *centres, vf halves[2],
-                          leaf_batch *b) {
+V_INLINE vi project_cards(const pose *p, bool are_shoots, const leaf_vector *leaves, const projected *centres,
+                          vf halves[2], leaf_batch *b) {
     bool is_parallel = p->view->camera.parallel;
     vf along[2], across[2], nearer = is_parallel ? v_all(-1) : -centres->nearness * centres->nearness;
     V_UNROLL for (int k = 0; k < 2; k++) {
         vf slant = is_parallel ? v_all(0) : leaves->at[k] * centres->nearness;
         along[k] = (leaves->along[k] - slant * leaves->along[2]) * centres->scale;
         across[k] = (leaves->across[k] - slant * leaves->across[2]) * centres->scale;
+    }
+    if (are_shoots)
+        turn_toward_eye(leaves, centres->scale, along, across);
+    V_UNROLL for (int k = 0; k < 2; k++) {
         // The picture stays within an ellipse a little larger than the card's own.
         vf reach =
             v_min(1.15f * v_sqrt(along[k] * along[k] + across[k] * across[k]), v_abs(along[k]) + v_abs(across[k]));
@@ -199,7 +217,9 @@ V_INLINE int draw_leaves(const pose *p, const posed_plant *plant, const trn_clum
         }
         vf half = v_min(0.5f * thin->speck * leaves.size * centres.scale, v_all(0.5f * (float)rows));
         vf halves[2] = {half, half};
-        vi box[4], cards = has_cards ? leaves.is_card & project_cards(p, &leaves, &centres, halves, &b) : vi_all(0);
+        vi box[4], cards = has_cards ? leaves.is_card &
+                                           project_cards(p, plant->layout->has_shoots, &leaves, &centres, halves, &b)
+                                     : vi_all(0);
         vi shows = leaves.exists & find_boxes(p, &centres, halves, box);
         vi specks = small_boxes_may_show(p->occlusion, shows & ~leaves.is_card, box[0], box[1], centres.nearness);
         cards &= shows;

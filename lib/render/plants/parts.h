@@ -13,7 +13,7 @@ typedef struct {
     float sky;               // the share of it that reaches the limb
     uint32_t colour;
     uint8_t bark;
-    bool is_cut; // whether its first end is flat
+    bool is_cut; // whether its first end is flat, as at a cut or inside the end of the limb before it
 } trn_posed_limb;
 
 // The rectangle at + u · along + v · across, with u and v from -1 to 1.

@@ -48,9 +48,10 @@ static void list_blade(const blade_vector *blades, int i, uint32_t colour, uint3
         float from = (float)piece / BLADE_PIECES, to = (float)(piece + 1) / BLADE_PIECES, middle = (from + to) / 2;
         float half_width = blades->half_width[i] * blade_width_at(middle, blades->is_stalk[i]) * per_length;
         trn_posed_leaf *leaf = &parts->leaves[parts->leaf_count++];
-        *leaf = (trn_posed_leaf){.across = {-facing[1] * half_width, facing[0] * half_width, 0},
-                                 .colour = colour,
-                                 .normal = normal | ((uint32_t)blade_sky_at(middle) & 252) << 24};
+        *leaf =
+            (trn_posed_leaf){.across = {-facing[1] * half_width, facing[0] * half_width, 0},
+                             .colour = colour,
+                             .normal = normal | ((uint32_t)(252 * blades->sky[i] * blade_sky_at(middle)) & 252) << 24};
         EACH(k) {
             float start = on_curve(points[0][k][i], points[1][k][i], points[2][k][i], from);
             leaf->along[k] = (on_curve(points[0][k][i], points[1][k][i], points[2][k][i], to) - start) / 2;

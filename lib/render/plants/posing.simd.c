@@ -133,6 +133,8 @@ bool trn_pose_limb(const posed_plant *plant, int index, trn_posed_limb *posed) {
     posed->is_cut = false;
     if (girth <= 0 || (plant->prop->cut && !cut_limb(0.01f * plant->prop->cut / sizes[2], &limb, &posed->is_cut)))
         return false;
+    // Two round ends in one place would show as a band of mixed bark.
+    posed->is_cut |= limb.parent >= 0 && layout->model->limbs[limb.parent].next == index && !plant->burns;
     trn_place_on_bone(frame, sizes, limb.from, posed->ends[0]);
     trn_place_on_bone(frame, sizes, limb.to, posed->ends[1]);
     EACH(k)

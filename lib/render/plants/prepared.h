@@ -20,6 +20,11 @@ enum { TRN_AT = 0, TRN_ALONG = 3, TRN_ACROSS = 6, TRN_NORMAL_WORD = 9, TRN_COLOU
 // So many of the first leaves are also listed in the model's order, for plants that are far away.
 enum { TRN_FAR_LEAVES = 1280 };
 
+// A shoot is not flat, so its card is drawn turned toward the eye, and smaller to make up for that. One whose true
+// cosine to the line of sight is c has that of c · (1 + TRN_SHOOT_DEPTH) / (c + TRN_SHOOT_DEPTH).
+#define TRN_SHOOT_DEPTH 0.35f
+#define TRN_SHOOT_SIZE 0.87f
+
 // What one bone carries, each in the model's order.
 typedef struct {
     float centre[3], radius;
@@ -42,6 +47,7 @@ typedef struct {
     uint16_t *limb_order;
     trn_limb_cover *covers;
     float leaf_reach;                      // the longest half axis
+    bool has_shoots;                       // and not single blades
     float leaf_aspect;                     // the mean of length over width
     float leaf_areas[2];                   // that a leaf hides on average, from the side and from above
     float twig_area, stem_area;            // that all thin limbs hide, and the thick ones

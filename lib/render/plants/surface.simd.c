@@ -6,7 +6,7 @@
 
 // By a leaf's finish: how much light passes through it, and its shine.
 static const float TRANSLUCENCY[16] = {0.35f, 1, 0.6f, 0.9f, 0, 0, 0, 0, 0.35f, 1, 0.6f, 0.9f};
-static const float SHINE[16] = {0.12f, 0.36f, 0.52f, 0.3f, 0, 0, 0, 0, 0.12f, 0.36f, 0.52f, 0.3f};
+static const float SHINE[16] = {0.05f, 0.27f, 0.48f, 0.3f, 0, 0, 0, 0, 0.05f, 0.27f, 0.48f, 0.3f};
 // The bark's pattern is its mean beyond this footprint, in metres.
 static const float PLAIN_BARK = 0.25f;
 // Between these distances in metres the canopy's shade fades out, before its map ends.
@@ -34,6 +34,10 @@ void trn_read_plant(const trn_shading *s, const ray *r, vi is_plant, const prop_
     vu finish = (vu)words->normals >> TRN_FINISH_SHIFT & 3;
     EACH(k)
     own->colour[k] = v_select(is_plant, byte_of(words->colours, k) * byte_of(words->colours, k), own->colour[k]);
+    // A species' colour is that of a crown through some air. Leaves themselves are yellower.
+    own->colour[0] =
+        v_select(is_leaf & (finish != TRN_GRASS_FINISH),
+                 v_max(own->colour[0], v_mix(own->colour[0], own->colour[1], v_all(0.2f))), own->colour[0]);
     own->heat = v_select(is_leaf, v_to_float(words->colours >> TRN_HEAT_SHIFT & 15) * (1.0f / 15), own->heat);
     own->leafy = v_select(is_leaf, v_lookup8(TRANSLUCENCY, finish), own->leafy);
     // From afar the highlights of many leaves make an even sheen. Char has none.
@@ -72,8 +76,8 @@ vf trn_shade_under_plants(const trn_shading *s, const ray *r, ground *g) {
         vf blades = v_smoothstep(0.3f, 0.9f, g->kinds[TRN_GRASSY] - 0.45f * hidden * hidden) *
                     v_smoothstep(0.8f * foliage->sward_reach, 0, r->distance);
         blades = v_where(r->on_terrain, blades);
-        g->own.sky *= 1 - 0.35f * blades;
-        g->own.sun *= 1 - 0.6f * blades;
+        g->own.sky *= 1 - 0.45f * blades;
+        g->own.sun *= 1 - 0.75f * blades;
     }
     return hidden;
 }

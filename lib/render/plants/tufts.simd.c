@@ -5,13 +5,13 @@
 #include "render/plants/leaves.h"
 #include "render/towns/paving.h"
 
-static const float BLADES_A_SQUARE_METRE = 1500, HALF_WIDTH = 0.0026f;
+static const float BLADES_A_SQUARE_METRE = 1500, HALF_WIDTH = 0.003f;
 // The sward has all its blades where a metre is so many samples wide, and thins with the square of that.
-static const float FULL_SCALE = 380;
+static const float FULL_SCALE = 300;
 // Half the width in samples below which blades are widened.
 static const float LEAST_HALF_WIDTH = 0.62f;
-static const float STALK_SHARE = 0.025f, CLUMPED_SHARE = 0.55f;
-static const float STRAW_ROOTS[3] = {158, 140, 92};
+static const float STALK_SHARE = 0.014f, CLUMPED_SHARE = 0.55f;
+static const float STRAW_ROOTS[3] = {148, 130, 86};
 
 static void find_patch(const posed_plant *plant, tuft *own) {
     const trn_prop *patch = plant->prop;
@@ -50,11 +50,11 @@ V_INLINE vf share_of(vu bits, int which) {
     return v_to_float((vi)(bits >> 8 * which & 255)) * (1.0f / 255);
 }
 
-// Some stand alone, and the rest fan out from eight clumps of different heights.
+// Some stand alone, and the rest fan out from four clumps of different heights.
 V_INLINE void grow_sward(const tuft *own, vi number, blade_vector *blades, shoot *grown) {
     const trn_prop *patch = own->plant->prop;
     vu place = v_hash(number, vi_all(patch->seed), 1), build = v_hash(number, vi_all(patch->seed), 2);
-    vu clump = v_hash((vi)(build >> 29), vi_all(patch->seed), 3);
+    vu clump = v_hash((vi)(build >> 30), vi_all(patch->seed), 3);
     place ^= place >> 16;
     build ^= build >> 16;
     clump ^= clump >> 16;
@@ -64,21 +64,25 @@ V_INLINE void grow_sward(const tuft *own, vi number, blade_vector *blades, shoot
     vf within[2], *root = blades->points[0], tallness = share_of(place, 3);
     V_UNROLL for (int k = 0; k < 2; k++) {
         vf offset = 2 * share_of(place, k) - 1, stray = 2 * share_of(build * 0x9e3779b1U, 2 + k) - 1;
-        within[k] = v_select(is_clumped, 2 * share_of(clump, k) - 1 + 0.13f * offset, offset);
+        within[k] = v_select(is_clumped, 2 * share_of(clump, k) - 1 + 0.17f * offset, offset);
         root[k] = patch->radius * within[k];
-        grown->heading[k] = 0.36f * v_select(is_clumped, offset + 0.4f * stray, stray);
+        grown->heading[k] = 0.4f * v_select(is_clumped, offset + 0.4f * stray, stray);
+        blades->outward[k] = v_where(is_clumped, offset);
     }
     vf across = 0.5f + 0.5f * within[0], down = 0.5f + 0.5f * within[1];
     root[2] = v_mix(v_mix(v_all(own->corners[0]), v_all(own->corners[1]), across),
                     v_mix(v_all(own->corners[2]), v_all(own->corners[3]), across), down) -
               0.01f;
     grown->heading[2] = v_select(blades->is_stalk, v_all(2), v_all(1));
-    vf vigour = v_select(is_clumped, 0.7f + 0.9f * share_of(clump, 2) * share_of(clump, 2), v_all(0.65f));
+    vf luck = share_of(clump, 2), vigour = v_select(is_clumped, 0.65f + 1.2f * luck * luck * luck, v_all(0.6f));
     grown->length =
         patch->height * v_select(blades->is_stalk, 1.3f + 0.7f * tallness, vigour * (0.45f + 0.8f * tallness));
+    // Short blades stand in the shade of tall ones. From afar only the tips show.
+    float shaded = 0.7f * trn_minf(own->plant->scale / FULL_SCALE + 0.3f, 1);
+    blades->sky = 1 - shaded * v_positive(1 - grown->length * (0.95f / patch->height));
     grown->droop = v_select(blades->is_stalk, v_all(0.25f), 0.2f + 1.5f * share_of(build, 2) * share_of(build, 2));
     blades->half_width = HALF_WIDTH * (0.65f + 0.7f * tallness);
-    vf tint = 0.8f + 0.25f * blades->chance + 0.2f * v_select(is_clumped, share_of(clump, 3), tallness);
+    vf tint = 0.66f + 0.25f * blades->chance + 0.4f * v_select(is_clumped, share_of(clump, 3), tallness);
     blades->own_colour = (vi)((vu)v_to_int(128 * tint) << 24);
     for (unsigned lanes = own->meets_paving ? v_bits(blades->exists) : 0; lanes; lanes &= lanes - 1) {
         int i = __builtin_ctz(lanes);
@@ -97,6 +101,9 @@ V_INLINE void take_from_model(const posed_plant *plant, vi number, blade_vector 
     EACH(k) blades->points[0][k] -= grown->heading[k];
     blades->exists &= number < plant->layout->model->leaf_count;
     blades->is_stalk = vi_all(0);
+    blades->sky = v_all(1);
+    V_UNROLL for (int k = 0; k < 2; k++) blades->outward[k] =
+        v_clamp(blades->points[0][k] / plant->prop->radius, -1, 1);
     blades->chance = v_uniform(v_hash(number, vi_all(plant->prop->seed), 1));
     blades->half_width = 0.8f * v_sqrt(dot_of(across, across));
     blades->own_colour = (vi)leaf_plane(plant, TRN_COLOUR_WORD, number[0]);
@@ -177,7 +184,7 @@ void trn_colour_blades(const tuft *own, const blade_vector *blades, const float 
     vf side = v_select(face[0] * toward[0] + face[1] * toward[1] < 0, v_all(-flatness), v_all(flatness));
     V_UNROLL for (int k = 0; k < 2; k++) {
         float rise = own->corners[1 + k] - own->corners[0];
-        face[k] = side * face[k] - (1 - flatness) * rise / (2 * plant->prop->radius);
+        face[k] = side * face[k] + 0.45f * blades->outward[k] - (1 - flatness) * rise / (2 * plant->prop->radius);
     }
     face[2] = v_all(1 - 0.7f * flatness);
     *normal = pack_leaf_normal(face, vi_all(0), TRN_GRASS_FINISH);

@@ -5,7 +5,7 @@
 #include "render/towns/shade.h"
 
 // Light that has passed through a leaf, as a factor of what the leaf reflects.
-static const float THROUGH_LEAF[3] = {1.35f, 1.25f, 0.45f};
+static const float THROUGH_LEAF[3] = {1.35f, 1.15f, 0.5f};
 // The share of the sunlight that comes down through a closed canopy.
 static const float THROUGH_CANOPY[3] = {0.075f, 0.085f, 0.03f};
 // The share of the sky's light that the wax on leaves mirrors.
@@ -27,11 +27,11 @@ V_INLINE exposure expose_solid(const trn_shading *s, const surface *own) {
 V_INLINE exposure expose_leaves(const trn_shading *s, const ray *r, const surface *own) {
     const float *to_light = s->light.to_light;
     vf facing = dot(own->normal, to_light), toward = v_positive(dot(r->direction, to_light));
-    vf single = detail_fade(r->footprint, 0.35f), sun = own->sun * v_smoothstep(0, 0.55f, own->sky + 0.1f * single);
+    vf single = detail_fade(r->footprint, 0.35f), sun = own->sun * v_smoothstep(0, 0.6f, own->sky + 0.05f);
     vf front = v_positive(v_mix(0.15f + 0.62f * facing, 0.12f + 0.9f * facing, single));
     vf behind = single * 0.55f * v_positive(-facing) + 0.05f + (0.2f + 0.3f * single * toward) * toward;
-    vf scattered = (0.035f + 0.07f * to_light[2]) * (0.25f + own->sky);
-    vf open = (0.08f + 1.3f * own->sky * own->sky) * (0.8f + 0.3f * own->normal[2]);
+    vf scattered = (0.04f + 0.08f * to_light[2]) * (0.3f + own->sky);
+    vf open = (0.12f + 1.35f * own->sky * own->sky) * (0.8f + 0.38f * own->normal[2]);
     return (exposure){front * sun, open, own->leafy * behind * sun + (0.4f + 0.6f * own->leafy) * scattered};
 }
 
@@ -48,7 +48,7 @@ V_INLINE void add_daylight(const trn_shading *s, const ray *r, const surface *ow
     }
     vf sunward_side = v_positive(0.3f + own->normal[0] * light->to_sun[0] + own->normal[1] * light->to_sun[1]);
     vf filtered = canopy * own->sky * (0.5f + light->to_light[2]);
-    vf sheen = v_where(is_leaf, LEAF_SHEEN * v_min(12 * own->colour[1], v_all(1)));
+    vf sheen = v_where(is_leaf, LEAF_SHEEN * v_min(8 * own->colour[1], v_all(1)));
     EACH(k) {
         vf skylight = (light->ambient[k] + 0.14f * (light->afterglow[k] - light->horizon[k]) * sunward_side) * lit.open;
         vf sunlight = light->direct[k] * (lit.direct + THROUGH_LEAF[k] * lit.through + THROUGH_CANOPY[k] * filtered);

@@ -113,16 +113,16 @@ typedef struct {
 } shoot;
 
 static const shoot SHOOTS[TRN_LEAF_SHAPES] = {
-    [TRN_SPRAY_OF_LEAVES] = {0.7f, {OVAL, 0.36f, 0.11f, 0.76f}, 0.1f, 48, 0.03f, 0.22f, 46, 0.62f, 0.009f, 1, 16},
+    [TRN_SPRAY_OF_LEAVES] = {0.7f, {OVAL, 0.36f, 0.11f, 0.6f}, 0.1f, 48, 0.03f, 0.22f, 46, 0.62f, 0.009f, 1, 16},
     [TRN_SPRAY_OF_LOBED_LEAVES] =
-        {0.7f, {LOBED, 0.42f, 0.125f, 0.76f}, 0.105f, 50, 0.02f, 0.23f, 48, 0.6f, 0.009f, 1, 24},
+        {0.7f, {LOBED, 0.42f, 0.125f, 0.6f}, 0.105f, 50, 0.02f, 0.23f, 48, 0.6f, 0.009f, 1, 24},
     [TRN_SPRAY_OF_ROUND_LEAVES] =
-        {0.7f, {ROUND, 0.23f, 0.092f, 0.76f}, 0.085f, 55, 0.07f, 0.22f, 40, 0.62f, 0.006f, 1, 30},
+        {0.7f, {ROUND, 0.23f, 0.092f, 0.6f}, 0.085f, 55, 0.07f, 0.22f, 40, 0.62f, 0.006f, 1, 30},
     [TRN_SPRAY_OF_NARROW_LEAVES] =
-        {0.7f, {NARROW, 0.42f, 0.042f, 0.76f}, 0.075f, 32, 0.01f, 0.23f, 34, 0.6f, 0.006f, 1, 14},
-    [TRN_SPRAY_OF_NEEDLES] = {0.55f, {NEEDLE, 0.11f, 0.009f, 0.66f}, 0.01f, 50, 0, 0.115f, 44, 0.5f, 0.009f, 1, 22},
-    [TRN_TUFT_OF_NEEDLES] = {0.7f, {NEEDLE, 0.34f, 0.0075f, 0.66f}, 0.011f, 34, 0, 0.25f, 40, 0.5f, 0.014f, 1, 30},
-    [TRN_SPRAY_OF_SCALES] = {0.55f, {NEEDLE, 0.15f, 0.014f, 0.7f}, 0.028f, 34, 0, 0.115f, 30, 0.55f, 0.008f, 1, 12},
+        {0.7f, {NARROW, 0.42f, 0.042f, 0.6f}, 0.075f, 32, 0.01f, 0.23f, 34, 0.6f, 0.006f, 1, 14},
+    [TRN_SPRAY_OF_NEEDLES] = {0.55f, {NEEDLE, 0.11f, 0.009f, 0.52f}, 0.01f, 50, 0, 0.115f, 44, 0.5f, 0.009f, 1, 22},
+    [TRN_TUFT_OF_NEEDLES] = {0.7f, {NEEDLE, 0.34f, 0.0075f, 0.52f}, 0.011f, 34, 0, 0.25f, 40, 0.5f, 0.014f, 1, 30},
+    [TRN_SPRAY_OF_SCALES] = {0.55f, {NEEDLE, 0.15f, 0.014f, 0.58f}, 0.028f, 34, 0, 0.115f, 30, 0.55f, 0.008f, 1, 12},
     [TRN_FEATHER] = {0.35f, {TOOTHED, 0.37f, 0.043f, 0.82f}, 0.044f, 68, 0, 0, 0, 0, 0.008f, 0, 3},
 };
 

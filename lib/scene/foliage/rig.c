@@ -8,7 +8,7 @@
 
 // Radians under a load of 1: at the top of an oak's trunk, and at the joint of a branch that is 50 times as long as its
 // radius.
-static const float TRUNK_TURN = 0.15f, BRANCH_TURN = 0.085f, USUAL_SLENDERNESS = 50;
+static const float TRUNK_TURN = 0.22f, BRANCH_TURN = 0.085f, USUAL_SLENDERNESS = 50;
 // How long a bone may be: in the trunk as a share of the height, and in a branch as a share of its reach.
 static const float TRUNK_STEP = 0.11f, BRANCH_STEP = 0.36f;
 

@@ -54,7 +54,7 @@ static inline void trn_place_on_bone(const trn_bone_frame *frame, const float si
 
 // At most how far the wind moves any part of a plant, as a share of its height.
 static inline float trn_most_sway(float speed) {
-    return trn_minf(0.25f * trn_wind_load(speed), 1);
+    return trn_minf(0.3f * trn_wind_load(speed), 1);
 }
 
 // Hertz, of a stem or branch that reaches so many metres. Wood keeps its proportions against its own weight, so the
