@@ -38,12 +38,14 @@ void trn_find_banks(const trn_shading *s, const ray *r, cover_site *site, ground
         return;
     is_fine &= g->inland.depth > 0;
     float gravel[3];
-    EACH(k) gravel[k] = 0.72f * s->ground->maps[TRN_GROUND_GRAVEL].colour[k];
+    EACH(k) gravel[k] = 0.62f * s->ground->maps[TRN_GROUND_GRAVEL].colour[k];
     unpaint(s, is_fine, gravel, g);
-    vf share = g->inland.share * (1 + 0.2f * v_clamp(g->mottle, -1, 1));
+    vf share = g->inland.share * (1 + 0.25f * v_clamp(g->mottle, -1, 1));
     vf from_water = (TRN_WATERLINE - share) * (trn_minf(scene->cell_x, scene->cell_y) / SHARE_IN_A_CELL);
     float width = trn_minf(0.42f * scene->cell_x, 3);
-    site->gravel = v_where(is_fine, v_smoothstep(width, 0.1f * width, from_water) * v_smoothstep(0, 0.1f, share));
+    site->gravel =
+        v_where(is_fine, v_smoothstep(width, 0.35f * width, from_water * (1 - 0.9f * g->crowns - 0.6f * g->stones)) *
+                             v_smoothstep(0, 0.1f, share));
     EACH(k) g->own.colour[k] += site->gravel * (gravel[k] - g->own.colour[k]);
     g->kinds[TRN_GRASSY] *= 1 - site->gravel;
     g->kinds[TRN_BUSHY] *= 1 - site->gravel;
@@ -54,9 +56,9 @@ void trn_find_banks(const trn_shading *s, const ray *r, cover_site *site, ground
 vf trn_washed_share(const trn_shading *s, vf height) {
     if (!s->waters || isinf(s->scene->sea))
         return v_all(0);
-    float reach = 0.75f * s->waters->wave_height + 0.1f;
+    float reach = 0.2f * s->waters->wave_height + 0.08f;
     vf above = height - s->scene->sea;
-    return v_smoothstep(2.2f * reach, reach, above) * v_smoothstep(-2 * reach, -0.3f * reach, above);
+    return v_smoothstep(2.2f * reach, reach, above) * v_smoothstep(-8 * reach, -2 * reach, above);
 }
 
 V_INLINE void dampen(vf dampness, ground *g) {
@@ -88,6 +90,14 @@ static void wet_beach(const trn_shading *s, const ray *r, vf above, vi is_low, g
     vf highest = 0.04f + usual * v_min(5 * slope, v_all(0.45f)) * (1.55f + 0.35f * g->mottle) + 0.5f * usual * slope;
     vf blur = 1 + 2 * r->footprint * slope / highest;
     dampen(v_where(is_low, v_smoothstep(0.12f, -0.12f, (above / highest - 1) / blur)), g);
+    // The highest waves leave a line of weed and shells.
+    vf strand = v_smoothstep(0.16f, 0, v_abs(above / highest - 1.12f)) * detail_fade(r->footprint, 0.12f);
+    if (v_any(is_low & (strand > 0))) {
+        vf bits =
+            noise_2d(31 * r->at[0], 31 * r->at[1], 48).value + noise_2d(4.3f * r->at[0], 4.3f * r->at[1], 49).value;
+        vf weed = v_where(is_low, v_smoothstep(0, 0.1f, bits - 1 + 0.62f * strand));
+        EACH(k) g->own.colour[k] *= 1 - 0.8f * weed;
+    }
     vf drained = v_select(wave.age > 0.3f, wave.age - 0.3f, wave.age + 0.7f);
     vf film = v_smoothstep(0.1f, -0.35f, above / (wave.runup * (1.1f - 0.55f * drained) + 0.02f) - 1);
     film *= g->kinds[TRN_SMOOTH] * v_smoothstep(0.9f, 0.97f, g->level_normal[2]) * detail_fade(r->footprint, 2);

@@ -91,16 +91,28 @@ V_INLINE vf shown_to(float limit, const ray *r) {
     return v_smoothstep(limit, 0.45f * limit, r->footprint);
 }
 
+// A map that does not displace the mesh is projected askew, so that it also marks the sides of what does.
+static ground_face askew(const ground_face *face, float along_u, float along_v) {
+    ground_face own = *face;
+    own.u += along_u * face->w;
+    own.v += along_v * face->w;
+    return own;
+}
+
 static void read_rock(const trn_detail_map *rock, const ray *r, const ground_face *face, fine_relief *sum) {
     for (int size = 0; size < ROCK_SIZES; size++) {
         vf shown = v_where(face->weight > 0, shown_to(TRN_ROCK_SHOWS_TO * ROCK_METRES[size] / ROCK_METRES[0], r));
         fine_relief own;
         if (!v_any(shown > 0))
             break;
-        trn_read_relief(rock, ROCK_METRES[size], v_all(rock_strength(size, face->axis)), face, &own);
+        ground_face laid = size < DISPLACED_ROCK_SIZES ? *face : askew(face, 0.3f, 0.6f);
+        trn_read_relief(rock, ROCK_METRES[size], v_all(rock_strength(size, face->axis)), &laid, &own);
         // Magnified colours would be a blur.
         vf sharp = v_smoothstep(0.05f, 0.5f, face->width * ((float)rock->map.side / ROCK_METRES[size]));
-        add_relief(&own, shown, shown * (0.45f + 0.55f * sharp), sum);
+        // Lichen has a size of its own, which the largest copy would betray.
+        if (size == 0)
+            EACH(k) own.colour[k] = v_min(own.colour[2], v_all(1.15f));
+        add_relief(&own, shown, shown * (0.35f + 0.5f * sharp), sum);
     }
 }
 
@@ -113,10 +125,25 @@ static void read_blown(const trn_shading *s, int kind, vf strength, const ground
     turned.v = along * face->v - aside * face->u;
     turned.to_light[0] = along * face->to_light[0] + aside * face->to_light[1];
     turned.to_light[1] = along * face->to_light[1] - aside * face->to_light[0];
-    trn_read_relief(map, map->metres, strength, &turned, own);
+    trn_read_relief(map, map->metres * (kind == TRN_GROUND_SNOW ? 2.2f : 1), strength, &turned, own);
     vf first = own->slope[0];
     own->slope[0] = along * first - aside * own->slope[1];
     own->slope[1] = along * own->slope[1] + aside * first;
+}
+
+// In the middle distance, stones and bushes are a map of stones at a larger size.
+static void read_lumps(const trn_shading *s, const ray *r, int kind, const ground_face *face, fine_relief *sum) {
+    const trn_lumps *lumps = &trn_ground_lumps[kind];
+    if (lumps->metres == 0 || !(s->ground->shown >> lumps->map & 1))
+        return;
+    float limit = TRN_LUMPS_SHOW_TO * lumps->metres;
+    vf shown = shown_to(limit, r) * (1 - shown_to(0.07f * limit, r));
+    fine_relief own;
+    if (!v_any(shown > 0))
+        return;
+    trn_read_relief(&s->ground->maps[lumps->map], lumps->metres, v_all(lumps->strength), face, &own);
+    own.height = v_all(0);
+    add_relief(&own, shown, 0.7f * shown, sum);
 }
 
 static void read_kind(const trn_shading *s, const ray *r, const cover_site *site, int kind, const ground_face *face,
@@ -125,16 +152,17 @@ static void read_kind(const trn_shading *s, const ray *r, const cover_site *site
     vf shown = shown_to(TRN_DETAIL_SHOWS_TO, r);
     fine_relief own;
     no_relief(sum);
+    read_lumps(s, r, kind, face, sum);
     if (!(s->ground->shown >> kind & 1))
         return;
     if (kind == TRN_GROUND_ROCK) {
         read_rock(map, r, face, sum);
     } else if (v_any(shown > 0) && (kind == TRN_GROUND_SAND || kind == TRN_GROUND_SNOW)) {
-        vf strength = (1 - 0.93f * site->washed) * v_clamp(0.75f + 0.8f * patches, 0.2f, 1.15f);
+        vf strength = (1 - 0.85f * site->washed) * v_clamp(0.65f + 0.9f * patches, 0.2f, 1.1f);
         read_blown(s, kind, strength, face, &own);
-        add_relief(&own, shown, shown * (1 - 0.6f * site->washed), sum);
+        add_relief(&own, shown, shown * (1 - 0.3f * site->washed), sum);
     } else if (v_any(shown > 0)) {
-        trn_read_relief(map, map->metres, v_all(1), face, &own);
+        trn_read_relief(map, map->metres, v_all(kind == TRN_GROUND_SCREE ? SCREE_STRENGTH : 1), face, &own);
         add_relief(&own, shown, shown, sum);
     }
 }
@@ -212,6 +240,20 @@ static void add_loose_stones(const trn_shading *s, const ray *r, const ground_ma
     *under = sum;
 }
 
+// From very near by the maps are magnified, and rock's at a small size stands in for the grain of any bare ground.
+static void add_grain(const trn_shading *s, const ray *r, const ground *g, const ground_face *face, fine_relief *sum) {
+    const float metres = 0.71f;
+    vf shown =
+        v_where(face->weight > 0, shown_to(0.014f, r)) * (1 - g->kinds[TRN_GRASSY]) * (1 - 0.9f * g->kinds[TRN_SMOOTH]);
+    fine_relief own;
+    if (!(s->ground->shown >> TRN_GROUND_ROCK & 1) || !v_any(shown > 0))
+        return;
+    ground_face unlit = askew(face, -0.6f, -0.5f);
+    unlit.light_rise = v_all(0);
+    trn_read_relief(&s->ground->maps[TRN_GROUND_ROCK], metres, v_all(0.35f), &unlit, &own);
+    add_relief(&own, shown, 0.7f * shown, sum);
+}
+
 static void face_the_light(const trn_shading *s, const vf normal[3], ground_face *face) {
     const float *to_light = s->light.to_light;
     float u = to_light[face->axis == 0 ? 1 : 0], v = face->axis == 2 ? to_light[1] : -to_light[2];
@@ -255,21 +297,25 @@ void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, 
         snow += face.weight * hold_contest(s, r, site, &mix, &face, &own);
         if (axis == 2)
             add_loose_stones(s, r, &make, g, &mix, &face, &own);
+        add_grain(s, r, g, &face, &own);
         add_weighted(&own, face.weight, &sum);
         vf weight = face.weight * v_abs(make.normal[axis]);
         tilt[axis == 0 ? 1 : 0] += weight * own.slope[0];
         tilt[axis == 2 ? 1 : 2] += weight * (axis == 2 ? own.slope[1] : -own.slope[1]);
     }
     surface *own = &g->own;
+    vf sharpened = 0.6f * make.rocky * v_smoothstep(0.3f, 0.1f, r->footprint * (1 / s->scene->cell_x));
     vi is_shown = site->shown > 0;
     EACH(k) {
         vf colour =
             v_min(own->colour[k] * (1 + site->shown * (sum.colour[k] - 1)), v_max(own->colour[k], v_all(0.92f)));
         own->colour[k] = v_select(is_shown, colour, own->colour[k]);
-        own->normal[k] -= v_where(is_shown, site->shown * tilt[k]);
+        own->normal[k] -=
+            v_where(is_shown, site->shown * (tilt[k] - sharpened * (make.normal[k] - g->level_normal[k])));
     }
     own->sky *= 1 + v_where(is_shown, site->shown * (sum.sky - 1));
-    own->sun *= 1 + v_where(is_shown, site->shown * (sum.sun - 1));
+    // A crevice that is narrower than a sample hides much of the sun as well as of the sky.
+    own->sun *= 1 + v_where(is_shown, site->shown * (sum.sun * v_min(0.25f + 0.9f * sum.sky, v_all(1)) - 1));
     g->relief = v_where(is_shown, site->shown * sum.height);
     if (v_any(snow > 0))
         add_sparkle(s, r, snow, own);

@@ -9,9 +9,9 @@
 // The ground as one projection sees it. Lengths are metres.
 typedef struct {
     int axis;
-    vf weight; // the three projections' add up to 1
-    vf u, v;
-    vf width; // of a sample
+    vf weight;  // the three projections' add up to 1
+    vf u, v, w; // the last is along the axis
+    vf width;   // of a sample
     // For shading: the unit vector toward the light in u and v, the light's rise above the ground in a metre of that
     // way, and a number from 0 to 1 that differs from sample to sample.
     vf to_light[2], light_rise, dither;
@@ -28,8 +28,11 @@ typedef struct {
 enum { ROCK_SIZES = 3, DISPLACED_ROCK_SIZES = 2 };
 static const float ROCK_METRES[ROCK_SIZES] = {37, 7.3f, 1.7f};
 
+// Scree stands taller than its map, which must also serve engines that only shade it.
+static const float SCREE_STRENGTH = 1.5f;
+
 V_INLINE float rock_strength(int size, int axis) {
-    static const float ON_CLIFFS[ROCK_SIZES] = {0.7f, 0.9f, 0.55f}, ON_TOP[ROCK_SIZES] = {0.17f, 0.6f, 0.55f};
+    static const float ON_CLIFFS[ROCK_SIZES] = {1, 0.85f, 0.45f}, ON_TOP[ROCK_SIZES] = {0.16f, 0.42f, 0.36f};
     return axis == 2 ? ON_TOP[size] : ON_CLIFFS[size];
 }
 
@@ -51,6 +54,7 @@ V_INLINE vf stones_sunk(vf rocky, vf stony, const inland_water *water) {
 // The shares of rock and of stones, and the normal, by the finest cells. Off the map the shares are 0.
 typedef struct {
     vf rocky, stony, normal[3];
+    vf evenness; // from 0 on the edge of a crag to 1
 } ground_make;
 
 void trn_find_make(const trn_heightfield *scene, const vf at[3], ground_make *make) TRN_PER_ISA(trn_find_make);

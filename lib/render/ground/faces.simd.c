@@ -3,7 +3,7 @@
 #include "render/ground/faces.h"
 
 #include "render/ground/relief_texels.h"
-#include "render/noise.h"
+#include "render/shading/samples.h"
 
 // The spacing of vertices, in metres, at which the mesh has stopped following rock and loose stones.
 static const float ROCK_DISPLACED_TO = 2.5f, STONES_DISPLACED_TO = 0.3f;
@@ -17,6 +17,7 @@ bool trn_project_face(const trn_heightfield *scene, const vf at[3], const vf nor
     face->weight = v_where(wanted, axis == 2 ? top : (1 - top) * (axis == 0 ? eastward : 1 - eastward));
     face->u = at[axis == 0 ? 1 : 0];
     face->v = at[1];
+    face->w = at[axis];
     if (axis < 2) {
         // On cliffs the map's beds lie along the strata.
         double per_metre = axis == 0 ? bedding->per_south : bedding->per_east;
@@ -86,6 +87,9 @@ void trn_read_relief(const trn_detail_map *own, float metres, vf strength, const
         EACH(k) found->colour[k] += weight * TRN_BRIGHTEST_RELIEF * blend_field(&texels->spot, looks, 8 * k, 8);
         found->sky += weight * blend_field(&texels->spot, looks, 24, 8);
     }
+    // Colours are drawn out on the steep sides of the relief.
+    vf level = v_smoothstep(3, 0.7f, found->slope[0] * found->slope[0] + found->slope[1] * found->slope[1]);
+    EACH(k) found->colour[k] = v_mix(v_all(0.9f), found->colour[k], 0.45f + 0.55f * level);
     found->sky = v_mix(v_all(1), found->sky, v_min(strength, v_all(1)));
     vi is_lit = face->light_rise > 0;
     vf floor = face->floor * ((float)own->map.side / metres);
@@ -107,12 +111,37 @@ void trn_find_make(const trn_heightfield *scene, const vf at[3], ground_make *ma
     gather_texels(scene->normals, &spot, texels);
     V_UNROLL for (int k = 0; k < 2; k++) make->normal[k] = 2 * blend_field(&spot, texels, 10 * k, 10) - 1;
     make->normal[2] = v_sqrt(v_positive(1 - make->normal[0] * make->normal[0] - make->normal[1] * make->normal[1]));
+    make->evenness = v_all(1);
+    vf sharpness = v_smoothstep(0.05f, 0.4f, make->rocky), rises[2];
+    if (!v_any(sharpness > 0))
+        return;
+    // The cells' normals round off a crag's edges, where a map from the wrong side would be drawn out into streaks.
+    trn_smooth_heights(scene, column, row, rises);
+    vf sharp[3] = {rises[0] * (-1 / scene->cell_x), rises[1] * (-1 / scene->cell_y), v_all(1)};
+    vf steeper[3] = {[2] = v_all(1)}, agreement = v_all(0);
+    for (int k = 0; k < 2; k++) {
+        vf own = make->normal[k] / v_max(make->normal[2], v_all(0.05f)), fine = sharp[k];
+        steeper[k] = v_mix(own, fine, sharpness * fine * fine / (own * own + fine * fine + 1e-9f));
+    }
+    normalise(sharp);
+    normalise(steeper);
+    EACH(k) agreement += sharp[k] * make->normal[k];
+    EACH(k) make->normal[k] = v_select(sharpness > 0, steeper[k], make->normal[k]);
+    make->evenness = v_select(sharpness > 0, v_smoothstep(0.75f, 0.99f, agreement), v_all(1));
 }
 
 static vf height_in_map(const trn_detail_map *own, float metres, const ground_face *face) {
     copies both;
     read_copies(own, metres, face, &both);
     return both.height * (metres / (float)own->map.side);
+}
+
+static vf scree_height(const trn_ground_detail *detail, const ground_make *make, const ground_face *face) {
+    const trn_detail_map *scree = &detail->maps[TRN_GROUND_SCREE];
+    vf share = v_smoothstep(0.56f, 0.8f, make->stony) * v_smoothstep(0.14f, 0.07f, face->width);
+    if (!(detail->shown >> TRN_GROUND_SCREE & 1) || !v_any(share > 0))
+        return v_all(0);
+    return v_where(share > 0, share * (0.03f + SCREE_STRENGTH * height_in_map(scree, scree->metres, face)));
 }
 
 void trn_displace_ground(const trn_heightfield *scene, const inland_water *water, vf spacing, vf at[3]) {
@@ -123,6 +152,8 @@ void trn_displace_ground(const trn_heightfield *scene, const inland_water *water
     ground_make make;
     ground_face face = {.width = spacing};
     vf moves[3] = {0};
+    // Rock that stood out by more than part of a cell would be shaded as the ground next to it.
+    float most = trn_minf(0.3f + 0.4f * scene->cell_x, 2);
     trn_find_make(scene, at, &make);
     vf dry = v_smoothstep(TRN_BANK_FOOT, TRN_BANK_TOP, water->share);
     vf rocky = dry * v_smoothstep(0.15f, 0.6f, make.rocky) * v_smoothstep(ROCK_DISPLACED_TO, 1, spacing);
@@ -133,12 +164,14 @@ void trn_displace_ground(const trn_heightfield *scene, const inland_water *water
         for (int size = 0; size < DISPLACED_ROCK_SIZES; size++)
             height +=
                 rock_strength(size, axis) * height_in_map(&detail->maps[TRN_GROUND_ROCK], ROCK_METRES[size], &face);
-        moves[axis] = v_where(face.weight > 0, outward * rocky * v_clamp(height, -2, 2));
+        moves[axis] = v_where(face.weight > 0, outward * rocky * (0.25f + 0.75f * make.evenness) * most * height /
+                                                   (most + v_abs(height)));
     }
     vi has_stones = (spacing < STONES_DISPLACED_TO) & (make.rocky + make.stony + water->share > 0.05f);
     if (detail->shown >> TRN_STONES_MAP & 1 && trn_project_face(scene, at, make.normal, 2, has_stones, &face)) {
         const trn_detail_map *stones = &detail->maps[TRN_STONES_MAP];
         vf height = height_in_map(stones, stones->metres, &face) - stones_sunk(make.rocky, make.stony, water);
+        height = v_positive(height) + scree_height(detail, &make, &face);
         height -= v_positive(inland_depth(water, water->share));
         vf shown = face.weight * v_smoothstep(STONES_DISPLACED_TO, 0.5f * STONES_DISPLACED_TO, spacing);
         moves[2] += v_where(face.weight > 0, shown * v_positive(height));

@@ -12,6 +12,16 @@ enum { TRN_STONES_MAP = TRN_GROUND_KINDS, TRN_DETAIL_MAPS };
 #define TRN_ROCK_SHOWS_TO 1.6f
 #define TRN_DETAIL_SHOWS_TO 0.16f
 
+// A map that stands, enlarged, for what is too large for a kind's own.
+typedef struct {
+    int map;
+    float metres, strength; // the first is 0 where there is none
+} trn_lumps;
+
+extern const trn_lumps trn_ground_lumps[TRN_GROUND_KINDS];
+// The width of a sample at which they have faded out, as a share of their repeat.
+#define TRN_LUMPS_SHOW_TO 0.028f
+
 typedef struct {
     trn_relief_map map; // its heights are in texels
     float metres;       // of a repeat

@@ -140,6 +140,8 @@ static void read_ground(const trn_shading *s, const all_mips *mips, const ray *r
         find_detail(s, r, g, site.shift);
     read_planes(s, mips, r, site.shift, g);
     EACH(k) g->level_normal[k] = g->own.normal[k];
+    g->level_sky = g->own.sky;
+    g->level_sun = g->own.sun;
     site.at[2] = s->camera.parallel ? g->height : site.at[2];
     if (scene->inland)
         trn_find_banks(s, r, &site, g);
@@ -152,8 +154,9 @@ static void read_ground(const trn_shading *s, const all_mips *mips, const ray *r
     vf bare = 1 - g->wet;
     for (int i = 0; i < scene->textures.count; i++)
         bare -= g->textured[i];
-    vi shows = r->on_terrain &
-               (r->footprint < v_select(g->kinds[TRN_ROCKY] > 0, v_all(TRN_ROCK_SHOWS_TO), v_all(TRN_DETAIL_SHOWS_TO)));
+    vi shows =
+        r->on_terrain & (r->footprint < v_select(g->kinds[TRN_ROCKY] + g->kinds[TRN_STONY] + g->kinds[TRN_BUSHY] > 0,
+                                                 v_all(TRN_ROCK_SHOWS_TO), v_all(TRN_DETAIL_SHOWS_TO)));
     site.shown = v_where(shows & (is_bed ? shows : g->depth < 0.6f), v_positive(bare));
     site.washed = trn_washed_share(s, site.at[2]);
     if (s->ground && s->ground->shown && v_any(site.shown > 0))

@@ -6,8 +6,14 @@
 
 #include <string.h>
 
+// A kind with a smaller share of a cell hardly ever shows there.
+enum { LEAST_SHARE_CODE = 6 };
 // The linear colour of a kind that the terrain has no material of, such as the gravel of its rivers.
 static const float STONE_GRAY[3] = {0.25f, 0.23f, 0.19f};
+
+const trn_lumps trn_ground_lumps[TRN_GROUND_KINDS] = {[TRN_GROUND_SCREE] = {TRN_GROUND_SCREE, 19, 0.55f},
+                                                      [TRN_GROUND_LAVA] = {TRN_GROUND_SCREE, 27, 0.8f},
+                                                      [TRN_GROUND_SCRUB] = {TRN_GROUND_GRAVEL, 55, 0.75f}};
 
 trn_status trn_prepare_ground(trn_job *job, trn_renderer *renderer) {
     trn_heightfield *scene = &renderer->scene;
@@ -29,8 +35,17 @@ trn_status trn_prepare_ground(trn_job *job, trn_renderer *renderer) {
 static unsigned kinds_in_cell(const trn_heightfield *scene, int64_t cell) {
     unsigned kinds = scene->inland && scene->inland[cell] ? 1U << TRN_GROUND_GRAVEL : 0;
     for (uint32_t cover = scene->covers[cell]; cover; cover >>= TRN_COVER_BITS)
-        kinds |= 1U << (cover & ((1U << TRN_KIND_BITS) - 1));
+        if ((cover & ((1U << TRN_COVER_BITS) - 1)) >> TRN_KIND_BITS >= LEAST_SHARE_CODE)
+            kinds |= 1U << (cover & ((1U << TRN_KIND_BITS) - 1));
     return kinds;
+}
+
+// For a place from the eye. It allows for what lies between the places that are tried.
+static bool may_be_seen(const trn_camera *camera, double east, double south, double up) {
+    const double margin = 15;
+    double ahead = east * camera->forward[0] + south * camera->forward[1] + up * camera->forward[2];
+    double aside = east * camera->right[0] + south * camera->right[1];
+    return (fabs(aside) - margin) * camera->focal < 1.2 * camera->centre_x * (ahead + margin);
 }
 
 // The kinds of ground that samples narrower than `width` metres may show, by a grid of places around the eye.
@@ -54,7 +69,8 @@ static unsigned kinds_in_reach(const trn_shading *s, double width) {
         double up = s->camera.parallel ? 0 : scene->heights[cell] - eye[2];
         bool is_around = fabs(2 * (eye[0] + east) / trn_heightfield_span(scene, 0) - 1) > 1 ||
                          fabs(2 * (eye[1] + south) / trn_heightfield_span(scene, 1) - 1) > 1;
-        if (east * east + south * south + up * up < reach * reach)
+        if (east * east + south * south + up * up < reach * reach &&
+            (s->camera.parallel || may_be_seen(&s->camera, east, south, up)))
             kinds |= kinds_in_cell(scene, cell) | (is_around && !s->camera.parallel ? surround : 0);
     }
     return kinds;
@@ -98,7 +114,12 @@ trn_status trn_update_ground(trn_job *job, trn_renderer *renderer, const trn_ren
         return TRN_OK;
     detail->shown = kinds_in_reach(shading, TRN_DETAIL_SHOWS_TO);
     detail->shown |= detail->shown & stony ? 1U << TRN_STONES_MAP : 0;
-    detail->shown |= kinds_in_reach(shading, TRN_ROCK_SHOWS_TO) & rock;
+    unsigned farther = kinds_in_reach(shading, TRN_ROCK_SHOWS_TO);
+    // Rock gives all near ground its grain.
+    detail->shown |= detail->shown ? rock : farther & rock;
+    for (int kind = 0; kind < TRN_GROUND_KINDS; kind++)
+        if (farther >> kind & 1 && trn_ground_lumps[kind].metres > 0)
+            detail->shown |= 1U << trn_ground_lumps[kind].map;
     if (detail->shown & ~detail->drawn)
         TRN_TRY(draw_maps(job, detail->shown & ~detail->drawn, detail));
     detail->drawn |= detail->shown;

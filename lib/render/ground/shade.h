@@ -15,10 +15,11 @@ typedef struct {
     vf height, wet, kinds[TRN_STRUCTURES];
     vf textured[TRN_MOST_TEXTURES]; // the shares of the user's textures
     vf level_normal[3];             // without any detail
-    vf inset;                       // metres inside the map's edge, or negative
-    vf mottle, bump[3];             // the sum of the detail's noise, and its gradient
-    vf stones, crowns;              // the octaves of it that have their sizes
-    vf relief;                      // the height of the detail above the smooth ground, in metres
+    vf level_sky, level_sun;
+    vf inset;           // metres inside the map's edge, or negative
+    vf mottle, bump[3]; // the sum of the detail's noise, and its gradient
+    vf stones, crowns;  // the octaves of it that have their sizes
+    vf relief;          // the height of the detail above the smooth ground, in metres
     // Where the finest cells show, a lake or a river has a surface of its own, over a bed that is `depth` metres down.
     // Elsewhere both are 0, and the cells' colours have the water in them.
     inland_water inland;

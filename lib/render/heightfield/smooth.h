@@ -27,8 +27,8 @@ typedef struct {
 bool trn_find_inland_water(const trn_heightfield *scene, vf column, vf row, vi wanted, inland_water *found)
     TRN_PER_ISA(trn_find_inland_water);
 
-// Without the water's effect on it.
-vf trn_smooth_heights(const trn_heightfield *scene, vf column, vf row) TRN_PER_ISA(trn_smooth_heights);
+// Without the water's effect on it. `rises` gets about how much it climbs in a cell, east and south.
+vf trn_smooth_heights(const trn_heightfield *scene, vf column, vf row, vf rises[2]) TRN_PER_ISA(trn_smooth_heights);
 
 // The depth of the water over its bed, which is negative on the banks.
 V_INLINE vf inland_depth(const inland_water *own, vf share) {

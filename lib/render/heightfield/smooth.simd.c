@@ -5,17 +5,19 @@ V_INLINE vf tangents_of(vf before, vf after) {
     return (before * v_abs(after) + v_abs(before) * after) / (v_abs(before) + v_abs(after) + 1e-20f);
 }
 
-V_INLINE vf monotone_cubics(const vf values[4], vf t) {
+// `slope` gets the derivative.
+V_INLINE vf monotone_cubics(const vf values[4], vf t, vf *slope) {
     vf rise = values[2] - values[1];
-    vf first = tangents_of(values[1] - values[0], rise), last = tangents_of(rise, values[3] - values[2]);
-    return values[1] + t * (rise + (1 - t) * ((1 - t) * (first - rise) + t * (rise - last)));
+    vf first = tangents_of(values[1] - values[0], rise) - rise, last = rise - tangents_of(rise, values[3] - values[2]);
+    *slope = rise + (1 - t) * (1 - 3 * t) * first + t * (2 - 3 * t) * last;
+    return values[1] + t * (rise + (1 - t) * ((1 - t) * first + t * last));
 }
 
-vf trn_smooth_heights(const trn_heightfield *scene, vf column, vf row) {
+vf trn_smooth_heights(const trn_heightfield *scene, vf column, vf row, vf rises[2]) {
     const trn_mip *mip = &scene->mips[0];
     column = v_clamp(column, -1e8f, 1e8f) + 0.0f;
     row = v_clamp(row, -1e8f, 1e8f) + 0.0f;
-    vf across = column - v_floor(column), rows[4];
+    vf across = column - v_floor(column), down = row - v_floor(row), rows[4], slopes[4];
     vi left = v_to_int(v_floor(column)) - 1, top = v_to_int(v_floor(row)) - 1;
     bool is_inner = !v_any((left < 0) | (top < 0) | (left + 3 >= mip->width) | (top + 3 >= mip->height));
     for (int j = 0; j < 4; j++) {
@@ -29,9 +31,10 @@ vf trn_smooth_heights(const trn_heightfield *scene, vf column, vf row) {
             for (int i = 0; i < 4; i++)
                 nodes[i] = v_land_height(scene, left + i, top + j);
         }
-        rows[j] = monotone_cubics(nodes, across);
+        rows[j] = monotone_cubics(nodes, across, &slopes[j]);
     }
-    return monotone_cubics(rows, row - v_floor(row));
+    rises[0] = v_mix(slopes[1], slopes[2], v_smoothstep(0, 1, down));
+    return monotone_cubics(rows, down, &rises[1]);
 }
 
 V_INLINE vi on_side(vi index, int32_t count) {

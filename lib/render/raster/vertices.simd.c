@@ -42,9 +42,9 @@ void trn_place_vertices(const trn_heightfield *scene, const trn_camera *camera, 
         vi j = index * (65536 / SIDE + 1) >> 16, i = index - j * SIDE;
         vf column = cells * v_to_float(chunk->x * TRN_CHUNK + snapped(i, j, chunk->coarser[2], chunk->coarser[3]));
         vf row = cells * v_to_float(chunk->y * TRN_CHUNK + snapped(j, i, chunk->coarser[0], chunk->coarser[1]));
-        vf at[3] = {column * scene->cell_x, row * scene->cell_y,
-                    chunk->level < 0 ? trn_smooth_heights(scene, column, row)
-                                     : cell_heights(scene, chunk, v_to_int(column), v_to_int(row))};
+        vf rises[2], at[3] = {column * scene->cell_x, row * scene->cell_y,
+                              chunk->level < 0 ? trn_smooth_heights(scene, column, row, rises)
+                                               : cell_heights(scene, chunk, v_to_int(column), v_to_int(row))};
         if (scene->covers)
             add_fine_shape(scene, camera, chunk, column, row, at);
         for (int k = 0; k < 3; k++)

@@ -38,7 +38,14 @@ void trn_add_current(const trn_shading *s, const ray *r, const inland_water *riv
     waves added = {0};
     // Waves stand over the boulders of the bed, and break behind them.
     vf standing = add_chop(waters, r->at, blur, 23, 0.8f * steepness * v_min(2.5f * river->rapids, v_all(1)), &added);
-    vf white = 0.03f * speed + river->rapids * (0.55f + 0.4f * river->rapids + 0.5f * standing);
+    // A steep river goes down in drops, with pools between them.
+    vf drops = noise_2d(0.13f * r->at[0] + 0.9f * river->level, 0.13f * r->at[1], 39).value;
+    drops = 2.4f * drops * detail_fade(blur, 9) * (1 - river->rapids);
+    vf white =
+        0.035f * speed + river->rapids * v_positive(0.55f + 0.5f * river->rapids + drops) * (1 + 0.35f * standing);
+    // A trickle has too little water to churn, and from afar its banks and stones hide some of it.
+    white *=
+        v_min(0.45f + 1.5f * river->depth, v_all(1)) * (1 - 0.7f * v_smoothstep(0.1f, 1, blur) * (1 - river->rapids));
     vf time = (float)s->look->clock * (1 / CARRIED_FOR) + 2 + noise_2d(0.3f * r->at[0], 0.3f * r->at[1], 45).value;
     vf first = 1 - v_abs(2 * (time - v_floor(time)) - 1), evened = 1 / v_sqrt(1 - 2 * first * (1 - first));
     for (int copy = 0; copy < 2; copy++) {
@@ -48,8 +55,9 @@ void trn_add_current(const trn_shading *s, const ray *r, const inland_water *riv
         vf place[2] = {r->at[0] - seconds * flow[0] + jump, r->at[1] - seconds * flow[1] + 1.7f * jump};
         vf height = add_chop(waters, place, blur, 9.1f, evened * weight * steepness, &added);
         add_chop(waters, place, blur, 2.3f, 0.7f * evened * weight * steepness, &added);
-        vf share = white * (1 + 0.6f * streaks_at(waters, place, flow, blur) + 0.12f * height);
-        added.foam += weight * trn_foam_at(waters, 2 * place[0], 2 * place[1], 2 * blur, v_where(flows, share));
+        vf share = white * (1 + 0.75f * streaks_at(waters, place, flow, blur) + 0.12f * height);
+        added.foam +=
+            weight * trn_foam_at(waters, 1.6f * place[0], 1.6f * place[1], 1.6f * blur, v_where(flows, share));
     }
     V_UNROLL for (int k = 0; k < 2; k++) own->slope[k] += v_where(flows, added.slope[k]);
     own->roughness += v_where(flows, 1.5f * steepness * steepness * v_smoothstep(0, 0.6f, blur));

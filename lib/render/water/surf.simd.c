@@ -33,21 +33,27 @@ void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf slope, 
                1.1f * noise_2d(east * (1.0f / 57), south * (1.0f / 57), 43).value;
     // No two waves are alike, nor is one alike along its crest.
     noise_sample own = noise_2d(east * (1.0f / 13) + 0.6f * phase, south * (1.0f / 13) + 0.45f * phase, 44);
-    vf size = usual * (1 + 0.9f * own.value);
-    phase += 0.05f * own.slope[0];
-    vf age = found->age = phase - v_floor(phase), relative = under / size;
-    found->broken = v_smoothstep(1.9f, 1.35f, relative);
-    vf front = 0.045f + 0.4f * v_smoothstep(1.6f, 6, relative);
+    vf size = usual * (1 + 1.25f * own.value);
+    vf relative = under / size;
+    found->broken = v_smoothstep(1.8f, 1.2f, relative);
+    // Broken water tumbles forward in lobes.
+    float per_lobe = 0.55f / usual;
+    vf lobes = noise_2d(per_lobe * east + 2.5f * phase, per_lobe * south, 42).value;
+    lobes += 0.5f * noise_2d(2.7f * per_lobe * east, 2.7f * per_lobe * south + 7 * phase, 40).value;
+    phase += 0.07f * own.slope[0] + 0.035f * found->broken * lobes;
+    vf age = found->age = phase - v_floor(phase);
+    vf front = 0.04f + 0.36f * v_smoothstep(1.8f, 6, relative);
     vf profile = v_max(v_smoothstep(1, 0, age / (1 - front)), v_smoothstep(1, 0, (1 - age) / front));
     profile *= profile * v_mix(v_all(1), profile, v_smoothstep(4, 1.5f, relative));
-    vf height = v_min(size, 0.62f * under) * v_smoothstep(outer, 0.3f * outer, under);
+    vf height =
+        v_min(size, 0.62f * under) * v_smoothstep(outer, 0.3f * outer, under) * (1 + 0.55f * found->broken * lobes);
     // A steep beach throws the water higher, as Hunt found.
     found->runup = size * v_min(5 * slope, v_all(0.45f));
     vf rushed = v_sqrt(age) * 0.6f + 0.4f * age, swash = 4 * rushed * (1 - rushed);
     found->height = height * (profile - 0.2f * v_smoothstep(0.5f, 2, relative)) +
                     found->runup * swash * swash * v_smoothstep(1.2f, 0, relative);
     vf roller = v_smoothstep(0.9f, 0.2f, (1 - age) / front), left = 1 - age;
-    vf trail = v_smoothstep(0.11f, 0.01f, age) * 0.5f + 0.42f * left * left * left * left + 0.17f;
+    vf trail = v_smoothstep(0.09f, 0, age) * 0.4f + 0.48f * left * left * left * left + 0.15f;
     found->foam = found->broken * v_max(1.15f * roller, trail) * v_smoothstep(0.02f, 0.25f, size);
 }
 

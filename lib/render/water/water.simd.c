@@ -10,7 +10,7 @@ static const float DEEP_SEA[3] = {0.002f, 0.022f, 0.042f}, SEA_ABSORPTION[3] = {
 static const float CREST[3] = {0.004f, 0.05f, 0.038f}, STIRRED[3] = {0.13f, 0.2f, 0.17f}, FOAM = 0.8f;
 static const float REFRACTIVE_INDEX = 1.33f;
 // The share of the wind's long and short waves that a lake has.
-static const float LAKE_SWELL = 0.07f, LAKE_RIPPLES = 0.24f;
+static const float LAKE_SWELL = 0.06f, LAKE_RIPPLES = 0.15f;
 
 // The water over a sample.
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
     vf depth;
     vf known;   // from 0 to 1: whether there is a bed to see
     vf stirred; // by surf
+    vf shade;   // the share of the light that its foam loses
 } water_column;
 
 // The sky and the sun's glitter as the water reflects them. Returns the reflectance.
@@ -85,11 +86,25 @@ static vf sound_sea(const trn_shading *s, const ray *r, const ground *g, vi is_s
                  -(scene->covers && !s->camera.parallel);
     if (v_any(is_near)) {
         vf east = v_select(is_near, r->at[0] * (1 / scene->cell_x), v_all(1));
-        vf south = v_select(is_near, r->at[1] * (1 / scene->cell_y), v_all(1));
-        depth = v_select(is_near, r->at[2] - trn_smooth_heights(scene, east, south), depth);
+        vf south = v_select(is_near, r->at[1] * (1 / scene->cell_y), v_all(1)), rises[2];
+        depth = v_select(is_near, r->at[2] - trn_smooth_heights(scene, east, south, rises), depth);
     }
     column->depth = v_select(is_sea, v_positive(depth), column->depth);
     return still;
+}
+
+// Thick foam boils up in lumps, with shade between them.
+static void add_froth(const trn_shading *s, const ray *r, water_column *column, waves *w) {
+    float per_metre = 2.6f, clock = (float)s->look->clock;
+    for (int octave = 0; octave < 3; octave++, per_metre *= 2.7f) {
+        vf shown = v_smoothstep(0.4f, 0.9f, w->foam) * detail_fade(r->footprint, 1 / per_metre);
+        if (!v_any(shown > 0))
+            break;
+        noise_sample lumps = noise_3d(per_metre * (0.8f * r->at[0] + 0.6f * r->at[2]), per_metre * r->at[1],
+                                      per_metre * (0.8f * r->at[2] - 0.6f * r->at[0]) - 2.5f * clock);
+        V_UNROLL for (int k = 0; k < 2; k++) w->slope[k] += v_where(shown > 0, 0.3f * shown * lumps.slope[k]);
+        column->shade += 0.55f * shown * v_positive(-lumps.value);
+    }
 }
 
 // Waves focus the sun into a net of bright lines. Returns a factor whose mean is about 1.
@@ -102,6 +117,7 @@ static vf caustics_at(const trn_shading *s, const ray *bed, const waves *w, vf d
     south += 0.06f * swirl.slope[1];
     vf first = lace_at(s->waters, east - 0.17f * clock, south, bed->footprint, 0.27f);
     vf second = lace_at(s->waters, south + 0.11f * clock, east + 0.09f * clock, bed->footprint, 0.39f);
+    ruffled *= s->light.direct[1] / (s->light.direct[1] + 0.5f * s->light.ambient[1] + 1e-6f);
     first *= first * first;
     second *= second * second;
     vf strength =
@@ -138,14 +154,15 @@ static void cover_with_water(const ray *r, const waves *w, const water_column *c
     surface *own = &g->own;
     vi is_covered = cover > 0;
     // Fresh water is clearer from near by than the cells paint it, where it has to show from the air.
-    vf murk = 0.4f + 0.6f * v_smoothstep(0.05f, 0.6f, r->footprint), clear[3], foam = v_min(w->foam, v_all(1));
+    vf far = v_smoothstep(0.04f, 0.5f, r->footprint), fresh = (0.5f + 0.5f * far) * column->depth + 0.45f * far;
+    vf clear[3], foam = v_min(w->foam, v_all(1));
     vf crest = v_where(is_sea, v_smoothstep(0, 1.2f, w->height) * v_smoothstep(-0.7f, -0.1f, r->direction[2]));
     EACH(k) {
-        vf halvings = v_select(is_sea, v_all(SEA_ABSORPTION[k]), murk * TRN_FRESH_ABSORPTION[k]) * column->depth;
+        vf halvings = v_select(is_sea, SEA_ABSORPTION[k] * column->depth, TRN_FRESH_ABSORPTION[k] * fresh);
         vf deep = v_select(is_sea, DEEP_SEA[k] + CREST[k] * crest, v_all(TRN_DEEP_FRESH_WATER[k]));
         clear[k] = column->known * v_exp2(-halvings);
         vf colour = v_select(column->known > 0, v_mix(deep, own->colour[k], clear[k]), deep);
-        colour = v_mix(v_mix(colour, v_all(STIRRED[k]), column->stirred), v_all(FOAM), foam);
+        colour = v_mix(v_mix(colour, v_all(STIRRED[k]), column->stirred), FOAM * (1 - column->shade), foam);
         own->colour[k] =
             v_select(is_covered, v_select(cover < 1, v_mix(own->colour[k], colour, cover), colour), own->colour[k]);
     }
@@ -188,6 +205,8 @@ void trn_read_water(const trn_shading *s, const all_mips *mips, const ray *r, gr
     }
     if (s->weather->rain > 0)
         trn_add_rain_rings(s, r, w);
+    if (v_any(w->foam > 0.4f))
+        add_froth(s, r, &column, w);
     EACH(k) g->own.colour[k] *= v_select(is_sea, v_all(TRN_WET_ALBEDO), v_all(1));
     vi is_clear =
         ((is_sea & (column.known > 0) & (column.depth < 12)) | (is_inland & (column.depth < 5) & (g->wet >= 1))) &
@@ -209,6 +228,6 @@ void trn_reflect_in_water(const trn_shading *s, const ray *r, const ground *g, c
     light[TRN_FILM_REFLECTANCE] = v_where(own->is_water, mirror + 1e-4f);
     light[TRN_FILM_SKY_SHARE] = v_where(own->is_water, mirror * (sky[0] + sky[1] + sky[2]));
     vf tilt = w->slope[0] * r->direction[0] + w->slope[1] * r->direction[1];
-    tilt += v_sqrt(w->roughness) * (0.6f + 1.2f * (r->dither - 0.5f));
+    tilt += v_sqrt(w->roughness) * (0.3f + 1.0f * (r->dither - 0.5f));
     light[TRN_FILM_DISTORTION] = v_where(own->is_water, tilt);
 }

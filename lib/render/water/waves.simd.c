@@ -3,7 +3,7 @@
 #include "render/water/waves.h"
 
 // The share of the square of a wave's height that is added to it, in root mean squares.
-static const float SHARPENING = 0.11f;
+static const float SHARPENING = 0.14f;
 
 typedef struct {
     vf along, aside;
@@ -39,20 +39,21 @@ vf trn_swell_height(const trn_shading *s, vf east, vf south, vf blur) {
 }
 
 vf trn_foam_at(const trn_waters *waters, vf east, vf south, vf blur, vf share) {
-    vi is_sharp = (share > 0.01f) & (blur < 1.2f);
-    if (!v_any(is_sharp))
+    vi is_patchy = (share > 0.01f) & (blur < 2);
+    if (!v_any(is_patchy))
         return v_clamp(share, 0, 1);
-    noise_sample swirl = noise_2d(0.9f * east, 0.9f * south, 41);
-    east += 0.2f * swirl.slope[0];
-    south += 0.2f * swirl.slope[1];
+    noise_sample swirl = noise_2d(0.7f * east, 0.7f * south, 41);
+    vf patchy = v_clamp(share + 2.6f * detail_fade(blur, 1.6f) * swirl.value * share * v_positive(1 - share), 0, 1);
+    east += 0.24f * swirl.slope[0];
+    south += 0.24f * swirl.slope[1];
     vf bubbles = lace_at(waters, south, east, blur, 0.045f);
-    vf lace = 0.42f * lace_at(waters, east, south, blur, 0.83f) +
-              0.42f * lace_at(waters, 0.8f * east + 0.6f * south, 0.8f * south - 0.6f * east, blur, 0.23f) +
-              0.16f * bubbles + 0.25f * swirl.value;
-    vf thickness = lace - 0.9f + 0.85f * share;
-    vf white = v_clamp(0.35f + thickness / (0.17f + 0.5f * blur), 0, 1) * v_smoothstep(0.01f, 0.12f, share);
-    white *= v_min(0.62f + 0.3f * bubbles + thickness, v_all(1));
-    return v_select(is_sharp, v_mix(white, v_clamp(share, 0, 1), v_smoothstep(0.3f, 1.2f, blur)), v_clamp(share, 0, 1));
+    vf wide = lace_at(waters, east, south, blur, 0.95f);
+    vf narrow = lace_at(waters, 0.8f * east + 0.6f * south, 0.8f * south - 0.6f * east, blur, 0.26f);
+    vf lace = 0.88f * v_max(0.75f * wide + 0.25f * narrow, 0.35f * wide + 0.6f * narrow) + 0.12f * bubbles;
+    vf thickness = lace - 0.84f + 0.8f * patchy;
+    vf white = v_clamp(0.35f + thickness / (0.2f + 0.8f * blur), 0, 1) * v_smoothstep(0.01f, 0.15f, patchy);
+    white *= v_min(0.4f + 0.25f * bubbles + 1.1f * v_positive(thickness), v_all(1));
+    return v_select(is_patchy, v_mix(white, patchy, v_smoothstep(0.1f, 0.8f, blur)), v_clamp(share, 0, 1));
 }
 
 // A crest breaks where the bands stand high together, and leaves foam behind as it runs on. `crest` is in root mean
@@ -62,8 +63,8 @@ static vf whitecaps_at(const trn_shading *s, wind_place place, vf blur, vf crest
     relief_texels texels;
     wind_place ahead = {place.along + 2.2f * waters->wave_height, place.aside};
     vf passed = waters->is_raised[0] ? read_band(waters, 0, ahead, blur, &texels) : v_all(0);
-    vf fresh = v_smoothstep(0, 0.8f, crest - waters->breaks_above);
-    vf trailing = 0.42f * v_smoothstep(-1, 0.6f, 0.8f * passed + 0.3f * crest - waters->breaks_above);
+    vf fresh = v_smoothstep(-0.3f, 0.6f, crest - waters->breaks_above);
+    vf trailing = 0.5f * v_smoothstep(-1.2f, 0.5f, 0.8f * passed + 0.3f * crest - waters->breaks_above);
     vf share = v_max(fresh, trailing);
     // The wind draws foam out into streaks.
     return trn_foam_at(waters, 0.45f * place.along, place.aside, blur, share) + 0.6f * lost * waters->whitecaps;

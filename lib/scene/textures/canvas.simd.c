@@ -23,11 +23,11 @@ V_INLINE vf ripples_at(int count, int x, int y, vf broad, vf other) {
 
 // Wind cuts packed snow into long steps that lie along it, each with a sharp edge and a sloping back.
 V_INLINE vf sastrugi_at(const trn_canvas *canvas, int x, int y) {
-    vf drawn_out = v_load(canvas->broad + trn_noise_index(canvas, x, 3 * y)) +
-                   0.22f * v_load(canvas->medium + trn_noise_index(canvas, x, 2 * y));
-    vf steps = 1.3f * drawn_out + 8, within = steps - v_floor(steps);
+    vf drawn_out = v_load(canvas->broad + trn_noise_index(canvas, x, 4 * y)) +
+                   0.07f * v_load(canvas->medium + trn_noise_index(canvas, x, 3 * y));
+    vf steps = 0.6f * drawn_out + 8.3f, within = steps - v_floor(steps);
     vf exposed = v_smoothstep(-0.5f, 0.5f, v_load(canvas->broad + trn_noise_index(canvas, x + SIDE / 2, y)));
-    return 0.5f * drawn_out + exposed * (v_smoothstep(0, 0.14f, within) - within);
+    return 0.6f * drawn_out + exposed * (v_smoothstep(0, 0.2f, within) - within);
 }
 
 static void lay_bed(const trn_bed_recipe *bed, const float colour[3], uint32_t key, trn_canvas *canvas) {
