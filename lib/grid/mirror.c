@@ -75,6 +75,23 @@ static double reflect(double at, int64_t length, int64_t copy, int64_t copies) {
     return (copy > 0 && own < 0.5) || (copy < copies - 1 && own >= span + 0.5) ? NAN : in_copy(at, length, copy);
 }
 
+// scene/towns/plots.h has their meanings.
+typedef struct {
+    float *sides, *street_ends;
+    uint8_t *flags;
+} plot_columns;
+
+// A building's front is its right side, which a mirror makes its left. So it is turned about, and its head and tail,
+// the two lowest of its flags, change places.
+static void keep_facing_street(const plot_columns *plots, int64_t row, float *yaw) {
+    if (!plots->sides || !plots->street_ends || !plots->flags || !(plots->sides[row] > 0))
+        return;
+    uint8_t flags = plots->flags[row];
+    *yaw = fmodf(*yaw + 180, 360);
+    plots->street_ends[row] = 0 - plots->street_ends[row];
+    plots->flags[row] = (uint8_t)((flags & ~3) | (flags & 1) << 1 | (flags & 2) >> 1);
+}
+
 static trn_status mirror_instances(trn_job *job, const trn_header *from, int64_t columns, int64_t rows,
                                    trn_header *to) {
     const trn_instances *set = from->instances;
@@ -89,6 +106,8 @@ static trn_status mirror_instances(trn_job *job, const trn_header *from, int64_t
     double *x = trn_instances_column(all, "x", TRN_F64), *y = trn_instances_column(all, "y", TRN_F64);
     uint64_t *id = trn_instances_column(all, "id", TRN_U64);
     float *yaw = trn_instances_column(all, "yaw", TRN_F32);
+    const plot_columns plots = {trn_instances_column(all, "plot", TRN_F32), trn_instances_column(all, "street_end", TRN_F32),
+                                trn_instances_column(all, "plot_flags", TRN_U8)};
     for (int64_t i = 0; i < all->count; i++) {
         if (trn_is_cancelled_at(job, i))
             return trn_check_cancelled(job);
@@ -106,6 +125,8 @@ static trn_status mirror_instances(trn_job *job, const trn_header *from, int64_t
         id[i] = trn_instance_id(x[i], y[i]);
         if (yaw)
             yaw[i] = fmodf(720 + (across % 2 ? -1.0f : 1.0f) * (down % 2 ? 180 - yaw[i] : yaw[i]), 360);
+        if (yaw && across % 2 != down % 2)
+            keep_facing_street(&plots, i, &yaw[i]);
     }
     TRN_TRY(trn_instances_pick(job, all, kept, count, &sorted));
     to->instances = sorted;

@@ -1,117 +1,154 @@
 // Picks each lot's building, taller toward the town's centre, levels its pad, marks the streets, and removes the plants
-// and rocks in the way. Lengths are metres.
+// and rocks in the way. In the centre buildings join in rows along the pavement, and farther out they stand in gardens.
+// All face their street. Lengths are metres.
 #include "core/bulk.h"
 #include "core/random.h"
 #include "scatter/plants.h"
 #include "scatter/towns.h"
+#include "scene/towns/styles.h"
+
+// The centre reaches to this share of a town's size.
+static const double CENTRE = 0.5;
+// What a building in a row leaves to its neighbour's lot and to the pavement, and the tallest with a pitched roof.
+static const double ROW_GAP = 0.01, ROW_SETBACK = 0.12, TALLEST_HOUSE = 17.5;
+// The share of a lot's side over which its level eases back to that of the ground.
+static const double BANK = 0.17;
+// What the layer holds in a cell that a street only touches, which keeps plants out and does not colour the ground.
+static const float TOUCHED = 0.32f;
 
 typedef struct {
     const char *name;
     uint8_t form;
     double share;
-    double aspect; // width over length, or NaN for a random one
-} style;
+    double aspect; // depth over frontage, or NaN for a random one
+} shape;
 
-static const style LOW[] = {{"house", TRN_HOUSE, 0.62, NAN},
-                            {"l_house", TRN_L_HOUSE, 0.26, NAN},
-                            {"box", TRN_BUILDING, 0.1, NAN},
-                            {"round_house", TRN_SILO, 1, 1}};
-static const style MIDDLE[] = {{"box", TRN_BUILDING, 0.56, NAN},
-                               {"l_block", TRN_L_BLOCK, 0.3, NAN},
-                               {"round", TRN_CYLINDER, 0.06, 1},
+static const shape IN_GARDENS[] = {{"house", TRN_HOUSE, 0.66, NAN},
+                                   {"l_house", TRN_L_HOUSE, 0.29, NAN},
+                                   {"box", TRN_BUILDING, 0.035, NAN},
+                                   {"round_house", TRN_SILO, 1, 1}};
+static const shape LOW_ROWS[] = {{"house", TRN_HOUSE, 0.62, NAN},
+                                 {"l_house", TRN_L_HOUSE, 0.1, NAN},
+                                 {"box", TRN_BUILDING, 1, NAN}};
+static const shape HIGH_ROWS[] = {{"box", TRN_BUILDING, 0.7, NAN}, {"l_block", TRN_L_BLOCK, 1, NAN}};
+static const shape TOWERS[] = {{"tower", TRN_TOWER, 0.36, NAN},
+                               {"box", TRN_BUILDING, 0.42, NAN},
+                               {"round", TRN_CYLINDER, 0.11, 1},
                                {"ellipse", TRN_CYLINDER, 1, 0.6}};
-static const style HIGH[] = {{"tower", TRN_TOWER, 0.42, NAN},
-                             {"box", TRN_BUILDING, 0.28, NAN},
-                             {"round", TRN_CYLINDER, 0.14, 1},
-                             {"ellipse", TRN_CYLINDER, 1, 0.6}};
-static const uint32_t WALLS[] = {0xd9d2c0, 0xe3dccb, 0xc9b79a, 0xb98f72, 0xcfc9bd,
-                                 0xb4b0a8, 0x9aa3aa, 0x7d92a3, 0x5f7687};
 
-static trn_instance design(const trn_town_params *params, const trn_town *town, const trn_lot *lot) {
-    double chances[5];
-    for (int k = 0; k < 5; k++)
-        chances[k] = trn_uniform(trn_hash(lot->key, (uint64_t)k));
-    double tallest = trn_or(params->tallest, town->is_village ? 12 : fmin(12 + 1.1 * sqrt((double)town->lots), 260)),
-           central = trn_exp2(-13.0 * lot->cost * lot->cost);
-    double height = fmin(6 + 3 * chances[0] + (tallest - 9) * central * (0.2 + 0.8 * chances[0] * chances[0]), tallest);
-    int rank = (height > 12) + (height > 0.3 * tallest && height > 24);
-    const style *own = (const style *[]){LOW, MIDDLE, HIGH}[rank];
-    for (double left = chances[1]; left >= own->share; own++)
+static double chance_for(const trn_lot *lot, const char *purpose) {
+    return trn_uniform(trn_key(lot->key, purpose));
+}
+
+// Gives it a height and a form, and returns its shape.
+static const shape *choose_shape(const trn_town_params *params, const trn_town *town, const trn_lot *lot,
+                                 bool *is_central, trn_instance *building) {
+    double tallest = trn_or(params->tallest, town->is_village ? 12 : fmin(12 + 1.1 * sqrt((double)town->lots), 260));
+    double chance = chance_for(lot, "height"), central = trn_exp2(-13.0 * lot->cost * lot->cost);
+    bool is_large = lot->side > params->lot;
+    *is_central = !town->is_village && (lot->remoteness < CENTRE || is_large);
+    double least = *is_central ? 10.5 + 4 * chance : 6.4 + 3.4 * chance;
+    double height = fmin(least + fmax(tallest - 12, 0) * central * (0.15 + 0.85 * chance * chance), tallest);
+    const shape *own = IN_GARDENS;
+    *is_central |= height > 12;
+    if (height > 0.3 * tallest && height > 27)
+        own = TOWERS;
+    else if (*is_central)
+        own = height > TALLEST_HOUSE || is_large ? HIGH_ROWS : LOW_ROWS;
+    for (double left = chance_for(lot, "shape"); left >= own->share; own++)
         left -= own->share;
-    // A village has only pitched roofs.
-    own = town->is_village && own->form == TRN_BUILDING && rank == 0 ? LOW : own;
-    double most = (rank ? 0.44 : 0.38) * lot->side, along = most * (0.75 + 0.25 * chances[2]),
-           across = along * trn_or(own->aspect, 0.68 + 0.3 * chances[3]);
-    // Beside a road its long side faces that.
-    double turn = 90 * (double)((lot->key >> 8 & 3) | lot->lines_road);
-    return (trn_instance){.species = trn_pack_name(own->name),
-                          .yaw = (float)fmod(lot->direction + turn, 360),
-                          .height = (float)height,
-                          .radius = (float)across,
-                          .length = (float)along,
-                          .colour = WALLS[2 * rank + (int)(5 * chances[4])],
-                          .kind = TRN_BUILDING,
-                          .form = own->form};
+    // A village has no blocks.
+    own = town->is_village && own->form == TRN_BUILDING && !*is_central ? IN_GARDENS : own;
+    building->species = trn_pack_name(own->name);
+    building->height = (float)height;
+    building->form = own->form;
+    return own;
 }
 
-// The ground is level under the building and eases back to its own height by the lot's edge, which the streets lie
-// beyond.
-static void prepare_lot(const trn_site *site, const trn_town_params *params, const trn_lot *lot,
-                        const trn_instance *building, trn_rect rect) {
+// Its front is its right side.
+static trn_instance design(const trn_site *site, const trn_town_params *params, const trn_town *town,
+                           const trn_lot *lot, trn_plot *plot) {
+    trn_instance building = {.yaw = (float)fmod(lot->direction - 90 * lot->facing + 360, 360), .kind = TRN_BUILDING};
+    bool is_central;
+    const shape *own = choose_shape(params, town, lot, &is_central, &building);
+    bool is_in_row = is_central && own->form != TRN_TOWER && own->form != TRN_CYLINDER;
+    double half = lot->side / 2, size = chance_for(lot, "size"), aspect = chance_for(lot, "aspect");
+    double frontage = half * (is_central ? 0.8 + 0.14 * size : 0.53 + 0.21 * size);
+    double depth = frontage * trn_or(own->aspect, (is_central ? 0.8 : 0.64) + (is_central ? 0.2 : 0.26) * aspect);
+    double setback = is_central ? half : fmin(depth + half * (0.36 + 0.14 * chance_for(lot, "garden")), 1.95 * half - depth);
+    if (is_in_row) {
+        // On a large lot it fronts two streets, and on a corner it is deep enough to line the second.
+        bool is_deep = lot->side > params->lot || (own->form == TRN_BUILDING && lot->streets & (TRN_STREET_LEFT | TRN_STREET_RIGHT));
+        frontage = half - ROW_GAP;
+        depth = is_deep ? half - ROW_SETBACK : half * (own->form == TRN_HOUSE ? 0.56 + 0.1 * aspect : 0.72 + 0.2 * aspect);
+        setback = depth + ROW_SETBACK;
+    }
+    building.radius = (float)depth;
+    building.length = (float)frontage;
+    *plot = (trn_plot){(float)lot->side, (float)setback, .flags = is_central ? TRN_PLOT_IS_PAVED : 0};
+    uint64_t fashion = trn_hash(trn_key(site->seed, "fashion"), (uint64_t)lot->town);
+    trn_choose_style(&building, site->header.biome.climate, is_central ? TRN_ATTACHED : TRN_DETACHED, fashion, lot->key);
+    return building;
+}
+
+static void stand_on_lot(const trn_site *site, const trn_lot *lot, const trn_plot *plot, trn_instance *building) {
+    double ahead = lot->facing * (lot->side / 2 - plot->setback);
+    trn_set_on_ground(site, lot->east + ahead * lot->sine, lot->south - ahead * lot->cosine, building);
+}
+
+typedef struct {
+    const trn_site *site;
+    const trn_lot *lot;
+    float level;
+} groundwork;
+
+static bool may_change(const trn_site *site, int64_t x, int64_t y) {
     const trn_place *place = &site->header.place;
-    float sea = trn_sea_level(&site->header);
-    double half = lot->side / 2, cell = fmax(place->cell_x, place->cell_y),
-           pad = fmin(building->length + 0.75 * cell, half);
-    for (int64_t y = rect.y; y < rect.y + rect.h; y++) {
-        for (int64_t x = rect.x; x < rect.x + rect.w; x++) {
-            double east = ((double)x + 0.5) * place->cell_x, south = ((double)y + 0.5) * place->cell_y;
-            double right = (east - lot->east) * lot->cosine + (south - lot->south) * lot->sine,
-                   ahead = (east - lot->east) * lot->sine - (south - lot->south) * lot->cosine,
-                   out = fabs(right) > fabs(ahead) ? fabs(right) : fabs(ahead);
-            bool beside_street = !((ahead > half && !(lot->streets & TRN_STREET_AHEAD)) ||
-                                   (right > half && !(lot->streets & TRN_STREET_RIGHT)) ||
-                                   (ahead < -half && !(lot->streets & TRN_STREET_BEHIND)) ||
-                                   (right < -half && !(lot->streets & TRN_STREET_LEFT)));
-            if (out > half + params->street || !beside_street)
-                continue;
-            float height = trn_value_at(&site->header, &site->cells, 0, x, y);
-            if (!(height > sea) ||
-                (site->water >= 0 && trn_value_at(&site->header, &site->cells, site->water, x, y) > 0) ||
-                (site->mask && trn_site_mask(site, east, south) == 0))
-                continue;
-            bool is_levelled = out < half && trn_site_use(site, TRN_USE_EARTHWORKS, 0, east, south) > 0;
-            if (is_levelled && out < pad)
-                trn_set_site_value(site, 0, x, y, (float)building->z);
-            else if (is_levelled)
-                trn_set_site_value(site, 0, x, y,
-                                   height + ((float)building->z - height) *
-                                                (float)(1 - trn_smoothstep(pad, half + 1e-6, out)));
-            // Near the centre the lots are paved too.
-            if (out >= half || building->height > 12)
-                trn_set_site_value(site, site->streets, x, y, 1);
-        }
-    }
+    return trn_is_dry_cell(site, x, y) &&
+           trn_site_mask(site, ((double)x + 0.5) * place->cell_x, ((double)y + 0.5) * place->cell_y) > 0;
 }
 
-// Lots share their streets, so a band of rows takes all of its lots in their order.
-static trn_status prepare_lots(trn_job *job, const trn_site *site, const trn_town_params *params, const trn_lot *lots,
-                               const trn_instance_list *buildings) {
-    enum { BAND = 128 };
-    trn_rect *reaches, all = site->cells.rect;
-    TRN_NEW(job, reaches, buildings->count);
-    for (int64_t i = 0; i < buildings->count; i++) {
-        TRN_TRY(trn_poll(job, i));
-        double reach = (fabs(lots[i].cosine) + fabs(lots[i].sine)) * (lots[i].side / 2 + params->street);
-        reaches[i] = trn_cells_around(&site->header.place, lots[i].east, lots[i].south, reach);
+// A lot is level, and eases back to the ground's own height by its edge, which the streets lie beyond.
+static void level_cell(void *context, int64_t x, int64_t y, double distance) {
+    const groundwork *work = context;
+    const trn_site *site = work->site;
+    const trn_place *place = &site->header.place;
+    double east = ((double)x + 0.5) * place->cell_x, south = ((double)y + 0.5) * place->cell_y;
+    if (!may_change(site, x, y) || !(trn_site_use(site, TRN_USE_EARTHWORKS, 0, east, south) > 0))
+        return;
+    float height = trn_value_at(&site->header, &site->cells, 0, x, y);
+    float share = (float)trn_smoothstep(0, BANK * work->lot->side, -distance);
+    trn_set_site_value(site, 0, x, y, height + (work->level - height) * share);
+}
+
+static void pave_cell(void *context, int64_t x, int64_t y, double distance) {
+    const trn_site *site = ((const groundwork *)context)->site;
+    float paved = distance <= 0 ? 1 : TOUCHED;
+    if (may_change(site, x, y) && trn_value_at(&site->header, &site->cells, site->streets, x, y) < paved)
+        trn_set_site_value(site, site->streets, x, y, paved);
+}
+
+static trn_status prepare_ground(trn_job *job, const trn_site *site, const trn_lot *lots,
+                                 const trn_building_list *buildings) {
+    const trn_place *place = &site->header.place;
+    const double cell[2] = {place->cell_x, place->cell_y}, touching = 0.6 * fmax(cell[0], cell[1]);
+    groundwork work = {site};
+    trn_street_list streets;
+    for (int64_t i = 0; i < buildings->list.count; i++) {
+        TRN_TRY(trn_check_cancelled(job));
+        trn_strip plot = trn_strip_of_plot(place, &buildings->list.items[i], &buildings->plots[i]);
+        work.lot = &lots[i];
+        work.level = (float)buildings->list.items[i].z;
+        trn_visit_strip(&plot, 0, cell, site->cells.rect, level_cell, &work);
+        if (buildings->plots[i].flags & TRN_PLOT_IS_PAVED)
+            trn_visit_strip(&plot, touching, cell, site->cells.rect, pave_cell, &work);
     }
-#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
-    for (int64_t top = all.y; top < all.y + all.h; top += BAND) {
-        trn_rect band = trn_rect_overlap((trn_rect){all.x, top, all.w, BAND}, all);
-        for (int64_t i = 0; i < buildings->count && !trn_is_cancelled_at(job, i); i++)
-            if (reaches[i].y < top + BAND && reaches[i].y + reaches[i].h > top)
-                prepare_lot(site, params, &lots[i], &buildings->items[i], trn_rect_overlap(reaches[i], band));
+    TRN_TRY(trn_join_streets(job, place, buildings, &streets));
+    for (int64_t i = 0; i < streets.count; i++) {
+        TRN_TRY(trn_check_cancelled(job));
+        trn_visit_strip(&streets.items[i], touching, cell, site->cells.rect, pave_cell, &work);
     }
-    return trn_check_cancelled(job);
+    return TRN_OK;
 }
 
 static trn_status clear_site(trn_job *job, trn_site *site, const trn_instance_list *buildings) {
@@ -147,23 +184,25 @@ static trn_status clear_site(trn_job *job, trn_site *site, const trn_instance_li
     return trn_update_instances(job, &standing, NULL, &site->header);
 }
 
-trn_status trn_place_buildings(trn_job *job, trn_site *site, const trn_town_params *params, const trn_town *towns,
+trn_status trn_place_buildings(trn_job *job, trn_site *site, const trn_town_params *params, trn_town *towns,
                                const trn_lot *lots, int64_t count) {
-    trn_instance_list buildings = {0};
-    TRN_TRY(trn_instance_list_grow(job, &buildings, count));
+    trn_building_list buildings = {0};
+    TRN_TRY(trn_instance_list_grow(job, &buildings.list, count));
+    TRN_NEW(job, buildings.plots, count);
     TRN_TRY(trn_site_layer(job, site, "streets", &site->streets));
-    for (; buildings.count < count; buildings.count++) {
-        TRN_TRY(trn_poll(job, buildings.count));
-        const trn_lot *lot = &lots[buildings.count];
-        buildings.items[buildings.count] = design(params, &towns[lot->town], lot);
-        trn_set_on_ground(site, lot->east, lot->south, &buildings.items[buildings.count]);
+    trn_instance *items = buildings.list.items;
+    buildings.list.count = count;
+    for (int64_t i = 0; i < count; i++) {
+        TRN_TRY(trn_check_cancelled(job));
+        items[i] = design(site, params, &towns[lots[i].town], &lots[i], &buildings.plots[i]);
+        trn_give_streets(site, params, &towns[lots[i].town], &lots[i], &buildings.plots[i]);
+        stand_on_lot(site, &lots[i], &buildings.plots[i], &items[i]);
     }
-    TRN_TRY(prepare_lots(job, site, params, lots, &buildings));
-    TRN_TRY(trn_link_streets(job, site, params, towns, lots, count));
+    TRN_TRY(prepare_ground(job, site, lots, &buildings));
     for (int64_t i = 0; i < count; i++) {
         TRN_TRY(trn_poll(job, i));
-        trn_set_on_ground(site, lots[i].east, lots[i].south, &buildings.items[i]);
+        stand_on_lot(site, &lots[i], &buildings.plots[i], &items[i]);
     }
-    TRN_TRY(clear_site(job, site, &buildings));
-    return trn_add_instances(job, &buildings, &site->header);
+    TRN_TRY(clear_site(job, site, &buildings.list));
+    return trn_add_buildings(job, &buildings, &site->header);
 }

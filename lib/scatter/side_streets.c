@@ -1,80 +1,90 @@
-// Carries a town's cross streets on from their last lots until they meet a road. Lengths are metres.
+// Gives each lot its streets. So that no house is cut off, they go on toward the town's centre as far as the next
+// junction, and cross streets go on until they meet a road of the plan. Lengths are metres.
 #include "scatter/towns.h"
 
-// A street goes on for so many lots at most, apart from the one through the town's centre.
+// A street goes on to a road for so many lots at most, apart from the one through the town's centre.
 static const double LONGEST_LINK = 4;
 
+// The middle line of a street, from beside the middle of a lot.
 typedef struct {
     const trn_site *site;
-    const trn_town_params *params;
-    const trn_town *town;
-    double right, step; // where it lies in the town's axes, and how finely it is followed
+    double start[2], heading[2], step;
 } street;
 
-static void locate(const street *way, double ahead, double *east, double *south) {
-    *east = way->town->east + way->right * way->town->cosine + ahead * way->town->sine;
-    *south = way->town->south + way->right * way->town->sine - ahead * way->town->cosine;
+static bool may_pave(const street *way, double along, double *east, double *south) {
+    *east = way->start[0] + along * way->heading[0];
+    *south = way->start[1] + along * way->heading[1];
+    return trn_is_dry(way->site, *east, *south) && trn_site_mask(way->site, *east, *south) > 0;
 }
 
-// How far the street runs from `start` to a road, or infinity if water or its limit comes first.
-static double distance_to_road(const street *way, double start, double sign, double limit) {
+// How far the street runs to a road, or infinity if water or its limit comes first.
+static double distance_to_road(const street *way, double sign, double limit) {
     for (int64_t i = 0; (double)i * way->step <= limit; i++) {
         double east, south;
-        locate(way, start + sign * (double)i * way->step, &east, &south);
+        bool is_open = may_pave(way, sign * (double)i * way->step, &east, &south);
         trn_road_place road = trn_nearest_road(way->site, east, south, way->step, 0);
         if (road.road && !road.is_bridge)
-            return (double)i * way->step;
-        if (!trn_is_dry(way->site, east, south))
+            return (double)(i + 1) * way->step;
+        if (!is_open)
             break;
     }
     return INFINITY;
 }
 
-static void pave(const street *way, double from, double to) {
-    const trn_site *site = way->site;
-    const trn_place *place = &site->header.place;
-    double half = fmax(way->params->street, fmax(place->cell_x, place->cell_y)) / 2;
-    for (int64_t i = 0; from + (double)i * way->step <= to; i++) {
+// Returns `end` if the street may run that far, and else 0. It keeps clear of the houses that line a road.
+static double extend(const street *way, const trn_town_params *params, double end) {
+    for (int64_t i = 0; (double)i * way->step <= fabs(end); i++) {
         double east, south;
-        locate(way, from + (double)i * way->step, &east, &south);
-        trn_rect rect = trn_rect_overlap(trn_cells_around(place, east, south, half), site->cells.rect);
-        for (int64_t y = rect.y; y < rect.y + rect.h; y++) {
-            for (int64_t x = rect.x; x < rect.x + rect.w; x++) {
-                double right = ((double)x + 0.5) * place->cell_x - east,
-                       down = ((double)y + 0.5) * place->cell_y - south;
-                if (right * right + down * down <= half * half && trn_is_dry(site, east + right, south + down) &&
-                    trn_site_mask(site, east + right, south + down) > 0)
-                    trn_set_site_value(site, site->streets, x, y, 1);
-            }
-        }
+        if (!may_pave(way, copysign((double)i * way->step, end), &east, &south) ||
+            trn_site_use(way->site, TRN_USE_BUILDINGS, 0, east, south) == 0 ||
+            trn_nearest_road(way->site, east, south, 1.5 * params->lot + params->street, 0).road)
+            return 0;
     }
+    return end;
 }
 
-static void link_lot(const trn_site *site, const trn_town_params *params, const trn_town *town, const trn_lot *lot,
-                     bool is_nearest) {
-    double east = lot->east - town->east, south = lot->south - town->south,
-           right = east * town->cosine + south * town->sine, ahead = east * town->sine - south * town->cosine;
-    street way = {site, params, town, right - trn_from_cross_street(params, town, right), params->lot / 12};
-    double limit = is_nearest ? trn_town_reach(town) : LONGEST_LINK * params->lot,
-           forward = distance_to_road(&way, ahead, 1, limit), back = distance_to_road(&way, ahead, -1, limit);
-    if (forward < back)
-        pave(&way, ahead, ahead + forward);
-    else if (isfinite(back))
-        pave(&way, ahead - back, ahead);
+// From a place in the town's axes to the far side of the junction that ends its block, on the side of the centre.
+static double to_junction(double place, double grid, double block, double width) {
+    double in_block = remainder(place - grid, block);
+    return copysign((block + width) / 2, in_block - place) - in_block;
 }
 
-trn_status trn_link_streets(trn_job *job, const trn_site *site, const trn_town_params *params, const trn_town *towns,
-                            const trn_lot *lots, int64_t count) {
-    bool is_linked[TRN_MOST_TOWNS] = {0};
-    for (const trn_lot *lot = lots; lot < lots + count && params->street > 0; lot++) {
-        const trn_town *town = &towns[lot->town];
-        if (!town->is_on_road || !(lot->streets & (TRN_STREET_RIGHT | TRN_STREET_LEFT)))
-            continue;
-        TRN_TRY(trn_check_cancelled(job));
-        // Lots come in order of their distance from the centre.
-        if (!is_linked[lot->town] || trn_nearest_road(site, lot->east, lot->south, LONGEST_LINK * params->lot, 0).road)
-            link_lot(site, params, town, lot, !is_linked[lot->town]);
-        is_linked[lot->town] = true;
+// Returns how far ahead of the lot's middle the street at its side ends.
+static double end_of_cross_street(const trn_site *site, const trn_town_params *params, const trn_town *town,
+                                  const trn_lot *lot, bool is_nearest) {
+    double aside = (lot->streets & TRN_STREET_RIGHT ? 1 : -1) * (lot->side + params->street) / 2;
+    double ahead = (lot->east - town->east) * lot->sine - (lot->south - town->south) * lot->cosine;
+    street way = {site, {lot->east + aside * lot->cosine, lot->south + aside * lot->sine}, {lot->sine, -lot->cosine},
+                  params->lot / 12};
+    double limit = is_nearest ? trn_town_reach(town) : LONGEST_LINK * params->lot;
+    if (town->is_on_road && trn_nearest_road(site, lot->east, lot->south, limit + fabs(aside), 0).road) {
+        double forward = distance_to_road(&way, 1, limit), back = distance_to_road(&way, -1, limit);
+        if (isfinite(fmin(forward, back)))
+            return forward < back ? forward : -back;
     }
-    return TRN_OK;
+    way.step = params->lot / 2;
+    return extend(&way, params, to_junction(ahead, town->grid_ahead, trn_block_depth(params), params->street));
+}
+
+void trn_give_streets(const trn_site *site, const trn_town_params *params, trn_town *town, const trn_lot *lot,
+                      trn_plot *plot) {
+    if (lot->lines_road || params->street == 0)
+        return;
+    // A building that faces ahead has its head to the lot's left.
+    unsigned head = lot->facing > 0 ? TRN_STREET_LEFT : TRN_STREET_RIGHT, sides = TRN_STREET_LEFT | TRN_STREET_RIGHT;
+    double front = lot->facing * (lot->side + params->street) / 2;
+    double right = (lot->east - town->east) * lot->cosine + (lot->south - town->south) * lot->sine;
+    street way = {site, {lot->east + front * lot->sine, lot->south - front * lot->cosine}, {lot->cosine, lot->sine},
+                  params->lot / 2};
+    double end = extend(&way, params, to_junction(right, town->grid_right, trn_block_width(params), params->street));
+    plot->street = (float)params->street;
+    plot->street_end = (float)(-lot->facing * end) + 0.0f;
+    plot->flags |= lot->streets & TRN_STREET_AHEAD && lot->streets & TRN_STREET_BEHIND ? TRN_STREET_AT_BACK : 0;
+    if (!(lot->streets & sides))
+        return;
+    plot->flags |= lot->streets & head ? TRN_STREET_AT_HEAD : TRN_STREET_AT_TAIL;
+    // Lots come in order of their distance from the centre.
+    end = end_of_cross_street(site, params, town, lot, !town->is_linked);
+    plot->side_end = (float)(lot->facing * end + plot->setback - plot->side / 2);
+    town->is_linked = true;
 }

@@ -31,7 +31,7 @@ const trn_param trn_town_param_table[] = {
 // The side of the grid on which the ground is surveyed, and the most buildings when no count is given.
 enum { SURVEY = 160, USUAL_COUNT = 1500 };
 // As shares of a lot's side: the verge between a road and its lots, and the part of a lot that no other may overlap.
-static const double VERGE = 0.12, SNUG = 0.95;
+static const double VERGE = TRN_PLOT_VERGE, SNUG = 0.95;
 // Factors of a lot's cost, which draw a town out along its roads and keep it to its pad.
 static const double ROADSIDE_COST = 0.5, OFF_PAD_COST = 1.7;
 
@@ -181,8 +181,12 @@ static double planned_cost(const planner *plan, const trn_lot *lot) {
     // A pad without a town is meant for something else.
     if (trn_uniform(trn_key(lot->key, "zone")) >= factor || (pad && pad != town->pad && !town->is_placed_by_hand))
         return INFINITY;
+    // Nor may the street at its front run through a lot beside a road.
+    trn_lot front = *lot;
+    front.east += lot->lines_road ? 0 : lot->facing * plan->params->street * lot->sine;
+    front.south -= lot->lines_road ? 0 : lot->facing * plan->params->street * lot->cosine;
     for (int64_t i = plan->roadside_first; i < plan->roadside_end; i++)
-        if (overlap(lot, &plan->lots[i]))
+        if (overlap(lot, &plan->lots[i]) || overlap(&front, &plan->lots[i]))
             return INFINITY;
     return (lot->lines_road ? ROADSIDE_COST : 1) * (town->pad && !pad ? OFF_PAD_COST : 1) / sqrt(fmax(factor, 1));
 }
@@ -205,9 +209,9 @@ static bool try_lot(planner *plan, trn_lot lot, double distance) {
     if (isinf(planned))
         return false;
     // Noise gives a town a ragged outline, and chance thins out its edge.
-    lot.cost = (float)(distance / town->size *
-                       (1 + 0.3 * trn_value_noise(plan->site->seed, 2 * east / town->size, 2 * south / town->size)) *
-                       (1 + 0.22 * trn_uniform(lot.key)) * planned);
+    double noise = trn_value_noise(plan->site->seed, 2 * east / town->size, 2 * south / town->size);
+    lot.remoteness = (float)(distance / town->size * (1 + 0.3 * noise));
+    lot.cost = (float)(lot.remoteness * (1 + 0.22 * trn_uniform(lot.key)) * planned);
     plan->lots[plan->count++] = lot;
     return true;
 }
@@ -223,6 +227,9 @@ static void try_grid_lot(planner *plan, int index, double right, double ahead, d
                    .direction = town->direction,
                    .sine = town->sine,
                    .cosine = town->cosine};
+    // A lot between two streets fronts the one that is nearer to the centre.
+    bool faces_ahead = streets & TRN_STREET_AHEAD && !(streets & TRN_STREET_BEHIND && ahead > 0);
+    lot.facing = faces_ahead ? 1 : -1;
     try_lot(plan, lot, sqrt(right * right + ahead * ahead));
 }
 
@@ -239,7 +246,8 @@ static void try_roadside_lots(planner *plan, int index, trn_road_place road, dou
                        .direction = road.direction,
                        .sine = sine,
                        .cosine = cosine,
-                       .lines_road = true};
+                       .lines_road = true,
+                       .facing = (int8_t)-sign};
         double east = lot.east - town->east, south = lot.south - town->south,
                distance = sqrt(east * east + south * south),
                aside = trn_from_cross_street(plan->params, town, east * town->cosine + south * town->sine);

@@ -3,6 +3,7 @@
 #ifndef TRN_SCATTER_TOWNS_H
 #define TRN_SCATTER_TOWNS_H
 
+#include "scene/towns/plots.h"
 #include "sites/site.h"
 
 typedef struct {
@@ -28,16 +29,19 @@ typedef struct {
     const trn_placed_feature *pad; // that it stands on, or NULL
     double pad_area;
     bool is_village, is_on_road, is_placed_by_hand;
+    bool is_linked; // whether a cross street has been led to its road
 } trn_town;
 
 typedef struct {
     double east, south, side;
-    float cost; // about its distance from the centre, as a share of the town's size
+    float remoteness; // about its distance from the centre, as a share of the town's size
+    float cost;       // the same, with some chance in it
     int32_t town;
     uint8_t streets; // a bit for each side that has one
     uint64_t key;
     double direction, sine, cosine; // its town's, unless it lines a road
     bool lines_road;
+    int8_t facing; // 1 if its front is ahead, and -1 if that is behind
 } trn_lot;
 
 // From one street to the next.
@@ -72,11 +76,12 @@ trn_road_place trn_place_on_road(const trn_site *site, const trn_placed_feature 
 trn_road_place trn_nearest_road(const trn_site *site, double east, double south, double reach, double span);
 // Lines a town's streets up with the nearest road, if there is one in reach.
 void trn_turn_to_road(const trn_site *site, const trn_town_params *params, trn_town *town);
-trn_status trn_link_streets(trn_job *job, const trn_site *site, const trn_town_params *params, const trn_town *towns,
-                            const trn_lot *lots, int64_t count);
+// The plot comes with its side and its setback.
+void trn_give_streets(const trn_site *site, const trn_town_params *params, trn_town *town, const trn_lot *lot,
+                      trn_plot *plot);
 
 // Levels the pads, paints the streets, adds the buildings and clears the plants and rocks in their way.
-trn_status trn_place_buildings(trn_job *job, trn_site *site, const trn_town_params *params, const trn_town *towns,
+trn_status trn_place_buildings(trn_job *job, trn_site *site, const trn_town_params *params, trn_town *towns,
                                const trn_lot *lots, int64_t count);
 
 #endif

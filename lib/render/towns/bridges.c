@@ -1,23 +1,9 @@
 // The bridges of a plan's roads, as slabs: a deck with kerbs and railings, on piers. Lengths are metres.
 #include "core/bulk.h"
-#include "render/props/props.h"
+#include "render/renderer.h"
+#include "render/towns/streets.h"
 #include "scene/roads/course.h"
-
-void trn_build_slab(trn_form *form) {
-    // Each face as the corners of a cube, whose bits are x, y and z, counterclockwise from outside.
-    static const int faces[6][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {1, 3, 7, 5}, {3, 2, 6, 7}, {2, 0, 4, 6}};
-    form->count = 12;
-    for (int i = 0; i < form->count; i++) {
-        for (int k = 0; k < 3; k++) {
-            int corner = faces[i / 2][k ? k + i % 2 : 0];
-            float *to = form->facets[i].corners[k];
-            to[0] = corner & 1 ? 1.0f : -1.0f;
-            to[1] = corner & 2 ? 1.0f : -1.0f;
-            to[2] = corner & 4 ? 1.0f : 0.0f;
-        }
-        form->facets[i].colour = 0;
-    }
-}
+#include "scene/towns/faces.h"
 
 typedef struct {
     const trn_heightfield *scene;
@@ -76,7 +62,9 @@ static trn_status add_span(trn_job *job, const builder *work, const trn_station 
                          .length = (float)(trn_length(run, rise) / 2 + 0.06 * width),
                          .lift = (float)(design->lift - design->deck),
                          .colour = design->surfacing};
-    TRN_TRY(add_slab(job, work, middle, deck));
+    trn_instance surfaced = deck;
+    surfaced.species = TRN_BRIDGE_DECK;
+    TRN_TRY(add_slab(job, work, middle, surfaced));
     for (int sign = -1; sign <= 1; sign += 2) {
         double aside = sign * (width + design->kerb_width) / 2 / run;
         trn_station ends[2] = {from[0], from[1]};
@@ -112,14 +100,19 @@ static trn_status add_bridges_of(trn_job *job, const builder *work, const trn_la
     return TRN_OK;
 }
 
-trn_status trn_add_bridge_props(trn_job *job, const trn_heightfield *scene, const trn_header *header,
-                                double exaggeration, trn_instance_list *list) {
+trn_status trn_add_bridge_slabs(trn_job *job, const trn_renderer *renderer, trn_instance_list *list) {
+    const trn_header *header = &renderer->drawn;
+    const builder work = {&renderer->scene, header, renderer->params.picture.exaggeration, list};
     trn_layout layout;
     if (!trn_plan_has(&header->plan, TRN_PLAN_ROAD))
         return TRN_OK;
     TRN_TRY(trn_lay_out(job, header, &header->plan, &layout));
     for (const trn_placed_feature *road = layout.features; road < layout.features + layout.count; road++)
         if (road->feature->kind == TRN_PLAN_ROAD)
-            TRN_TRY(add_bridges_of(job, &(builder){scene, header, exaggeration, list}, &layout, road));
+            TRN_TRY(add_bridges_of(job, &work, &layout, road));
     return TRN_OK;
+}
+
+void trn_build_slab(trn_form *form) {
+    form->count = 0;
 }

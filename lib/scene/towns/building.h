@@ -104,12 +104,12 @@ trn_cell trn_cell_of(const trn_building *building, const trn_wall *wall, int typ
 // Outward from a cell's middle, and upward from its floor.
 typedef struct {
     float inner, outer, bottom, top;
-} trn_patch;
+} trn_moulded_area;
 
 // What a moulding covers, which never leaves its cell.
-static inline trn_patch trn_moulding_patch(const trn_moulding *moulding, const trn_cell *cell) {
+static inline trn_moulded_area trn_area_of_moulding(const trn_moulding *moulding, const trn_cell *cell) {
     const float *lines = cell->lines;
-    return (trn_patch){lines[moulding->inner.line] + moulding->inner.offset,
+    return (trn_moulded_area){lines[moulding->inner.line] + moulding->inner.offset,
                        trn_minf(lines[moulding->outer.line] + moulding->outer.offset, lines[TRN_EDGE]),
                        trn_maxf(lines[moulding->bottom.line] + moulding->bottom.offset, 0),
                        trn_minf(lines[moulding->top.line] + moulding->top.offset, lines[TRN_CEILING])};
@@ -124,6 +124,7 @@ enum { TRN_SHOP_BAYS = 2 };
 // A number that tells a shop from others.
 uint32_t trn_shop_key(const trn_building *building, const trn_wall *wall, int bay);
 uint32_t trn_paint_of(const trn_building *building, const trn_wall *wall, int bay, int paint);
+uint32_t trn_frame_colour(const trn_building *building, int cell_type);
 
 // The bars of a window's frame, and the colour of the stone under the ground storey.
 #define TRN_FRAME_WIDTH 0.06f

@@ -11,6 +11,7 @@ static const trn_opening SHOP_WINDOW = {3.4f, 0.86f, 0.5f, 2.85f, TRN_SHOP_GLASS
 // The most of its storey that a window or a door rises to.
 static const float HIGHEST_HEAD = 0.92f;
 
+enum { SHOP_FRAME = 0x2a2826 };
 static const uint32_t SHOP_COLOURS[] = {0x1f3d30, 0x6b1d20, 0x1c2c4a, 0x252423, 0x2d5c63,
                                         0x8a5a1e, 0x4a2a3f, 0x4f3322, 0x56645a, 0x93301f};
 
@@ -58,4 +59,8 @@ uint32_t trn_paint_of(const trn_building *building, const trn_wall *wall, int ba
     if (paint != TRN_SHOP_PAINT)
         return building->paints[paint];
     return SHOP_COLOURS[trn_shop_key(building, wall, bay) % TRN_COUNT(SHOP_COLOURS)];
+}
+
+uint32_t trn_frame_colour(const trn_building *building, int cell_type) {
+    return cell_type == TRN_SHOP_WINDOW || cell_type == TRN_SHOP_DOOR ? SHOP_FRAME : building->paints[TRN_FRAME_PAINT];
 }

@@ -4,17 +4,7 @@
 
 #include "scene/models/vector.h"
 #include "scene/towns/building.h"
-
-// A wall's faces lie between its openings, and a flat wall has none cut, so whoever draws it paints them.
-typedef enum {
-    TRN_PLAIN_FACE,
-    TRN_ROUND_FACE, // whose finish wraps around the model's axis
-    TRN_LAMP_FACE,
-    TRN_DECK_FACE, // of a bridge
-    TRN_WALL_FACE,
-    TRN_FLAT_WALL_FACE,
-    TRN_PANE_FACE
-} trn_face_role;
+#include "scene/towns/roles.h"
 
 typedef struct {
     uint32_t colour; // sRGB

@@ -59,13 +59,13 @@ trn_status trn_list_buildings(trn_job *job, const trn_instances *set, trn_buildi
     return trn_check_cancelled(job);
 }
 
-// Rows are in the order of the set: north to south, and then west to east.
-static int64_t row_of(const trn_instances *set, const trn_instance *instance) {
-    const double *x = trn_instances_column(set, "x", TRN_F64), *y = trn_instances_column(set, "y", TRN_F64);
-    int64_t low = 0, high = set->count - 1;
+int64_t trn_find_in_order(const trn_instance_list *list, const trn_instance *instance) {
+    int64_t low = 0, high = list->count - 1;
     while (low < high) {
         int64_t middle = (low + high) / 2;
-        if (y[middle] > instance->y || (y[middle] == instance->y && x[middle] < instance->x))
+        const trn_instance *own = &list->items[middle];
+        bool is_before = own->x == instance->x ? own->id < instance->id : own->x < instance->x;
+        if (own->y == instance->y ? is_before : own->y > instance->y)
             low = middle + 1;
         else
             high = middle;
@@ -76,6 +76,7 @@ static int64_t row_of(const trn_instances *set, const trn_instance *instance) {
 trn_status trn_add_buildings(trn_job *job, const trn_building_list *buildings, trn_header *header) {
     trn_header *alone;
     trn_instances *set;
+    trn_instance_list ordered;
     if (buildings->list.count == 0)
         return TRN_OK;
     TRN_NEW(job, alone, 1);
@@ -84,10 +85,11 @@ trn_status trn_add_buildings(trn_job *job, const trn_building_list *buildings, t
     for (int k = 0; k < TRN_COUNT(LENGTHS); k++)
         TRN_TRY(trn_instances_add_column(job, set, LENGTHS[k].name, TRN_F32));
     TRN_TRY(trn_instances_add_column(job, set, FLAGS, TRN_U8));
+    TRN_TRY(trn_list_instances(job, set, &ordered));
     uint8_t *flags = trn_instances_column(set, FLAGS, TRN_U8);
     for (int64_t i = 0; i < buildings->list.count; i++) {
         TRN_TRY(trn_poll(job, i));
-        int64_t row = row_of(set, &buildings->list.items[i]);
+        int64_t row = trn_find_in_order(&ordered, &buildings->list.items[i]);
         flags[row] = buildings->plots[i].flags;
         for (int k = 0; k < TRN_COUNT(LENGTHS); k++)
             memcpy((float *)trn_instances_column(set, LENGTHS[k].name, TRN_F32) + row,

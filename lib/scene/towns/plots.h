@@ -27,6 +27,8 @@ typedef struct {
 
 trn_status trn_list_buildings(trn_job *job, const trn_instances *set, trn_building_list *buildings);
 trn_status trn_add_buildings(trn_job *job, const trn_building_list *buildings, trn_header *header);
+// Where an instance is in a list that has the order of a set.
+int64_t trn_find_in_order(const trn_instance_list *list, const trn_instance *instance);
 
 // A rectangle on the ground, in metres east and south of the map's corner.
 typedef struct {

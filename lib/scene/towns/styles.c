@@ -4,6 +4,7 @@
 // clang-format off
 enum {
     UPPER = 1 << TRN_UPPER_WINDOW,
+    GABLES = 1 << TRN_ATTIC_WINDOW, // where mouldings are only painted
     WINDOWS = UPPER | 1 << TRN_LOWER_WINDOW,
     DOORS = 1 << TRN_HOUSE_DOOR,
     OPENINGS = WINDOWS | DOORS,
@@ -68,12 +69,12 @@ static const trn_moulding
     BEAMS = {TRN_IN_BAYS, OPENINGS, MIDDLE, JAMB(0.26f), HEAD(0), HEAD(0.19f), 0.035f, TIMBER},
     JOIST_ENDS = {TRN_IN_BAYS, ALL, {TRN_MIDDLE, 0.66f}, {TRN_MIDDLE, 0.84f}, CEILING(-0.22f), CEILING(-0.04f), 0.5f,
                   TIMBER},
-    POSTS = {TRN_IN_BAYS, UPPER, EDGE(-0.09f), EDGE(0), FLOOR(0), CEILING(0), 0.036f, TIMBER},
-    STUDS = {TRN_IN_BAYS, UPPER, JAMB(0), JAMB(0.13f), FLOOR(0), CEILING(0), 0.033f, TIMBER},
+    POSTS = {TRN_IN_BAYS, UPPER | GABLES, EDGE(-0.09f), EDGE(0), FLOOR(0), CEILING(0), 0.036f, TIMBER},
+    STUDS = {TRN_IN_BAYS, UPPER | GABLES, JAMB(0), JAMB(0.13f), FLOOR(0), CEILING(0), 0.033f, TIMBER},
     CORNER_POSTS = {TRN_AT_CORNERS, UPPER, MIDDLE, {TRN_MIDDLE, 0.28f}, FLOOR(0), CEILING(0), 0.04f, TIMBER},
     PLATES = {TRN_AS_BAND, ALL, MIDDLE, MIDDLE, CEILING(-0.26f), CEILING(0), 0.13f, TIMBER},
-    RAILS = {TRN_AS_BAND, UPPER, MIDDLE, MIDDLE, SILL(-0.14f), SILL(0), 0.045f, TIMBER},
-    BRACES = {TRN_AS_BRACE, UPPER, JAMB(0.13f), EDGE(-0.09f), FLOOR(0), CEILING(-0.26f), 0.03f, TIMBER},
+    RAILS = {TRN_AS_BAND, UPPER | GABLES, MIDDLE, MIDDLE, SILL(-0.14f), SILL(0), 0.045f, TIMBER},
+    BRACES = {TRN_AS_BRACE, UPPER | GABLES, JAMB(0.13f), EDGE(-0.09f), FLOOR(0), CEILING(-0.26f), 0.03f, TIMBER},
     FLOWER_BOXES = {TRN_IN_BAYS, WINDOWS, MIDDLE, JAMB(0), SILL(-0.2f), SILL(0), 0.24f,
                     TRN_ACCENT_PAINT, TRN_FINISH_TIMBER, TRN_WOOD},
     SHOP_POSTS = {TRN_IN_BAYS, SHOPS, JAMB(0), JAMB(0.16f), FLOOR(0), HEAD(0), 0.07f, SHOP_JOINERY},
@@ -119,7 +120,7 @@ const trn_style trn_styles[TRN_STYLE_COUNT] = {
      .mouldings = {&SILLS, &LINTELS, &STRING_COURSE},
      .roof = TRN_GABLE_ROOF, .pitch = 0.65f, .eaves = 0.25f, .features = HOMELY},
     // Stucco with shutters.
-    {HUTS, MILD | WARM, EITHER, TRN_STONE, 5, 18, 1.3f,
+    {HUTS, MILD | WARM, EITHER, TRN_BRICK, 5, 18, 1.3f,
      {0xd8b67c, 0xd3a183, 0xdccba6, 0xc98f63, 0xd9c08f}, {0xdcd5c3}, SHUTTER_COLOURS, PANTILE_COLOURS, WHITE,
      .finish = TRN_FINISH_STUCCO, .roof_finish = TRN_FINISH_PANTILES,
      .bay = 2.7f, .storey = 3, .ground_storey = 3.1f, .margin = 0.35f, .recess = 0.2f,
@@ -244,7 +245,7 @@ const trn_style trn_styles[TRN_STYLE_COUNT] = {
      .mouldings = {&PLANK_SHUTTERS, &FLOWER_BOXES, &PLATES}, .balcony = TRN_WOODEN_BALCONY,
      .roof = TRN_GABLE_ROOF, .pitch = 0.42f, .eaves = 1.1f, .features = HOMELY},
     // Whitewashed cubes.
-    {HUTS | BLOCKS, DRY | 1 << TRN_MEDITERRANEAN, EITHER, TRN_STONE, 0, 15, 1.2f,
+    {HUTS | BLOCKS, DRY | 1 << TRN_MEDITERRANEAN, EITHER, TRN_BRICK, 0, 15, 1.2f,
      {0xe4e2db, 0xe1dccd, 0xdfdfdc}, {0xe4e2db}, {0x2a5c9c, 0x3f8294, 0x2f6b55}, {0xd2cec2}, 0x2a5c9c,
      .finish = TRN_FINISH_STUCCO, .roof_finish = TRN_FINISH_CAST,
      .bay = 3.1f, .storey = 2.9f, .ground_storey = 3, .margin = 0.5f, .recess = 0.26f,

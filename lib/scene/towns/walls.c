@@ -29,7 +29,7 @@ trn_coat trn_wall_coat(const trn_building *building, const trn_wall *wall, int s
 
 trn_coat trn_pane_coat(const trn_building *building, const trn_wall *wall, int cell_type) {
     int filling = cell_type == TRN_HOUSE_DOOR ? building->style->door.filling : TRN_HOME_GLASS;
-    trn_coat coat = {building->paints[TRN_FRAME_PAINT], TRN_FINISH_PAINT, TRN_GLASS, 0, TRN_PANE_FACE, wall, cell_type};
+    trn_coat coat = {trn_frame_colour(building, cell_type), TRN_FINISH_PAINT, TRN_GLASS, 0, TRN_PANE_FACE, wall, cell_type};
     if (filling >= TRN_PANELLED_DOOR) {
         coat.colour = building->paints[TRN_ACCENT_PAINT];
         coat.material = filling == TRN_ROLLER_DOOR ? TRN_METAL : TRN_WOOD;
@@ -73,8 +73,9 @@ static void add_arch(const work *w, const trn_cell *cell, trn_block hole) {
 }
 
 // Its outer bars lie half within the wall.
-static void add_window_frame(const work *w, const trn_opening *opening, trn_block hole) {
-    trn_coat coat = {w->building->paints[TRN_FRAME_PAINT], TRN_FINISH_PAINT,
+static void add_window_frame(const work *w, const trn_cell *cell, trn_block hole) {
+    const trn_opening *opening = cell->opening;
+    trn_coat coat = {trn_frame_colour(w->building, cell->type), TRN_FINISH_PAINT,
                      opening->filling == TRN_OFFICE_GLASS ? TRN_METAL : TRN_WOOD, 0.25f};
     trn_frame frame = w->frame;
     frame.origin = along(frame.origin, frame.out, hole.front);
@@ -118,7 +119,7 @@ static void add_opening(const work *w, const trn_cell *cell, float middle) {
     else
         add_reveal(w, (float[]){hole.left, hole.top}, (float[]){hole.right, hole.top}, recess);
     if (cell->opening->filling < TRN_PANELLED_DOOR && trn_shows(w->sink, FRAME_DEPTH / 3))
-        add_window_frame(w, cell->opening, hole);
+        add_window_frame(w, cell, hole);
 }
 
 static trn_coat moulding_coat(const work *w, const trn_moulding *moulding, int bay) {
@@ -129,7 +130,7 @@ static trn_coat moulding_coat(const work *w, const trn_moulding *moulding, int b
 }
 
 // It rises from the edge of its bay toward the window.
-static void add_brace(const work *w, trn_patch patch, float middle, float depth, const trn_coat *coat) {
+static void add_brace(const work *w, trn_moulded_area patch, float middle, float depth, const trn_coat *coat) {
     for (int side = -1; side <= 1; side += 2) {
         float foot = middle + (float)side * (patch.outer - TRN_BRACE_WIDTH / 2);
         float head = middle + (float)side * (patch.inner + TRN_BRACE_WIDTH / 2), sunk = depth - TRN_BRACE_WIDTH / 2;
@@ -142,7 +143,7 @@ static void add_bay_mouldings(const work *w, const trn_cell *cell, int bay) {
     float middle = trn_bay_middle(w->wall, bay);
     for (int i = 0; i < w->moulding_count; i++) {
         const trn_moulding *moulding = w->mouldings[i];
-        trn_patch patch = trn_moulding_patch(moulding, cell);
+        trn_moulded_area patch = trn_area_of_moulding(moulding, cell);
         if (moulding->place >= TRN_AS_BAND || !(moulding->cells >> cell->type & 1) || patch.outer <= patch.inner)
             continue;
         trn_coat coat = moulding_coat(w, moulding, bay);
@@ -168,7 +169,7 @@ static void add_long_mouldings(const work *w, const trn_cell *cell) {
         const trn_moulding *moulding = w->mouldings[i];
         if (moulding->place < TRN_AS_BAND || !(moulding->cells >> cell->type & 1))
             continue;
-        trn_patch patch = trn_moulding_patch(moulding, cell);
+        trn_moulded_area patch = trn_area_of_moulding(moulding, cell);
         trn_coat coat = moulding_coat(w, moulding, 0);
         trn_block block = {0, wall->width + wall->turn * moulding->depth, patch.bottom, patch.top, 0, moulding->depth};
         if (moulding->place == TRN_AT_CORNERS) {
