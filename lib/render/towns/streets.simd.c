@@ -254,8 +254,8 @@ void trn_add_streets(const trn_shading *s, const ray *r, ground *g) {
             own->colour[k] = v_select(cover > 0, v_mix(own->colour[k], paving.colour[k], cover), own->colour[k]);
             own->normal[k] = v_select(cover > 0, v_mix(own->normal[k], g->level_normal[k] + tilt[k], cover), own->normal[k]);
         }
-        own->sky = v_select(cover > 0, v_mix(own->sky, own->sky * paving.sky * 0.92f, cover), own->sky);
-        own->sun = v_select(cover > 0, v_mix(own->sun, own->sun * paving.sun, cover), own->sun);
+        own->sky = v_select(cover > 0, v_mix(own->sky, g->level_sky * paving.sky * 0.92f, cover), own->sky);
+        own->sun = v_select(cover > 0, v_mix(own->sun, g->level_sun * paving.sun, cover), own->sun);
         own->shine = v_select(cover > 0, v_mix(own->shine, paving.shine, cover), own->shine);
         if (paints_bounces(s))
             add_town_bounce(s, cover * shown, own);
