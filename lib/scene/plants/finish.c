@@ -8,6 +8,8 @@
 static const float LEAVES_WITHIN = 0.9f, FARTHEST_LEAF = 1.25f;
 // Light that leaves pass on reaches even the middle of a crown, and few leaves see more than this share of the sky.
 static const float LEAST_SKY = 0.1f, MOST_SKY = 0.82f;
+// The greatest factor between the sky that two limbs of a trunk see, where they join.
+static const float SKY_STEP = 1.15f;
 // What a leaf's own face and the vertical count in its normal, beside 1 for the way out of the foliage.
 static const float OWN_FACE = 0.6f, UPWARD = 0.35f;
 
@@ -76,8 +78,15 @@ static void finish_limbs(const trn_draft *draft, trn_model *model, int16_t numbe
     qsort(keys, (size_t)draft->limb_count, sizeof *keys, compare_keys);
     for (int i = 0; i < draft->limb_count; i++)
         numbers[keys[i] & 0xffff] = (int16_t)i;
-    for (int i = 0; i < draft->limb_count; i++)
-        model->limbs[numbers[i]] = finish_limb(draft, &draft->limbs[i], numbers);
+    for (int i = 0; i < draft->limb_count; i++) {
+        trn_limb *limb = &model->limbs[numbers[i]];
+        *limb = finish_limb(draft, &draft->limbs[i], numbers);
+        // A sudden change of light would show as a band around the trunk.
+        if (limb->order == 0 && limb->parent >= 0) {
+            float below = model->limbs[limb->parent].sky_visibility;
+            limb->sky_visibility = (float)trn_clampd(limb->sky_visibility, below / SKY_STEP, below * SKY_STEP);
+        }
+    }
 }
 
 // Its place on a Z-order curve through 16 by 16 by 16 parts of the plant.
