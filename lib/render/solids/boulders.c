@@ -50,7 +50,7 @@ trn_status trn_build_boulders(trn_job *job, uint32_t shapes, struct trn_boulders
     return trn_check_cancelled(job);
 }
 
-// The sums of the roots of red, green and blue over the cells of bare rock, and then their count.
+// The sums of the roots of red, green and blue over the cells of bare rock and scree, and then their count.
 typedef struct {
     float regions[REGIONS * REGIONS][4], whole[4];
 } rock_colours;
@@ -61,15 +61,20 @@ static int region_of(const trn_heightfield *scene, double east, double south) {
     return row * REGIONS + column;
 }
 
+static bool is_mostly(uint32_t kinds, int structure) {
+    uint32_t all = (1U << trn_structure_bits(structure)) - 1;
+    return 4 * (kinds >> trn_structure_shift(structure) & all) > 3 * all;
+}
+
 static void sample_rock(const trn_heightfield *scene, rock_colours *sums) {
-    const int samples = 256, least_rocky = 200;
+    const int samples = 192;
     for (int i = 0; i < samples * samples; i++) {
         int column = i % samples, row = i / samples;
         double east = (column + 0.5) / samples * trn_heightfield_span(scene, 0);
         double south = (row + 0.5) / samples * trn_heightfield_span(scene, 1);
         int64_t cell = trn_heightfield_cell(scene, east, south);
-        if ((int)(scene->kinds[cell] >> trn_structure_shift(TRN_ROCKY) & 255) < least_rocky ||
-            scene->heights[cell] < scene->sea)
+        bool is_bare = is_mostly(scene->kinds[cell], TRN_ROCKY) || is_mostly(scene->kinds[cell], TRN_STONY);
+        if (!is_bare || scene->heights[cell] < scene->sea)
             continue;
         for (int k = 0; k < 4; k++) {
             float value = k < 3 ? (float)(scene->colours[cell] >> 8 * k & 255) : 1;

@@ -81,7 +81,7 @@ void trn_shade_stone(const solid_place *place, solid_surface *found) {
     vf tone = 1 + 0.4f * n.broad.value + 0.25f * n.lumps.value + 0.14f * terrace + 0.35f * n.pits.value;
     tone *= (1 + 0.35f * n.rough.value + 0.7f * n.grain.value) * (1 + 0.45f * streaks);
     // Dirt gathers in hollows.
-    tone *= 1.6f * place->exposed * v_sqrt(place->exposed) * found->open;
+    tone *= 1.35f * place->exposed * v_sqrt(place->exposed) * found->open;
     vf stain = v_smoothstep(-0.25f, 0.45f, 0.5f * n.lumps.value - n.broad.value + 0.2f * terrace) - 0.3f;
     EACH(k) found->colour[k] = place->paint[k] * tone * (1 + stain * IRON[k]);
     add_lichen(place, &n, found);

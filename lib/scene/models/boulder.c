@@ -8,7 +8,7 @@
 enum { MOST_PLANES = 16, FLAKES = 24, JOINTS = 3, PIECE_STEPS = 16 };
 
 typedef struct {
-    vector normal;
+    vector normal, strike;       // the second lies in it
     float offset, ledge, groove; // the last two are depths, as shares of the distance from the middle
 } joint;
 
@@ -107,7 +107,7 @@ static trn_patch_point surface_point(const boulder *rock, vector direction) {
         float beyond = dot(at, own->normal) - own->offset + 0.06f * broad + 0.015f * fine;
         float in_groove = trn_maxf(1 - fabsf(beyond) / 0.07f, 0) * trn_maxf(0.6f + broad, 0);
         // A ledge runs out toward one side.
-        float ledge = own->ledge * trn_maxf(0.55f + dot(at, square_to(own->normal)), 0);
+        float ledge = own->ledge * trn_maxf(0.55f + dot(at, own->strike), 0);
         lost += ledge * (float)trn_smoothstep(-0.025, 0.025, beyond) + own->groove * in_groove;
         hidden += 9 * own->groove * in_groove + 3 * ledge * trn_maxf(1 - fabsf(beyond - 0.04f) / 0.06f, 0);
     }
@@ -147,6 +147,7 @@ static void design_boulder(int shape, boulder *rock) {
     for (int i = 0; i < JOINTS; i++) {
         joint *own = &rock->joints[i];
         own->normal = i < 2 ? bedding : unit(cross(bedding, random_direction(&chance)));
+        own->strike = square_to(own->normal);
         own->offset = trn_next_between(&chance, -0.2f, 0.2f) + (i == 1 ? 0.5f : 0.1f);
         own->ledge = trn_maxf(trn_next_between(&chance, -0.03f, 0.14f), 0);
         own->groove = trn_maxf(trn_next_between(&chance, -0.03f, 0.04f), 0);
