@@ -42,8 +42,8 @@ static void grow_arm(trn_draft *draft, vector side) {
 }
 
 void trn_grow_cactus(trn_draft *draft) {
-    static const int LEAST_ARMS[TRN_AGES] = {0, 1, 4};
-    int arms = draft->type.age == TRN_SAPLING ? 0 : LEAST_ARMS[draft->type.age] + (draft->type.variant + 1) % 4;
+    static const int LEAST_ARMS[TRN_AGES] = {0, 2, 4};
+    int arms = draft->type.age == TRN_SAPLING ? 0 : LEAST_ARMS[draft->type.age] + draft->type.variant % 3;
     draft->trunk_radius /= sqrtf(draft->size);
     int foot = trn_add_stem(draft, scaled(UP, -0.08f * draft->height), (vector){0});
     draft->limbs[foot].radii[0] = draft->limbs[foot].radii[1] = draft->trunk_radius;
