@@ -30,10 +30,19 @@ ifneq ($(ASSIMP),no)
 ASSIMP_LIBRARY := $(call soname,assimp)
 ASSIMP_FLAGS := -DTRN_ASSIMP_LIBRARY='"$(ASSIMP_LIBRARY)"' $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I assimp))
 endif
+# So is Embree 3 or 4, for quality=traced. EMBREE=no builds without it. It has no file for pkg-config.
+has_header = $(shell $(CC) $(CPPFLAGS) -E -include $(1) -x c /dev/null >/dev/null 2>&1 && echo found)
+EMBREE ?= $(if $(call has_header,embree4/rtcore.h),4,$(if $(call has_header,embree3/rtcore.h),3,no))
+EMBREE := $(EMBREE)
+ifneq ($(EMBREE),no)
+EMBREE_LIBRARY := libembree$(EMBREE).so.$(EMBREE)
+EMBREE_FLAGS := -DTRN_EMBREE_VERSION=$(EMBREE) -DTRN_EMBREE_LIBRARY='"$(EMBREE_LIBRARY)"'
+endif
+LEFT_OUT := $(if $(EMBREE_LIBRARY),lib/render/traced/absent.c,$(filter-out %/absent.c,$(wildcard lib/render/traced/*.c)))
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 -Wno-missing-field-initializers -Wno-psabi
 # These come after the user's flags, because identical results on every machine rest on them.
 EXACT = -std=c17 -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
-INCLUDES := -Ilib -Itools -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTRN_VERSION='"$(VERSION)"' $(GDAL_FLAGS) $(ASSIMP_FLAGS) \
+INCLUDES := -Ilib -Itools -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DTRN_VERSION='"$(VERSION)"' $(GDAL_FLAGS) $(ASSIMP_FLAGS) $(EMBREE_FLAGS) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)) $(shell $(PKG_CONFIG) --cflags-only-I OpenEXR))
 # Of OpenEXR only the C core is linked, under whatever suffix this version gives its libraries.
 LIBS := $(shell $(PKG_CONFIG) --libs $(PACKAGES)) $(shell $(PKG_CONFIG) --libs-only-L OpenEXR) \
@@ -49,8 +58,9 @@ ISA_FLAGS_avx2 = -mavx2
 ISA_FLAGS_avx512 = -mavx512f -mavx512vl -mavx512dq -mavx512bw
 
 TOOLS := $(sort $(basename $(notdir $(wildcard tools/t*.c))))
-KERNELS := $(sort $(wildcard lib/*/*.simd.c lib/*/*/*.simd.c))
-LIB_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS),$(sort $(wildcard lib/*/*.c lib/*/*/*.c)))) \
+SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard lib/*/*.c lib/*/*/*.c)))
+KERNELS := $(filter %.simd.c,$(SOURCES))
+LIB_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS),$(SOURCES))) \
 	$(foreach isa,$(ISAS),$(KERNELS:%.simd.c=$(BUILD)/%.$(isa).o))
 TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard tools/common/*.c)))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(sort $(wildcard tests/unit/test_*.c)))
@@ -69,12 +79,14 @@ $(BUILD)/%.o: %.c Makefile VERSION
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-# What asks whether there is GDAL or Assimp is compiled again when the answer changes.
+# What asks whether there is GDAL, Assimp or Embree is compiled again when the answer changes.
 GDAL_STAMP = $(BUILD)/gdal-$(or $(GDAL_LIBRARY),none).stamp
 ASSIMP_STAMP = $(BUILD)/assimp-$(or $(ASSIMP_LIBRARY),none).stamp
 $(patsubst %.c,$(BUILD)/%.o,$(shell grep -rl --include='*.c' TRN_GDAL_LIBRARY lib)): $(GDAL_STAMP)
 $(patsubst %.c,$(BUILD)/%.o,$(shell grep -rl --include='*.c' TRN_ASSIMP_LIBRARY lib)): $(ASSIMP_STAMP)
-$(GDAL_STAMP) $(ASSIMP_STAMP):
+EMBREE_STAMP = $(BUILD)/embree-$(EMBREE).stamp
+$(filter $(BUILD)/lib/render/traced/%,$(LIB_OBJECTS)): $(EMBREE_STAMP)
+$(GDAL_STAMP) $(ASSIMP_STAMP) $(EMBREE_STAMP):
 	@mkdir -p $(@D)
 	@rm -f $(BUILD)/$(firstword $(subst -, ,$(@F)))-*.stamp
 	@touch $@
@@ -91,6 +103,10 @@ $(patsubst %.c,$(BUILD)/%.o,$(shell grep -rl --include='*.c' TRN_SCRIPT lib)): $
 
 # cmocka hands every test a state, which ours do not need.
 $(BUILD)/tests/%.o: WARNINGS += -Wno-unused-parameter
+
+# scripts/setup puts Open Image Denoise in the build folder, where these two then find it.
+$(BUILD)/bin/trender: private LINK += -Wl,-rpath,'$$ORIGIN/../denoiser/lib'
+$(BUILD)/$(SONAME): private LINK += -Wl,-rpath,'$$ORIGIN/denoiser/lib'
 
 # The static library is one object, so that its inner symbols can be made local too.
 $(BUILD)/libterrane.a: $(LIB_OBJECTS)

@@ -1,5 +1,5 @@
 // Draws one frame by tiled deferred shading: sets the light and camera, updates shadows, bins terrain and props into
-// tiles, rasterises and shades each tile, then adds reflections and billboards and tone-maps the film.
+// tiles, rasterises and shades each tile, then adds reflections, flames and weather, and tone-maps the film.
 #include "render/burning/burning.h"
 #include "render/flames/flames.h"
 #include "render/ground/ground.h"
@@ -11,6 +11,7 @@
 #include "render/solids/motion.h"
 #include "render/surround/surround.h"
 #include "render/towns/towns.h"
+#include "render/traced/traced.h"
 #include "render/water/reflections.h"
 #include "render/water/water.h"
 
@@ -117,7 +118,7 @@ static trn_status draw_tiles(trn_job *job, const trn_renderer *renderer, const t
 static trn_status finish(trn_job *job, const trn_renderer *renderer, const trn_render_params *now,
                          const trn_shading *shading) {
     bool is_map = shading->camera.parallel;
-    TRN_TRY(is_map ? TRN_OK : trn_reflect(job, &renderer->film, shading->camera, NULL));
+    TRN_TRY(is_map || renderer->is_traced ? TRN_OK : trn_reflect(job, &renderer->film, shading->camera, NULL));
     TRN_TRY(trn_draw_flames(job, shading, &renderer->film));
     TRN_TRY(is_map ? TRN_OK : trn_draw_weather(job, shading, &renderer->film));
     TRN_TRY(
@@ -134,37 +135,60 @@ static trn_status finish(trn_job *job, const trn_renderer *renderer, const trn_r
     return TRN_OK;
 }
 
+static trn_prop_view view_of_props(const trn_renderer *renderer, const trn_shading *shading) {
+    const trn_look_params *look = shading->look;
+    return (trn_prop_view){.scene = &renderer->scene,
+                           .prop_meshes = &renderer->prop_meshes,
+                           .camera = shading->camera,
+                           .clock = (float)look->clock,
+                           .wind = (float)look->wind,
+                           .downwind = {shading->downwind[0], shading->downwind[1]},
+                           .fire_time = (float)look->fire_time,
+                           .felling = (float)look->felling,
+                           .leaf = LEAVES[look->quality],
+                           .steered = renderer->wind.east ? &renderer->wind : NULL,
+                           .burning = shading->burning,
+                           .foliage = shading->foliage};
+}
+
+// What each part of the renderer works out for a moment and a camera.
+static trn_status update_parts(trn_job *job, trn_renderer *renderer, const trn_render_params *now,
+                               trn_shading *shading) {
+    TRN_TRY(trn_update_sky(job, renderer, now, shading)); // first, since it changes the light
+    TRN_TRY(trn_update_ground(job, renderer, now, shading));
+    TRN_TRY(trn_update_water(job, renderer, now, shading));
+    TRN_TRY(trn_update_towns(job, renderer, now, shading));
+    return trn_update_foliage(job, renderer, shading);
+}
+
+static trn_status expose_film(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_prop_view *view,
+                              trn_shading *shading) {
+    trn_props sward = {0};
+    const trn_props *sets[] = {&renderer->props, &sward, &renderer->surround_trees};
+    if (now->picture.kind == TRN_VIEW && now->view.blades && !renderer->scene.false_colour)
+        TRN_TRY(trn_make_sward(job, shading, &sward));
+    if (renderer->is_traced)
+        return trn_trace_view(job, shading, view, sets, TRN_COUNT(sets), &now->view, &renderer->film);
+    TRN_TRY(update_shadows(job, renderer, view, shading));
+    TRN_TRY(trn_bin_props(job, sets, TRN_COUNT(sets), view));
+    return draw_tiles(job, renderer, shading, view);
+}
+
 trn_status trn_draw_frame(trn_job *job, trn_renderer *renderer, int64_t frame, trn_source **picture) {
     uint64_t checkpoint = trn_checkpoint(job);
     trn_render_params now = trn_frame_of(&renderer->params, &renderer->shot, frame);
-    trn_time_fire(renderer, frame, &now.look);
     trn_shading shading = renderer->shading;
-    trn_props tufts = {0};
     trn_flame_sources flames = {0};
+    trn_time_fire(renderer, frame, &now.look);
     TRN_TRY(trn_move_props(job, renderer, &now.look, &flames));
     shading.props = renderer->props.items;
     set_atmosphere(renderer, &now, &shading);
     TRN_TRY(now.picture.kind == TRN_VIEW ? aim(job, renderer, &now, &shading) : TRN_OK);
-    TRN_TRY(trn_update_ground(job, renderer, &now, &shading));
-    TRN_TRY(trn_update_water(job, renderer, &now, &shading));
-    TRN_TRY(trn_update_sky(job, renderer, &now, &shading));
-    TRN_TRY(trn_update_towns(job, renderer, &now, &shading));
-    TRN_TRY(trn_update_foliage(job, renderer, &shading));
-    trn_prop_view view = {
-        &renderer->scene,          &renderer->prop_meshes,  shading.camera,
-        (float)now.look.clock,     (float)now.look.wind,    {shading.downwind[0], shading.downwind[1]},
-        (float)now.look.fire_time, (float)now.look.felling, .leaf = LEAVES[now.look.quality]};
-    view.steered = renderer->wind.east ? &renderer->wind : NULL;
-    view.foliage = shading.foliage;
-    view.burning = shading.burning;
-    TRN_TRY(update_shadows(job, renderer, &view, &shading));
-    TRN_TRY(now.picture.kind == TRN_VIEW && now.view.blades && !renderer->scene.false_colour
-                ? trn_make_sward(job, &shading, &tufts)
-                : TRN_OK);
-    TRN_TRY(trn_bin_props(job, (const trn_props *[]){&renderer->props, &tufts, &renderer->surround_trees}, 3, &view));
+    TRN_TRY(update_parts(job, renderer, &now, &shading));
+    trn_prop_view view = view_of_props(renderer, &shading);
     TRN_TRY(trn_list_prop_flames(job, &renderer->props, &view, &flames));
     TRN_TRY(trn_update_flames(job, &flames, &shading));
-    TRN_TRY(draw_tiles(job, renderer, &shading, &view));
+    TRN_TRY(expose_film(job, renderer, &now, &view, &shading));
     TRN_TRY(now.look.pass == TRN_PASS_PICTURE ? finish(job, renderer, &now, &shading) : TRN_OK);
     trn_release_since(job, checkpoint);
     *picture = renderer->result;

@@ -38,8 +38,9 @@ const trn_param trn_picture_param_table[] = {
 
 const trn_param trn_look_param_table[] = {
     {"quality", TRN_CHOICE, LOOK(quality), "good", NULL,
-     "antialiasing and detail: draft takes one sample per pixel, good four along edges, and best nine everywhere",
-     .choices = "draft|good|best"},
+     "antialiasing and detail: draft takes one sample per pixel, good four along edges, and best nine everywhere; "
+     "traced follows the paths of light, for a view",
+     .choices = "draft|good|best|traced"},
     {"pass", TRN_CHOICE, LOOK(pass), "picture", NULL,
      "the render pass: the shaded picture, depth in metres, or surface normals", .choices = "picture|depth|normal"},
     {"instances", TRN_FLAG, LOOK(instances), "yes", NULL, "draw trees, rocks and buildings"},
@@ -120,6 +121,13 @@ const trn_param trn_view_param_table[] = {
      "the map to the horizon",
      .choices = "fade|mirror"},
     {"blades", TRN_FLAG, VIEW(blades), "yes", NULL, "draw blades of grass near the camera"},
+    {"traced.samples", TRN_INTEGER, VIEW(paths), "8", NULL,
+     "how many paths of light each pixel follows with quality=traced; more give finer detail and take longer", 1,
+     65536},
+    {"traced.bounces", TRN_INTEGER, VIEW(bounces), "4", NULL,
+     "how often a path may bounce; 1 leaves light that has been reflected once", 1, 32},
+    {"traced.denoise", TRN_FLAG, VIEW(denoise), "yes", NULL,
+     "remove the noise of a traced picture, with Open Image Denoise"},
     {0},
 };
 

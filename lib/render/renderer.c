@@ -14,6 +14,7 @@
 #include "render/solids/motion.h"
 #include "render/surround/surround.h"
 #include "render/towns/towns.h"
+#include "render/traced/traced.h"
 #include "render/water/water.h"
 
 #include <inttypes.h>
@@ -21,7 +22,7 @@
 enum { LARGEST_MAP = 4096 };
 
 // By quality.
-static const int SAMPLES[] = {1, 2, 3}, SHADOW_SIDES[] = {960, 1920, 2880};
+static const int SAMPLES[] = {1, 2, 3, 2}, SHADOW_SIDES[] = {960, 1920, 2880};
 
 trn_size trn_picture_size(const trn_picture_params *params, const trn_header *header) {
     double across = (double)header->width * header->place.cell_x, down = (double)header->height * header->place.cell_y;
@@ -214,16 +215,27 @@ static trn_status steer_wind(trn_job *job, trn_renderer *renderer) {
 static trn_status prepare_props(trn_job *job, trn_renderer *renderer) {
     const trn_look_params *look = &renderer->params.look;
     trn_shadow_maps *maps = &renderer->shading.shadows;
-    TRN_TRY(trn_build_grass_models(job, &renderer->prop_meshes.plants));
     TRN_TRY(trn_prepare_motion(job, renderer));
     if (renderer->params.picture.kind == TRN_VIEW && renderer->props.count)
         TRN_TRY(steer_wind(job, renderer));
     TRN_NEW(job, maps->kept, TRN_CASCADES);
     maps->side = SHADOW_SIDES[look->quality];
-    if (look->shadows && renderer->props.count)
+    if (look->shadows && !renderer->is_traced && renderer->props.count)
         TRN_NEW(job, maps->nearness,
                 (int64_t)(renderer->params.picture.kind == TRN_VIEW ? TRN_CASCADES : 1) * maps->side * maps->side);
     return TRN_OK;
+}
+
+// Passes and false colours have no light to trace.
+static trn_status choose_tracing(trn_job *job, bool has_false_colours, trn_renderer *renderer) {
+    trn_render_params *params = &renderer->params;
+    if (params->look.quality != TRN_TRACED)
+        return TRN_OK;
+    if (params->picture.kind != TRN_VIEW)
+        return trn_misuse(job, "quality=traced draws only the type view; use quality=best for a map");
+    params->look.quality = TRN_GOOD;
+    renderer->is_traced = params->look.pass == TRN_PASS_PICTURE && !has_false_colours;
+    return renderer->is_traced ? trn_check_tracing(job, &params->view) : TRN_OK;
 }
 
 trn_status trn_renderer_new(trn_job *job, trn_source *terrain, trn_rect window, trn_colouring colouring,
@@ -235,6 +247,8 @@ trn_status trn_renderer_new(trn_job *job, trn_source *terrain, trn_rect window, 
     *made = renderer;
     renderer->params = *params;
     renderer->input = terrain->header;
+    TRN_TRY(choose_tracing(job, colouring.count > 0, renderer));
+    params = &renderer->params;
     float default_low = colouring.count > 1 ? 0 : NAN;
     colouring.low = range->count ? (float)range->values[0] : default_low;
     colouring.high = range->count ? (float)range->values[1] : 1;

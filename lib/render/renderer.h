@@ -22,6 +22,7 @@ struct trn_renderer {
     float lit_from[3];    // the light direction for which the scene holds shadows
     double shadowed_fire; // the fire's time in the first shadow map
     bool props_moved;     // since the frame before
+    bool is_traced;       // while `params` has the quality good, for what is the same either way
     bool has_warned;
 };
 

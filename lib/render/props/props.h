@@ -49,9 +49,6 @@ trn_status trn_add_bridge_props(trn_job *job, const trn_heightfield *scene, cons
 // Sorts `items`, which it frees, into clusters.
 trn_status trn_cluster_props(trn_job *job, trn_prop *items, int64_t count, trn_props *props);
 
-// Tufts on the grassy ground near the camera.
-trn_status trn_make_grass_tufts(trn_job *job, const trn_heightfield *scene, const trn_camera *camera, trn_props *props);
-
 // A cluster in view, or its mirror image beside the map.
 typedef struct {
     trn_rect screen_bounds;
