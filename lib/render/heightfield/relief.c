@@ -104,11 +104,7 @@ static void folded_span(int64_t first, int64_t side, int64_t count, int64_t node
     span[1] = trn_clamp((span[1] - 1) / side, span[0], nodes - 1);
 }
 
-// The nodes of a level under a span of cells, as far as it lies on the map, or else the nearest.
-static void clamped_span(int64_t node, int64_t nodes, int64_t span[2]) {
-    span[0] = span[1] = trn_clamp(node, 0, nodes - 1);
-}
-
+// Widens `extremes` by the map under a node: by its mirror image, or else by the nearest part of it.
 static void map_heights(const trn_heightfield *scene, int level, int64_t x, int64_t y, float extremes[2]) {
     const trn_quadtree_level *nodes = &scene->tree[trn_min(level, scene->tree_depth - 1)];
     int64_t side = (int64_t)TRN_CHUNK << level, columns[2], rows[2];
@@ -116,8 +112,8 @@ static void map_heights(const trn_heightfield *scene, int level, int64_t x, int6
         folded_span(x * side, side, scene->mips[0].width, nodes->width, columns);
         folded_span(y * side, side, scene->mips[0].height, nodes->height, rows);
     } else {
-        clamped_span(x, nodes->width, columns);
-        clamped_span(y, nodes->height, rows);
+        columns[0] = columns[1] = trn_clamp(x, 0, nodes->width - 1);
+        rows[0] = rows[1] = trn_clamp(y, 0, nodes->height - 1);
     }
     for (int64_t row = rows[0]; row <= rows[1]; row++) {
         for (int64_t column = columns[0]; column <= columns[1]; column++) {

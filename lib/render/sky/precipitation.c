@@ -7,6 +7,8 @@
 enum { SHELLS = 6, SIZES = 3 };
 // The first shell starts so far ahead of the eye, and each reaches so many times as far as it starts.
 static const double NEAREST_SHELL = 0.5, SHELL_RATIO = 2.2;
+// The tangent of the greatest angle from the camera's axis at which drops are drawn.
+static const double WIDEST_VIEW = 4.5;
 // The wind at a person's height, as a share of that at 10 m.
 static const double LOW_WIND = 0.7;
 // The least radius of a streak, in pixels, and the radius of the lens, which blurs what is near.
@@ -108,7 +110,8 @@ static void find_cells(const trn_camera *camera, const lattice *grid, int64_t fi
     for (int k = 0; k < 3; k++) {
         double aside =
             (fabsf(camera->right[k]) * camera->centre_x + fabsf(camera->down[k]) * camera->centre_y) / camera->focal;
-        double low = camera->forward[k] - aside, high = camera->forward[k] + aside;
+        double low = camera->forward[k] - fmin(aside, WIDEST_VIEW),
+               high = camera->forward[k] + fmin(aside, WIDEST_VIEW);
         double near = 0.8 * grid->near, far = SHELL_RATIO * grid->near;
         double margin = fabsf(grid->velocity[k]) * grid->kind->shutter + grid->kind->flutter;
         first[k] = (int64_t)floor((fmin(low * near, low * far) - margin - grid->corner[k]) / grid->cell);

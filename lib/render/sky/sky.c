@@ -7,6 +7,8 @@
 
 // Unless their height is given, clouds are so many metres above the highest ground, and so many above the camera.
 static const double ABOVE_GROUND = 1000, ABOVE_CAMERA = 700;
+// A longer lens than this sees fewer drops, and not finer lattices of them.
+static const double GREATEST_ZOOM = 6;
 // The eye's limit of contrast, 2%, in halvings. Visibility is the distance at which the air has left that much.
 static const double HALVINGS_TO_VANISH = 5.64;
 
@@ -43,12 +45,12 @@ static trn_status find_subject(trn_job *job, const trn_renderer *renderer, const
     return TRN_OK;
 }
 
-static double highest_key_frame(const trn_renderer *renderer) {
-    double highest = -INFINITY;
-    for (int i = 0; i < renderer->shot.count; i++)
-        if (renderer->shot.keys[i].offset == offsetof(trn_render_params, view.position))
-            highest = fmax(highest, renderer->shot.keys[i].values[2] * renderer->params.picture.exaggeration);
-    return highest;
+// The greatest of one of the values of a key's key frames, and `least`.
+static double greatest_in_shot(const trn_shot *shot, size_t offset, int value, double least) {
+    for (int i = 0; i < shot->count; i++)
+        if (shot->keys[i].offset == offset)
+            least = fmax(least, shot->keys[i].values[value]);
+    return least;
 }
 
 // Rain, snow and lightning bring their own.
@@ -66,8 +68,10 @@ trn_status trn_prepare_sky(trn_job *job, trn_renderer *renderer) {
     TRN_NEW(job, sky, 1);
     renderer->shading.sky = sky;
     sky->has_lying_snow = renderer->props.count && has_lying_snow(&renderer->scene);
-    sky->highest_camera = highest_key_frame(renderer);
-    sky->zoom = (float)(trn_tan(30) / trn_tan(first.view.fov / 2));
+    sky->highest_camera = first.picture.exaggeration *
+                          greatest_in_shot(&renderer->shot, offsetof(trn_render_params, view.position), 2, -INFINITY);
+    double fov = greatest_in_shot(&renderer->shot, offsetof(trn_render_params, view.fov), 0, first.view.fov);
+    sky->zoom = (float)fmin(trn_tan(30) / trn_tan(fov / 2), GREATEST_ZOOM);
     memcpy(sky->first_light, trn_light_of(&first.picture).to_light, sizeof sky->first_light);
     TRN_TRY(find_subject(job, renderer, &first.view, sky->subject));
     bool has_clouds = cloud_cover(&first) > 0 || renderer->shot.count;

@@ -19,7 +19,7 @@ typedef struct trn_sky {
     double subject[4];     // what the first frame looks at, and its radius
     float first_light[3];  // and from where it is lit
     double highest_camera; // of the key frames
-    float zoom;            // of the first frame, from 1 for a usual lens
+    float zoom;            // of the widest frame; 1 for a usual lens
     // For one.
     trn_cloud_layer clouds;
     trn_cloud_picture view, dome;

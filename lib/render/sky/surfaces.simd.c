@@ -55,10 +55,12 @@ static void add_rain(const trn_shading *s, const ray *r, vi is_solid, ground *g)
         puddle = v_where(holds > 0,
                          v_smoothstep(0, 0.05f, patches(r, 3.1f, 40) - 0.7f + 0.58f * holds * sqrtf(s->sky->wetness)));
     vf splash = v_where(own->normal[2] > 0.6f, add_rings(s, r, slope)) * (1 - own->leafy);
+    // The crests of rings catch light that an even sky would not show.
+    vf foam = 0.22f * splash + 0.16f * puddle * (v_abs(slope[0]) + v_abs(slope[1]));
     vf level[3] = {-slope[0], -slope[1], v_all(1)};
     EACH(k) {
         vf soaked = own->colour[k] * (0.36f + 0.55f * own->colour[k] + 0.35f * own->leafy);
-        own->colour[k] = v_mix(own->colour[k], soaked, wet) * (1 - 0.45f * puddle) + 0.22f * wet * splash;
+        own->colour[k] = v_mix(own->colour[k], soaked, wet) * (1 - 0.45f * puddle) + wet * foam;
         own->normal[k] =
             v_mix(own->normal[k], level[k], puddle) + v_where(~is_solid, k < 2 ? 0.5f * level[k] : v_all(0));
     }

@@ -46,9 +46,11 @@ static int sample_heights(const trn_heightfield *scene, const trn_exemplar *exem
     float ceiling = is_alone ? floor + 1.5f * (highest_border - floor) : scene->highest;
     int count = 0;
     heights[0] = floor;
-    for (int i = 0; i < TRN_CANDIDATES; i++)
-        if (exemplar->candidates[i].height >= floor && exemplar->candidates[i].height <= ceiling)
-            heights[count++] = exemplar->candidates[i].height + 0.0f;
+    for (int i = 0; i < TRN_CANDIDATES; i++) {
+ const trn_candidate *own = &exemplar->candidates[i];
+ if (own->height >= floor && own->height <= ceiling && own->penalty < 0.5f)
+ heights[count++] = own->height + 0.0f;
+ }
     return count ? count : 1;
 }
 

@@ -43,7 +43,7 @@ static trn_status sample_map(trn_job *job, const trn_heightfield *scene, const t
     return TRN_OK;
 }
 
-// Lakes and rivers take the colour of the dry ground before them.
+// Lakes, rivers and voids take the colour of the dry ground before them.
 static void paint_over_water(const trn_exemplar *exemplar) {
     const trn_exemplar_level *level = &exemplar->levels[0];
     uint32_t dry = exemplar->bare_colours[0];

@@ -22,7 +22,7 @@ typedef struct {
     float column, row, height;
     float slope, uphill[2]; // the second has a length of 1
     float woods;            // the share of the ground around it that trees hide
-    float penalty;          // for water and buildings, which must not be seen again
+    float penalty;          // for water, voids and buildings, which must not be seen again
 } trn_candidate;
 
 // The map on the cells of the first ring, and at coarser levels.
@@ -33,7 +33,7 @@ typedef struct {
     uint32_t *kinds, *textured;
     uint32_t *bare_colours; // without the trees
     float *canopy;          // the share of the ground that trees hide
-    float *unwanted;        // the share of water and buildings near by
+    float *unwanted;        // the share of water, voids and buildings near by
     float *land;            // the share of dry land in a wide neighbourhood
     float *woods;           // the canopy's mean near by
     float mean_slope, mean_woods;
