@@ -27,7 +27,7 @@ void trn_place_clouds(const trn_shading *shading, double cover, const double sub
     layer->growth = growth_for(tables, cover);
     layer->cirrus = (float)(trn_smoothstep(0, 0.35, cover) * (1 - layer->overcast));
     // The top of the widest heap, with billows on it.
-    double widest = fmin(TRN_WIDEST_HEAP, -tables->growths[0] + layer->growth) + 200;
+    double widest = trn_minf(TRN_WIDEST_HEAP, -tables->growths[0] + layer->growth) + 200;
     layer->thickness =
         (float)((sqrt(TRN_HEAP_TAPER * TRN_HEAP_TAPER + 4 * TRN_HEAP_ROUNDING * fmax(widest, 0)) - TRN_HEAP_TAPER) /
                 (2 * TRN_HEAP_ROUNDING));

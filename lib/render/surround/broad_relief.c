@@ -47,10 +47,10 @@ static int sample_heights(const trn_heightfield *scene, const trn_exemplar *exem
     int count = 0;
     heights[0] = floor;
     for (int i = 0; i < TRN_CANDIDATES; i++) {
- const trn_candidate *own = &exemplar->candidates[i];
- if (own->height >= floor && own->height <= ceiling && own->penalty < 0.5f)
- heights[count++] = own->height + 0.0f;
- }
+        const trn_candidate *own = &exemplar->candidates[i];
+        if (own->height >= floor && own->height <= ceiling && own->penalty < 0.5f)
+            heights[count++] = own->height + 0.0f;
+    }
     return count ? count : 1;
 }
 

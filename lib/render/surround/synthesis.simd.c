@@ -49,13 +49,13 @@ static void sample_map(const trn_heightfield *scene, const trn_surround *land, c
         find_texels(&mips, east / scene->cell_x, v_all(south / scene->cell_y),
                     v_all(land->cell / trn_maxf(scene->cell_x, scene->cell_y)), &spot);
         vf height = interpolate(scene->heights, &spot);
- v_store_some(level->detail + at, height, left);
+        v_store_some(level->detail + at, height, left);
         interpolate_colour(scene->colours, &spot, channels);
         v_store_some((float *)exemplar->bare_colours + at, (vf)pack_channels(channels), left);
         gather_texels(scene->normals, &spot, texels);
         // Voids lie as low as can be, and are grey.
- vi is_void = (height == scene->lowest) & (channels[0] == channels[2]) & -(scene->lowest < scene->highest);
- v_store_some(exemplar->unwanted + at, v_select(is_void, v_all(1), blend_field(&spot, texels, 20, 4)), left);
+        vi is_void = (height == scene->lowest) & (channels[0] == channels[2]) & -(scene->lowest < scene->highest);
+        v_store_some(exemplar->unwanted + at, v_select(is_void, v_all(1), blend_field(&spot, texels, 20, 4)), left);
         v_store_some((float *)exemplar->kinds + at, (vf)vi_gather(scene->kinds, vi_load(spot.upper)), left);
         if (scene->textured)
             v_store_some((float *)exemplar->textured + at, (vf)vi_gather(scene->textured, vi_load(spot.upper)), left);
