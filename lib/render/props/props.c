@@ -9,17 +9,6 @@
 #include "scene/models/boulder.h"
 #include "sites/felling.h"
 
-trn_status trn_build_prop_mesh(trn_job *job, trn_prop_meshes *prop_meshes, int form) {
-    if (prop_meshes->forms[form].count)
-        return TRN_OK;
-    TRN_TRY(trn_check_cancelled(job));
-    if (form == TRN_SLAB)
-        trn_build_slab(&prop_meshes->forms[form]);
-    else
-        trn_build_form(form, &prop_meshes->forms[form]);
-    return TRN_OK;
-}
-
 void trn_place_in_scene(const trn_renderer *renderer, const trn_instance *instance, float at[3]) {
     const trn_heightfield *scene = &renderer->scene;
     double east, south, ground = (instance->z - instance->lift) * renderer->params.picture.exaggeration;
@@ -81,22 +70,18 @@ trn_status trn_convert_instances(trn_job *job, trn_renderer *renderer, const trn
     trn_prop *items;
     trn_species_table *table;
     uint32_t roots[256], boulder_shapes = 0;
-    uint64_t forms = 0;
     TRN_NEW(job, items, list->count);
     TRN_TRY(trn_load_species(job, &(trn_list){0}, &renderer->drawn.biome, &table));
     for (int code = 0; code < 256; code++)
         roots[code] = (uint32_t)(255 * sqrt(trn_linear_from_srgb(code / 255.0)) + 0.5);
-#pragma omp parallel for num_threads(job->threads) reduction(| : forms, boulder_shapes)
+#pragma omp parallel for num_threads(job->threads) reduction(| : boulder_shapes)
     for (int64_t i = 0; i < list->count; i++) {
         if (trn_is_cancelled(job))
             continue;
         items[i] = prop_of(renderer, table, roots, &list->items[i]);
-        forms |= (uint64_t)1 << items[i].form;
         boulder_shapes |= items[i].form == TRN_ROCK ? 1U << items[i].model : 0;
     }
     TRN_TRY(trn_check_cancelled(job));
-    for (int form = 0; form <= TRN_SLAB; form++)
-        TRN_TRY(forms >> form & 1 ? trn_build_prop_mesh(job, &renderer->prop_meshes, form) : TRN_OK);
     TRN_TRY(boulder_shapes ? trn_build_boulders(job, boulder_shapes, &renderer->prop_meshes.boulders) : TRN_OK);
     if (boulder_shapes)
         trn_tint_boulders(&renderer->scene, items, list->count);

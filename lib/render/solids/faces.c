@@ -14,24 +14,6 @@ void trn_face_normal(const trn_face *face, float normal[3]) {
     memcpy(normal, &own, sizeof own);
 }
 
-void trn_shape_form(const trn_prop_view *view, const trn_prop *prop, int surface, trn_face_sink *sink) {
-    const trn_form *form = &view->prop_meshes->forms[prop->form];
-    float cut = prop->form == TRN_STUMP ? (float)trn_tan(trn_clampd(prop->tilt, -80, 80)) : 0;
-    for (const trn_facet *facet = form->facets; facet < form->facets + form->count; facet++) {
-        trn_face face = {.surface = surface, .details = prop->colour >> 24 | __builtin_bswap32(facet->colour)};
-        for (int k = 0; k < 3; k++) {
-            const float *corner = facet->corners[k];
-            float up = corner[2] * (prop->height - cut * corner[1] * prop->length);
-            // A stump reaches into the ground.
-            if (prop->form == TRN_STUMP && corner[2] == 0)
-                up = -0.4f;
-            memcpy(face.corners[k], (float[]){corner[0] * prop->radius, corner[1] * prop->length, up},
-                   sizeof face.corners[k]);
-        }
-        sink->add(sink, &face);
-    }
-}
-
 static void shape_unburnt(const trn_prop_view *view, const trn_prop *prop, trn_face_sink *sink) {
     if (prop->form == TRN_ROCK)
         trn_shape_rock(view, prop, sink);

@@ -48,8 +48,6 @@ static inline bool trn_wants_side(const trn_face_sink *sink, const float point[3
 
 // As it is at the view's moment.
 void trn_shape_solid(const trn_prop_view *view, const trn_prop *prop, trn_face_sink *sink);
-// The faces of its plain form.
-void trn_shape_form(const trn_prop_view *view, const trn_prop *prop, int surface, trn_face_sink *sink);
 
 // Of length 1.
 void trn_face_normal(const trn_face *face, float normal[3]);
