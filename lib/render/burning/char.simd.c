@@ -4,7 +4,7 @@
 #include "render/burning/shade.h"
 
 static const float BLOCK[3] = {0.075f, 0.075f, 0.05f}, CRACK_WIDTH = 0.007f;
-static const float CHAR[3] = {0.017f, 0.016f, 0.016f}, ASH[3] = {0.25f, 0.24f, 0.225f};
+static const float CHAR[3] = {0.014f, 0.013f, 0.013f}, ASH[3] = {0.25f, 0.24f, 0.225f};
 
 typedef struct {
     vf crack;    // 1 in one
@@ -67,7 +67,8 @@ void trn_char_surface(const ray *r, const vf normal[3], const charring *how, sur
         own->colour[k] = v_select(is_charred, v_mix(own->colour[k], colour, how->cover), own->colour[k]);
     }
     own->heat = v_select(is_charred, v_max(own->heat, glow * how->cover), own->heat);
-    own->shine = v_select(is_charred, v_mix(own->shine, 0.3f * (1 - crack) * (1 - ashen), how->cover), own->shine);
+    own->shine =
+        v_select(is_charred, v_mix(own->shine, 0.3f * sharp * (1 - crack) * (1 - ashen), how->cover), own->shine);
 }
 
 void trn_burn_bark(const trn_shading *s, const ray *r, vi is_limb, const prop_words *words, surface *own) {
@@ -88,7 +89,7 @@ void trn_burn_bark(const trn_shading *s, const ray *r, vi is_limb, const prop_wo
     vi is_catching = (code >= TRN_BARK_CATCHING) & (code < TRN_BARK_CHARRED);
     vf heat = v_positive(code - TRN_BARK_CHARRED) * (1.0f / (TRN_BARK_HOTTEST - TRN_BARK_CHARRED));
     charring how = {v_where(is_touched, v_smoothstep(0.55f, 0.75f, depth)), v_where(code > 0, v_all(1)),
-                    v_select(is_catching, v_all(0.8f), heat), v_where(code >= TRN_BARK_CHARRED, 0.6f - 0.4f * heat)};
+                    v_select(is_catching, v_all(0.8f), heat), v_where(code >= TRN_BARK_CHARRED, 0.35f - 0.2f * heat)};
     own->heat = v_where(~is_limb, own->heat);
     if (v_any(how.cover > 0))
         trn_char_surface(r, normal, &how, own);

@@ -55,7 +55,7 @@ static ground_fire find_ground_fire(const trn_heightfield *scene, const trn_burn
     float cell = trn_maxf(scene->cell_x, scene->cell_y);
     ground_fire fire = {0};
     vf shifted[2] = {at[0], at[1]};
-    for (int i = 0; i < TRN_COUNT(TRN_FRONT_WAVES); i++) {
+    for (int i = 0; i < TRN_COUNT(TRN_FRONT_WAVES) && v_any(footprint <= cell); i++) {
         vf turns = TRN_FRONT_WAVES[i].turns[0] * at[0] + TRN_FRONT_WAVES[i].turns[1] * at[1];
         vf wave = burning->turbulence * v_sin_turns(v_clamp(turns, -1e6f, 1e6f));
         V_UNROLL for (int k = 0; k < 2; k++) shifted[k] += wave * TRN_FRONT_WAVES[i].shift[k];
@@ -81,11 +81,13 @@ static ground_fire find_ground_fire(const trn_heightfield *scene, const trn_burn
         spot.down = v_select(is_far, far->down, spot.down);
     }
     fire.severity = severity_at(scene, &spot);
+    if (!v_any(fire.severity > 0))
+        return fire;
     read_arrival(scene, &spot, v_max(footprint, v_all(cell)), time, &fire);
     // The weaker the fire, the more it leaves.
     vf margin = fire.severity - 0.07f - 1.1f * v_positive(fire.patches - 0.1f) * (1 - 0.5f * fire.severity);
     fire.margin = margin;
-    fire.burns = v_clamp(0.5f + margin / (0.02f + v_min(0.08f * footprint, v_all(0.08f))), 0, 1);
+    fire.burns = v_clamp(0.5f + margin / (0.05f + v_min(0.05f * footprint, v_all(0.05f))), 0, 1);
     return fire;
 }
 
@@ -96,7 +98,7 @@ vf trn_ground_fire_age(const trn_prop_view *view, vf east, vf south) {
         find_ground_fire(view->scene, view->burning, view->fire_time, (vf[]){east, south}, v_all(0), NULL);
     fire.age += v_where(fire.age > 0, v_all(view->burning->minutes_out));
     // At the scar's edge the fire only singes, and in the end that is as if it were about to come.
-    vf singed = v_min(fire.age, 0.2f * fire.margin);
+    vf singed = v_min(fire.age, 0.1f * fire.margin + 0.005f);
     return v_select(fire.margin > 0.05f, fire.age, v_select(fire.severity > 0, singed, v_all(-1e4f)));
 }
 
@@ -123,10 +125,10 @@ V_INLINE void colour_scar(const ground_fire *fire, vf passed, vf mottle, vf grai
     static const float SCORCH[3] = {0.105f, 0.062f, 0.026f}, CHAR[3] = {0.016f, 0.015f, 0.014f},
                        ASH[3] = {0.2f, 0.195f, 0.185f};
     vf black = v_smoothstep(0, 0.14f, fire->margin + 0.06f * mottle + 0.15f * grain);
-    vf fuel = fire->severity + 0.12f * mottle - 0.4f * fire->patches + 0.45f * grain + 0.5f * flecks;
-    vf ash = 0.62f * v_smoothstep(0.55f, 1.25f, fuel) * v_smoothstep(0.1f, 2.5f, fire->age);
+    vf fuel = 0.3f + 0.55f * fire->severity + 0.12f * mottle - 0.55f * fire->patches + 0.5f * grain + 0.5f * flecks;
+    vf ash = 0.7f * v_smoothstep(0.66f, 1.3f, fuel) * v_smoothstep(0.1f, 2.5f, fire->age);
     EACH(k) {
-        vf charred = v_mix(CHAR[k] * (1 + 1.3f * flecks) + 0.04f * g->own.colour[k], v_all(ASH[k]), ash);
+        vf charred = v_mix(CHAR[k] * (1 + 1.3f * flecks) + 0.02f * g->own.colour[k], v_all(ASH[k]), ash);
         vf burnt = v_mix(v_all(SCORCH[k]), charred, black) * (1 + 0.25f * mottle);
         g->own.colour[k] = v_select(passed > 0, v_mix(g->own.colour[k], burnt, passed), g->own.colour[k]);
     }

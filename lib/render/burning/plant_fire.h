@@ -22,7 +22,7 @@ typedef struct {
     trn_burn_stage stage;
     float progress;
     float scorched, scorch_height; // how brown the heat from below has made its leaves, up to a share of its height
-    float height, radius;
+    float drop;                    // the most metres that its leaves fall now; they move aside by less than 0.4 of that
     bool is_grass, is_bare;
 } plant_fire;
 
@@ -32,7 +32,7 @@ V_INLINE bool find_plant_fire(const trn_prop_view *view, const trn_prop *prop, c
     (void)model;
     if (!view->burning || (prop->burned == 0 && prop->state != TRN_SCORCHED))
         return false;
-    *fire = (plant_fire){view, .stage = {1, -1, 0, 1}, .height = prop->height, .radius = prop->radius};
+    *fire = (plant_fire){view, .stage = {1, -1, 0, 1}};
     fire->is_grass = prop->form == TRN_GRASS;
     if (prop->burned == 0) {
         fire->scorched = (float)trn_smoothstep(0, 0.5, view->fire_time - prop->caught);
@@ -47,6 +47,8 @@ V_INLINE bool find_plant_fire(const trn_prop_view *view, const trn_prop *prop, c
     }
     fire->progress = fire->stage.progress;
     fire->is_bare = !fire->is_grass && fire->progress > 0.6f + LEAF_GONE;
+    if (fire->progress > 0 && fire->stage.stopped < LEAF_GONE && !fire->is_bare && !fire->is_grass)
+        fire->drop = trn_minf(0.2f * prop->height, 3);
     return fire->scorched > 0 || fire->progress > LEAF_BROWNS;
 }
 
@@ -72,24 +74,23 @@ V_INLINE leaf_fire burn_blades(vf minutes, vf height, vf chance) {
     return burn_to_stubble(minutes * (1 / GRASS_BURNS), chance);
 }
 
-// One leaf in five comes loose while it burns. The hot air lifts it, and then it tumbles down the wind.
-V_INLINE void drop_leaves(const plant_fire *fire, vf age, vf height, vf chance, leaf_fire *leaves) {
-    const float loosens = 0.07f, metres_a_second = 1.3f;
+// Two leaves in five come loose while they burn, tumble down the wind, and crumble on their way.
+V_INLINE void drop_leaves(const plant_fire *fire, vf age, vf chance, leaf_fire *leaves) {
+    const float metres_a_second = 0.6f;
     const trn_prop_view *view = fire->view;
-    vf luck = 37 * chance - v_floor(37 * chance);
-    vi falls = (luck < 0.2f) & (age > loosens);
-    if (!v_any(falls))
+    vf luck = 37 * chance - v_floor(37 * chance), loose = age - 0.06f - 0.15f * luck;
+    vi falls = (luck < 0.4f) & (loose > 0);
+    if (!v_any(falls) || fire->drop == 0)
         return;
-    vf seconds = v_where(falls, v_min((age - loosens) * (60 * fire->stage.minutes), v_all(100)));
-    vf sunk = metres_a_second * seconds * (seconds - 1.5f) / (seconds + 1.5f);
-    vf carried = 0.2f * fire->radius * seconds * view->wind / (seconds * view->wind + 20);
-    vf swing = v_min(0.1f * seconds, v_all(0.05f * fire->radius));
-    V_UNROLL for (int k = 0; k < 2; k++) leaves->drift[k] = v_where(
-        falls, carried * view->downwind[k] + swing * v_sin_turns(0.5f * seconds + 9 * chance + 0.3f * (float)k));
-    leaves->drift[2] = v_where(falls, -sunk);
-    vf left = 0.45f * v_smoothstep(LEAF_GONE, 0.6f * LEAF_GONE, age) + 0.4f * v_smoothstep(0.1f, loosens, age);
-    leaves->size = v_select(falls, v_where(sunk < height * fire->height, left), leaves->size);
-    leaves->holes = v_select(falls, v_min(leaves->holes, v_all(0.5f)), leaves->holes);
+    vf seconds = v_where(falls, v_min(loose * (60 * fire->stage.minutes), v_all(100)));
+    vf share = v_min((metres_a_second / fire->drop) * seconds * seconds / (seconds + 0.5f), v_all(1));
+    float slant = 0.25f * view->wind / (view->wind + 3);
+    V_UNROLL for (int k = 0; k < 2; k++) {
+        vf swing = 0.1f * v_sin_turns(0.5f * seconds + 9 * chance + 0.3f * (float)k);
+        leaves->drift[k] = v_where(falls, fire->drop * share * (slant * view->downwind[k] + swing));
+    }
+    leaves->drift[2] = v_where(falls, -fire->drop * share);
+    leaves->size *= 1 - share * share;
 }
 
 // `limb` bears each leaf, or is -1. `height` is a share of the plant's, and `chance` is the leaf's own, from 0 to 1.
@@ -110,7 +111,7 @@ V_INLINE leaf_fire burn_leaves_at(const plant_fire *fire, vi limb, vf height, vf
     leaves.holes = v_clamp(age * (1 / 0.19f), 0, 1);
     leaves.heat = fire->stage.warmth * (0.07f + 0.3f * chance * chance * chance) * v_smoothstep(0.01f, 0.05f, age) *
                   v_smoothstep(0.24f, 0.1f, age);
-    drop_leaves(fire, age, height, chance, &leaves);
+    drop_leaves(fire, age, chance, &leaves);
     return leaves;
 }
 
@@ -122,13 +123,19 @@ V_INLINE void burn_leaf_colour(const leaf_fire *leaves, vf roots[3]) {
         v_mix(v_mix(roots[k], BROWN[k] * brightness, leaves->browned), v_all(BLACK[k]), leaves->charred);
 }
 
+// Parabolas that are nearly a sine, and much cheaper.
+V_INLINE vf wave_of(vf turns) {
+    vf part = turns - v_floor(turns + 0.5f);
+    return 8 * part * (1 - 2 * v_abs(part));
+}
+
 // Whether a leaf is left at places from -1 to 1 along and across it. Holes grow in it and in from its edge, and their
 // rims glow while the rest does not yet: `colour` is its word in the tile.
 V_INLINE vi is_leaf_left(float holes, float chance, vf u, vf v, vi *colour) {
     u = v_clamp(u, -2, 2);
     v = v_clamp(v, -2, 2);
-    vf first = v_sin_turns(1.3f * u + 0.5f * v + 7 * chance), second = v_sin_turns(1.1f * v - 0.6f * u + 13 * chance);
-    vf spots = v_sin_turns(2.3f * u + 0.3f * second) * v_sin_turns(1.9f * v + 0.3f * first);
+    vf first = wave_of(1.3f * u + 0.5f * v + 7 * chance), second = wave_of(1.1f * v - 0.6f * u + 13 * chance);
+    vf spots = wave_of(2.3f * u + 0.3f * second) * wave_of(1.9f * v + 0.3f * first);
     vf left = 0.62f + 0.22f * spots + 0.12f * (first + second) - 0.25f * (u * u + v * v) - holes;
     vi is_alight = (*colour >> TRN_HEAT_SHIFT & 15) > 0;
     vi heat = v_to_int(14 * v_smoothstep(0.13f, 0, left)) & is_alight;
