@@ -91,7 +91,8 @@ void trn_read_relief(const trn_detail_map *own, float metres, vf strength, const
     vf level = v_smoothstep(3, 0.7f, found->slope[0] * found->slope[0] + found->slope[1] * found->slope[1]);
     EACH(k) found->colour[k] = v_mix(v_all(0.9f), found->colour[k], 0.45f + 0.55f * level);
     found->sky = v_mix(v_all(1), found->sky, v_min(strength, v_all(1)));
-    vi is_lit = face->light_rise > 0;
+    // The coarse levels are too flat to cast shadows.
+    vi is_lit = (face->light_rise > 0) & (both.level < 5);
     vf floor = face->floor * ((float)own->map.side / metres);
     found->sun = v_any(is_lit) ? v_select(is_lit, sun_share(own, &both, floor, strength, face), v_all(1)) : v_all(1);
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 extern const trn_lumps trn_ground_lumps[TRN_GROUND_KINDS];
 // The width of a sample at which they have faded out, as a share of their repeat.
-#define TRN_LUMPS_SHOW_TO 0.028f
+#define TRN_LUMPS_SHOW_TO 0.015f
 
 typedef struct {
     trn_relief_map map; // its heights are in texels

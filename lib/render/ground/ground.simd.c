@@ -129,6 +129,17 @@ V_INLINE void add_contours(const trn_shading *s, ground *g) {
     EACH(k) g->own.colour[k] = v_mix(g->own.colour[k], v_all(CONTOUR_COLOUR[k]), line);
 }
 
+// The width of the widest sample in which any of the ground's kinds has detail.
+V_INLINE vf widest_with_detail(const ground *g) {
+    const float least = 0.04f;
+    vf widest = v_all(TRN_DETAIL_SHOWS_TO);
+    widest = v_select(g->kinds[TRN_STONY] > least, v_all(TRN_LUMPS_SHOW_TO * trn_ground_lumps[TRN_GROUND_LAVA].metres),
+                      widest);
+    widest = v_select(g->kinds[TRN_BUSHY] > least, v_all(TRN_LUMPS_SHOW_TO * trn_ground_lumps[TRN_GROUND_SCRUB].metres),
+                      widest);
+    return v_select(g->kinds[TRN_ROCKY] > least, v_all(TRN_ROCK_SHOWS_TO), widest);
+}
+
 // `is_bed` asks for the detail under water too.
 static void read_ground(const trn_shading *s, const all_mips *mips, const ray *r, bool is_bed, ground *g) {
     const trn_heightfield *scene = s->scene;
@@ -154,9 +165,7 @@ static void read_ground(const trn_shading *s, const all_mips *mips, const ray *r
     vf bare = 1 - g->wet;
     for (int i = 0; i < scene->textures.count; i++)
         bare -= g->textured[i];
-    vi shows =
-        r->on_terrain & (r->footprint < v_select(g->kinds[TRN_ROCKY] + g->kinds[TRN_STONY] + g->kinds[TRN_BUSHY] > 0,
-                                                 v_all(TRN_ROCK_SHOWS_TO), v_all(TRN_DETAIL_SHOWS_TO)));
+    vi shows = r->on_terrain & (r->footprint < widest_with_detail(g));
     site.shown = v_where(shows & (is_bed ? shows : g->depth < 0.6f), v_positive(bare));
     site.washed = trn_washed_share(s, site.at[2]);
     if (s->ground && s->ground->shown && v_any(site.shown > 0))

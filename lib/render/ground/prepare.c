@@ -50,12 +50,12 @@ static bool may_be_seen(const trn_camera *camera, double east, double south, dou
 
 // The kinds of ground that samples narrower than `width` metres may show, by a grid of places around the eye.
 static unsigned kinds_in_reach(const trn_shading *s, double width) {
-    enum { STEPS = 160 };
+    enum { STEPS = 128 };
     const unsigned surround = 1U << TRN_GROUND_ROCK | 1U << TRN_GROUND_SCREE | 1U << TRN_GROUND_SOIL |
                               1U << TRN_GROUND_GRASS | 1U << TRN_GROUND_SAND;
     const trn_heightfield *scene = s->scene;
     const float *eye = s->camera.eye;
-    double reach = width * s->camera.focal;
+    double reach = width * s->camera.focal / fmin(s->samples, 1.7);
     unsigned kinds = 0;
     if (s->camera.parallel && s->step[0] > width)
         return 0;
@@ -114,9 +114,9 @@ trn_status trn_update_ground(trn_job *job, trn_renderer *renderer, const trn_ren
         return TRN_OK;
     detail->shown = kinds_in_reach(shading, TRN_DETAIL_SHOWS_TO);
     detail->shown |= detail->shown & stony ? 1U << TRN_STONES_MAP : 0;
-    unsigned farther = kinds_in_reach(shading, TRN_ROCK_SHOWS_TO);
     // Rock gives all near ground its grain.
-    detail->shown |= detail->shown ? rock : farther & rock;
+    detail->shown |= detail->shown ? rock : kinds_in_reach(shading, TRN_ROCK_SHOWS_TO) & rock;
+    unsigned farther = kinds_in_reach(shading, TRN_LUMPS_SHOW_TO * trn_ground_lumps[TRN_GROUND_SCRUB].metres);
     for (int kind = 0; kind < TRN_GROUND_KINDS; kind++)
         if (farther >> kind & 1 && trn_ground_lumps[kind].metres > 0)
             detail->shown |= 1U << trn_ground_lumps[kind].map;

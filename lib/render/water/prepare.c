@@ -51,6 +51,9 @@ trn_status trn_prepare_water(trn_job *job, trn_renderer *renderer) {
     TRN_NEW(job, own, 1);
     TRN_NEW(job, field, 1);
     renderer->shading.waters = own;
+    trn_size size = trn_picture_size(&renderer->params.picture, &renderer->drawn);
+    if (renderer->params.picture.kind == TRN_VIEW)
+        TRN_TRY(trn_film_new(job, size.w, size.h, 4, &own->reflection));
     while (own->floor_level < TRN_MIP_LEVELS - 1 && ldexpf(scene->cell_x, own->floor_level) < SHORE_CELL)
         own->floor_level++;
     for (int band = 0; band < TRN_WAVE_BANDS; band++)

@@ -1,6 +1,8 @@
 // Runs the passes of screen-space reflection over a whole frame, in parallel.
 #include "render/water/reflections.h"
 
+#include "render/water/water.h"
+
 enum { STRIP = 256 };
 
 // Returns whether there is any water in the strip.
@@ -19,8 +21,7 @@ static bool find_skyline(const trn_film *film, int32_t left, int32_t *skyline) {
     return wet;
 }
 
-trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *unused) {
-    (void)unused;
+static trn_status reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *reflection) {
     int32_t *skyline;
     int wet = 0;
     TRN_NEW(job, skyline, film->stride + 2 * TRN_MAX_LANES);
@@ -31,8 +32,6 @@ trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, co
     TRN_TRY(trn_check_cancelled(job));
     if (!wet)
         return TRN_OK;
-    trn_film planes, *reflection = &planes;
-    TRN_TRY(trn_film_new(job, film->width, film->height, 4, reflection));
     float per_sample = (float)film->width / (float)camera.width;
     camera.focal *= per_sample;
     camera.centre_x *= per_sample;
@@ -45,7 +44,16 @@ trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, co
     for (int32_t y = 0; y < film->height; y++)
         if (!trn_is_cancelled(job))
             TRN_PICK(job, trn_reflection_kernels)->add_reflections(film, reflection, y);
-    for (int k = 0; k < 4; k++)
-        trn_free(job, reflection->planes[k]);
     return trn_check_cancelled(job);
+}
+
+trn_status trn_add_reflections(trn_job *job, const trn_shading *shading, const trn_film *film) {
+    return shading->waters ? reflect(job, film, shading->camera, &shading->waters->reflection) : TRN_OK;
+}
+
+trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *unused) {
+    trn_film planes;
+    (void)unused;
+    TRN_TRY(trn_film_new(job, film->width, film->height, 4, &planes));
+    return reflect(job, film, camera, &planes);
 }

@@ -2,14 +2,14 @@
 #ifndef TRN_RENDER_WATER_REFLECTIONS_H
 #define TRN_RENDER_WATER_REFLECTIONS_H
 
-#include "render/film/film.h"
+#include "render/shading/shading.h"
 
 // Water that mirrors less than this share of the light gets no reflections.
 #define TRN_FAINTEST_MIRROR 0.01f
 
 typedef struct {
-    // A row of what the water reflects: red, green, blue and coverage. `camera` is in pixels, and
-    // `skyline` has each column's first row that is neither sky nor water.
+    // A row of what the water reflects: red, green, blue and coverage, which is -1 where it was not traced. `camera` is
+    // in pixels, and `skyline` has each column's first row that is neither sky nor water.
     void (*trace_row)(const trn_film *film, const trn_camera *camera, const int32_t *skyline, int32_t y,
                       const trn_film *reflection);
     void (*add_reflections)(const trn_film *film, const trn_film *reflection, int32_t y);
@@ -18,5 +18,6 @@ typedef struct {
 TRN_DECLARE_KERNELS(trn_reflection_kernels);
 
 trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *unused);
+trn_status trn_add_reflections(trn_job *job, const trn_shading *shading, const trn_film *film);
 
 #endif

@@ -4,7 +4,10 @@
 
 #include "render/noise.h"
 
-enum { STEPS = 26, HALVINGS = 5 };
+enum { STEPS = 22, HALVINGS = 4 };
+// Where a pixel is wider than this many metres, only every so many rows are traced.
+static const float COARSE_PIXEL = 0.3f;
+enum { COARSE_ROWS = 3 };
 // How thick things are taken to be, as a share of their distance.
 static const float THICKNESS = 0.12f;
 
@@ -62,7 +65,10 @@ static void trace_row(const trn_film *film, const trn_camera *camera, const int3
         vi columns = vi_ramp() + x;
         vf mirror = v_load(film->planes[TRN_FILM_REFLECTANCE] + at);
         vi open = (mirror > TRN_FAINTEST_MIRROR) & (vi_load(skyline + x) < y) & (columns < film->width);
-        v_store(reflection->planes[3] + at, v_all(0));
+        vi is_skipped = -(y % COARSE_ROWS != 0) &
+                        (v_load(film->planes[TRN_FILM_NEARNESS] + at) < 1 / (COARSE_PIXEL * camera->focal));
+        open &= ~is_skipped;
+        v_store(reflection->planes[3] + at, v_where(is_skipped, v_all(-1)));
         if (!v_any(open))
             continue;
         reflected_ray ray =
@@ -72,16 +78,17 @@ static void trace_row(const trn_film *film, const trn_camera *camera, const int3
         // It starts past its own pixel, and ends at the top of the land.
         vf per_row = -1 / v_min(ray.down, v_all(-1));
         vf end = v_clamp(v_to_float(y + 2 - vi_min(vi_load(skyline + x), vi_all(y))) * per_row, 0, 0.999f);
-        end = v_select(v_abs(ray.across) > 8, v_min((float)y * per_row, v_all(0.999f)), end);
+        vi last = v_to_int(v_clamp(ray.x + end * ray.across, 0, (float)film->width - 1));
+        end = v_max(end, v_clamp(v_to_float(y + 2 - vi_min(vi_gather(skyline, last), vi_all(y))) * per_row, 0, 0.999f));
         vf met = march(film, &ray, v_min(1.5f * per_row, end), end, open, v_uniform(v_hash(columns, vi_all(y), 0)));
         vi hit = pixel_at(film, &ray, met);
-        open = (met > 0) & (v_gather(film->planes[TRN_FILM_REFLECTANCE], hit) == 0);
+        open &= (met > 0) & (v_gather(film->planes[TRN_FILM_REFLECTANCE], hit) == 0);
         if (!v_any(open))
             continue;
         // What lies above the picture is not known, so a reflection fades out toward that.
         vf coverage = v_where(open, v_smoothstep(0, 0.04f * (float)film->height, ray.y + met * ray.down));
         EACH(k) v_store(reflection->planes[k] + at, coverage * v_min(v_gather(film->planes[k], hit), v_all(8)));
-        v_store(reflection->planes[3] + at, coverage);
+        v_store(reflection->planes[3] + at, v_select(is_skipped, v_all(-1), coverage));
     }
 }
 
@@ -89,7 +96,10 @@ static void trace_row(const trn_film *film, const trn_camera *camera, const int3
 static void add_reflections(const trn_film *film, const trn_film *reflection, int32_t y) {
     for (int64_t x = 0, at = (int64_t)y * film->stride; x < film->width && y > 1; x += LANES, at += LANES) {
         vf mirror = v_load(film->planes[TRN_FILM_REFLECTANCE] + at), sums[4] = {0}, total = v_all(1e-9f);
-        if (!v_any(mirror > TRN_FAINTEST_MIRROR))
+        const float *coverage = reflection->planes[3] + at;
+        vf most = v_max(v_load(coverage), v_max(v_load(coverage - film->stride), v_load(coverage + film->stride)));
+        vi is_changed = (mirror > TRN_FAINTEST_MIRROR) & (most > 0);
+        if (!v_any(is_changed))
             continue;
         for (int i = 0; i < 9; i++) {
             int right = i % 3 - 1, down = i / 3 - 1;
@@ -98,6 +108,7 @@ static void add_reflections(const trn_film *film, const trn_film *reflection, in
                 continue;
             vi columns = vi_ramp() + ((int32_t)x + right), counts = (columns >= 0) & (columns < film->width);
             counts &= v_load(film->planes[TRN_FILM_REFLECTANCE] + from) > TRN_FAINTEST_MIRROR;
+            counts &= v_load(reflection->planes[3] + from) >= 0;
             float weight = (right ? 0.6f : 1) * (down ? 0.4f : 1);
             total += v_where(counts, v_all(weight));
             counts &= v_load(reflection->planes[3] + from) > 0;
@@ -105,7 +116,6 @@ static void add_reflections(const trn_film *film, const trn_film *reflection, in
                 V_UNROLL for (int k = 0; k < 4; k++) sums[k] +=
                     v_where(counts, weight * v_load(reflection->planes[k] + from));
         }
-        vi is_changed = (mirror > TRN_FAINTEST_MIRROR) & (sums[3] > 0);
         vf kept = 1 - sums[3] / total * v_load(film->planes[TRN_FILM_SKY_SHARE] + at);
         EACH(k) {
             vf light = v_load(film->planes[k] + at);

@@ -25,6 +25,13 @@ vf trn_shore_slope(const trn_shading *s, vf east, vf south) {
     return v_sqrt(to_east * to_east + to_south * to_south);
 }
 
+// Broken water tumbles forward in lobes, which are about twice as wide as the wave is high.
+V_INLINE vf lobes_at(vf east, vf south, vf phase, float height) {
+    float per_metre = 0.55f / height;
+    return noise_2d(per_metre * east + 2.5f * phase, per_metre * south, 42).value +
+           0.5f * noise_2d(2.7f * per_metre * east, 2.7f * per_metre * south + 7 * phase, 40).value;
+}
+
 void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf slope, surf *found) {
     const float usual = 1.15f * s->waters->wave_height, outer = surf_depth(s->waters);
     vf under = v_clamp(depth, 0, outer), gradient = 0.035f + 0.75f * v_min(slope, v_all(0.3f));
@@ -36,10 +43,7 @@ void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf slope, 
     vf size = usual * (1 + 1.25f * own.value);
     vf relative = under / size;
     found->broken = v_smoothstep(1.8f, 1.2f, relative);
-    // Broken water tumbles forward in lobes.
-    float per_lobe = 0.55f / usual;
-    vf lobes = noise_2d(per_lobe * east + 2.5f * phase, per_lobe * south, 42).value;
-    lobes += 0.5f * noise_2d(2.7f * per_lobe * east, 2.7f * per_lobe * south + 7 * phase, 40).value;
+    vf lobes = v_any(found->broken > 0) ? v_where(found->broken > 0, lobes_at(east, south, phase, usual)) : v_all(0);
     phase += 0.07f * own.slope[0] + 0.035f * found->broken * lobes;
     vf age = found->age = phase - v_floor(phase);
     vf front = 0.04f + 0.36f * v_smoothstep(1.8f, 6, relative);
@@ -58,7 +62,7 @@ void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf slope, 
 }
 
 // The height of the sea above its level. Around the map it is taken to be deep.
-static vf sea_height(const trn_shading *s, vf east, vf south, vf blur) {
+static vf sea_height(const trn_shading *s, vi wanted, vf east, vf south, vf blur) {
     const trn_heightfield *scene = s->scene;
     texel_spot spot;
     vf texels[4];
@@ -67,8 +71,9 @@ static vf sea_height(const trn_shading *s, vf east, vf south, vf blur) {
     vf outside = v_max(v_max(-east, east - trn_heightfield_span(scene, 0)),
                        v_max(-south, south - trn_heightfield_span(scene, 1)));
     vf depth = scene->sea - blend_texels(&spot, texels) + 0.1f * v_positive(outside);
-    vf height = swell_left(s->waters, depth) * trn_swell_height(s, east, south, blur);
-    vi is_shallow = depth < surf_depth(s->waters);
+    vf swell = v_where(wanted, v_positive(1.1f * swell_left(s->waters, depth) - 0.1f));
+    vf height = v_any(swell > 0) ? v_where(swell > 0, swell * trn_swell_height(s, east, south, blur)) : v_all(0);
+    vi is_shallow = wanted & (depth < surf_depth(s->waters));
     if (v_any(is_shallow)) {
         surf found;
         trn_find_surf(s, east, south, depth, trn_shore_slope(s, east, south), &found);
@@ -86,19 +91,20 @@ typedef struct {
 } sea_ray;
 
 // How far the ray is above the sea at a depth along the camera's axis.
-static vf clearance(const trn_shading *s, const sea_ray *own, vf depth) {
+static vf clearance(const trn_shading *s, const sea_ray *own, vi wanted, vf depth) {
     vf east = s->camera.eye[0] + own->direction[0] * depth, south = s->camera.eye[1] + own->direction[1] * depth;
-    return own->eye + own->direction[2] * depth - own->share * sea_height(s, east, south, 2 * own->spread * depth);
+    return own->eye + own->direction[2] * depth -
+           own->share * sea_height(s, wanted, east, south, 2 * own->spread * depth);
 }
 
 // Steps as far as the clearance allows, until it is under the surface, and then closes in by false position.
 static vf trace_waves(const trn_shading *s, const sea_ray *own, vi is_open, vf from, vf to, vf hidden_from) {
-    enum { STEPS = 14, REFINEMENTS = 2 };
-    vf least = (to - from) * (1.0f / STEPS), per_clearance = 1 / (0.2f - own->direction[2]);
-    vf above = v_max(clearance(s, own, from), v_all(1e-4f)), below = v_all(-1e-4f);
+    enum { STEPS = 11, REFINEMENTS = 1 };
+    vf least = (to - from) * (1.0f / STEPS), per_clearance = 1 / (0.08f - own->direction[2]);
+    vf above = v_max(clearance(s, own, is_open, from), v_all(1e-4f)), below = v_all(-1e-4f);
     vi has_met = {0};
     for (int step = 0; step < STEPS && v_any(is_open); step++) {
-        vf next = v_min(from + v_max(above * per_clearance, least), to), there = clearance(s, own, next);
+        vf next = v_min(from + v_max(above * per_clearance, least), to), there = clearance(s, own, is_open, next);
         vi meets = is_open & (there <= 0);
         to = v_select(meets, next, to);
         below = v_select(meets, there, below);
@@ -109,7 +115,7 @@ static vf trace_waves(const trn_shading *s, const sea_ray *own, vi is_open, vf f
         is_open &= (next < to) & (next < hidden_from);
     }
     for (int round = 0; round < REFINEMENTS && v_any(has_met); round++) {
-        vf next = from + (to - from) * above / (above - below), there = clearance(s, own, next);
+        vf next = from + (to - from) * above / (above - below), there = clearance(s, own, has_met, next);
         vi is_above = has_met & (there > 0), is_below = has_met & (there <= 0);
         from = v_select(is_above, next, from);
         above = v_select(is_above, there, above);
@@ -128,7 +134,7 @@ vf trn_water_nearness(const trn_shading *s, const vf direction[3], vf footprint,
     float height = s->waters->wave_height, crests = 1.25f * height, troughs = 0.7f * height;
     vf per_fall = -1 / v_min(direction[2], v_all(-1e-6f));
     vf share =
-        trn_minf(0.9f * eye / crests, 1) * v_smoothstep(0.9f * height, 0.3f * height, footprint * eye * per_fall);
+        trn_minf(0.9f * eye / crests, 1) * v_smoothstep(0.42f * height, 0.14f * height, footprint * eye * per_fall);
     vf from = (eye - share * crests) * per_fall, to = (eye + share * troughs) * per_fall;
     vi is_traced = (level > 0) & (share > 0) & (nearest * from < 1);
     if (!v_any(is_traced))

@@ -19,6 +19,7 @@ typedef struct trn_waters {
     float whitecaps;                // the share of the sea that is white
     float breaks_above;             // the height of a crest that breaks, in root mean squares
     int floor_level;                // the mip level that gives the slope of a shore
+    trn_film reflection;            // scratch space, in a view
 } trn_waters;
 
 // Once for all frames, and then for each, after its camera is aimed.

@@ -9,6 +9,11 @@ typedef struct {
     vf along, aside;
 } wind_place;
 
+// Exact at the powers of 2, and straight between them.
+V_INLINE vf rough_log2(vf x) {
+    return v_to_float((vi)x - 0x3f800000) * 0x1p-23f;
+}
+
 // Slow noise bends the axes, so that the maps' repeats do not line up.
 V_INLINE wind_place place_in_wind(const trn_shading *s, vf east, vf south) {
     vf along = east * s->downwind[0] + south * s->downwind[1], aside = south * s->downwind[0] - east * s->downwind[1];
@@ -85,7 +90,7 @@ void trn_add_wind_waves(const trn_shading *s, const ray *r, vf blur, vf swell, v
         const trn_wave_band *size = &waters->bands[band];
         vf steepness = size->slope * (band < 2 ? swell : ripples * gusts);
         // Each halving of the map takes a third of a band's slopes.
-        vf lost = v_clamp(0.33f * v_log2(v_max(blur * (2.6f / size->shortest), v_all(1))), 0, 1);
+        vf lost = v_clamp(0.33f * rough_log2(blur * (2.6f / size->shortest)), 0, 1);
         vi shows = (lost < 1) & (steepness > 0) & -waters->is_raised[band];
         lost = v_select(shows, lost, v_all(1));
         own->roughness += lost * steepness * steepness;
