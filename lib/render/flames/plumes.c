@@ -61,16 +61,17 @@ static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own,
     float presence = trn_ease(0, 0.38f - 0.28f * own->from_foot, age) * trn_ease(1, 0.62f, age);
     trn_puff puff = {.size = own->side};
     puff.radius =
-        RADIUS * own->side * (1.1f + 0.8f * along) * (0.7f + 0.45f * trn_variate(key, 3)) * (1 - 0.3f * shortfall);
+        RADIUS * own->side * (1.2f + 0.7f * along) * (0.7f + 0.45f * trn_variate(key, 3)) * (1 - 0.3f * shortfall);
     // In a thick plume a few puffs hold most of the smoke, and make its billows.
     float heavy = trn_variate(key, 4), uneven = 0.35f + 0.5f * trn_ease(0.05f, 1, own->smoke / own->side);
     float smoke =
         own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * (1 + uneven * (4 * heavy * heavy * heavy - 1));
-    float depth = smoke / (PUFF_VOLUME * puff.radius * puff.radius);
-    depth = presence * depth / (1 + depth / THICKEST) - THINNEST;
+    // A puff that is still small is no denser for it.
+ float full = trn_maxf(puff.radius, RADIUS * own->side), depth = smoke / (PUFF_VOLUME * full * full);
+    depth = presence * depth / (1 + depth / trn_minf(0.4f * own->side, THICKEST)) - THINNEST;
     if (depth <= 0)
         return TRN_OK;
-    puff.extinction = depth / puff.radius;
+    puff.extinction = depth / full;
     for (int k = 0; k < 3; k++) {
         float way = heat->plume[1][k] - heat->plume[0][k];
         puff.at[k] = heat->plume[0][k] + along * way +
