@@ -4,7 +4,7 @@
 
 static const float SMALLEST_FLAME = 0.15f, FLAME_CLASS_RATIO = 3, SMALLEST_SMOKE = 0.25f;
 // By quality, the slices in the size of a class.
-static const float FLAME_SLICES[] = {5, 7, 10}, SMOKE_SLICES[] = {3, 4, 6};
+static const float FLAME_SLICES[] = {4.5f, 6, 9}, SMOKE_SLICES[] = {2.5f, 3.2f, 5};
 // Noise wears a tongue down to its flame length from this many times as much.
 static const float UNWORN_LENGTH = 1.6f;
 // In pixels. A smaller flame is drawn this large, and fainter.

@@ -78,7 +78,7 @@ bool trn_slice_flames(slice *own) {
     // Large flames have more eddies across them.
     float eddies = 3.6f + 2.6f * trn_ease(1, 12, own->class->size);
     const wear_octaves octaves = {octave_of(own, eddies, STRETCH, 1.1f), octave_of(own, 2.7f * eddies, STRETCH, 1.35f),
-                                  trn_ease(7, 16, own->pixels), trn_ease(45, 90, own->pixels)};
+                                  trn_ease(7, 16, own->pixels), trn_ease(60, 120, own->pixels)};
     vi burns = {0};
     find_sway(own);
     for (const cut *part = own->cuts; part < own->cuts + own->cut_count; part++)
@@ -98,7 +98,7 @@ bool trn_slice_flames(slice *own) {
             // A sheet of flame is brightest where it is seen edge on.
             vf fold = v_positive(1 - 1.6f * v_abs(folds));
             vf heat = (0.22f + 1.6f * excess + 0.24f * fold * fold) * (1.32f - 0.72f * v_min(cooling, v_all(1)));
-            vf opacity = v_load(own->sums[WEIGHTED_OPACITY] + node) * per_weight * (0.5f + 0.25f * fold);
+            vf opacity = v_load(own->sums[WEIGHTED_OPACITY] + node) * per_weight * (0.58f + 0.25f * fold);
             channels[FLAME_EXCESS] = v_select(is_inside, excess, channels[FLAME_EXCESS]);
             channels[FLAME_HEAT] = v_where(is_inside, v_clamp(heat, 0.1f, 1.35f));
             channels[FLAME_OPACITY] = v_where(is_inside, opacity);

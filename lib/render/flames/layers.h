@@ -7,6 +7,9 @@
 // Rows have room for a vector that starts at their last pixel, and for the doubling of one.
 enum { LAYER_PITCH = TRN_BLOB_TILE_W + 3 * TRN_MAX_LANES, LAYER_PIXELS = LAYER_PITCH * (TRN_BLOB_TILE_H + 1) };
 
+// A tile has this many blocks a side.
+enum { BLOCKS = 8, BLOCK_W = TRN_BLOB_TILE_W / BLOCKS, BLOCK_H = TRN_BLOB_TILE_H / BLOCKS };
+
 typedef struct {
     trn_rect rect; // in the picture
     float light[3][LAYER_PIXELS];
@@ -14,7 +17,7 @@ typedef struct {
     float clear_of_smoke[LAYER_PIXELS];           // the same if the flames hid nothing
     float weighted_depth[LAYER_PIXELS];           // of all that has been gathered, times what it hides
     float surface[LAYER_PIXELS];                  // the depth of what the film shows
-    float farthest[TRN_BLOB_TILE_H];              // in each row, the greatest depth at which anything more could show
+    float farthest[BLOCKS * BLOCKS];              // in each block, the greatest depth at which anything more could show
     float rows[SLICE_CHANNELS + 1][LAYER_PIXELS]; // a slice's rows of nodes, widened to pixels; and a spare
 } layers;
 

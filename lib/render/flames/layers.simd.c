@@ -4,7 +4,7 @@
 #include "render/sky/shade.h"
 
 // Each slice hides this much more than its opacity, so that a pixel closes for good instead of ever more slowly.
-static const float CLOSING = 0.012f;
+static const float CLOSING = 0.03f;
 static const float LUMINANCE[3] = {0.2126f, 0.7152f, 0.0722f};
 
 void trn_begin_layers(const trn_flames *flames, const trn_film *film, trn_rect rect, layers *tile) {
@@ -26,13 +26,21 @@ void trn_begin_layers(const trn_flames *flames, const trn_film *film, trn_rect r
 }
 
 void trn_find_farthest(layers *tile) {
-    for (int64_t y = 0; y < tile->rect.h; y++) {
-        vf farthest = v_all(0);
-        for (int64_t at = y * LAYER_PITCH; at < y * LAYER_PITCH + TRN_BLOB_TILE_W; at += LANES)
-            farthest = v_max(farthest, v_where(v_load(tile->clear + at) > 0, v_load(tile->surface + at)));
-        tile->farthest[y] = 0;
-        for (int lane = 0; lane < LANES; lane++)
-            tile->farthest[y] = trn_maxf(farthest[lane], tile->farthest[y]);
+    for (int64_t block_row = 0; block_row < BLOCKS; block_row++) {
+        float columns[TRN_BLOB_TILE_W];
+        for (int64_t x = 0; x < TRN_BLOB_TILE_W; x += LANES) {
+            vf farthest = v_all(0);
+            for (int64_t y = block_row * BLOCK_H; y < trn_min((block_row + 1) * BLOCK_H, tile->rect.h); y++) {
+                int64_t at = y * LAYER_PITCH + x;
+                farthest = v_max(farthest, v_where(v_load(tile->clear + at) > 0, v_load(tile->surface + at)));
+            }
+            v_store(columns + x, farthest);
+        }
+        for (int64_t block = 0; block < BLOCKS; block++) {
+            float farthest = 0;
+            V_UNROLL for (int x = 0; x < BLOCK_W; x++) farthest = trn_maxf(columns[block * BLOCK_W + x], farthest);
+            tile->farthest[block_row * BLOCKS + block] = farthest;
+        }
     }
 }
 
@@ -89,7 +97,7 @@ V_INLINE void add_rows(layers *tile, const slice *own, bool is_smoke, trn_rect p
         rows[i] = stride > 1 ? tile->rows[i] : own->channels[i];
     for (int64_t y = 0; y < trn_min(pixels.h, tile->rect.h - pixels.y); y++) {
         float down = (float)(y & (stride - 1)) / (float)stride;
-        for (int64_t x = 0; x < pixels.w && front < tile->farthest[pixels.y + y]; x += LANES) {
+        for (int64_t x = 0; x < pixels.w; x += LANES) {
             int64_t at = (pixels.y + y) * LAYER_PITCH + pixels.x + x, upper = (y >> shift) * pitch + x;
             vi is_open = (vi_ramp() < (int32_t)(pixels.w - x)) & (v_load(tile->clear + at) > 0);
             vf shown = v_where(is_open, v_clamp((v_load(tile->surface + at) - front) * per_spacing, 0, 1));

@@ -5,7 +5,7 @@
 enum { SLICES_BETWEEN_CHECKS = 12, LARGEST_STRIDE = 16 };
 
 // By quality, the least number of nodes across the size of a class, unless it has fewer pixels.
-static const float FLAME_NODES[] = {16, 30, 50}, SMOKE_NODES[] = {8, 16, 26};
+static const float FLAME_NODES[] = {14, 24, 45}, SMOKE_NODES[] = {8, 14, 26};
 
 // The part of a tile's list that is of one class. Blobs before `first` lie wholly before the slice.
 typedef struct {
@@ -38,8 +38,35 @@ static trn_rect cut_pixels(const slice *own, const trn_blob *blob, trn_rect tile
     return trn_rect_between(from[0], from[1], to[0], to[1]);
 }
 
-// Lists the blobs that the sweep's slice cuts, and returns the pixels that they cover.
-static trn_rect find_cuts(slice *own, const sweep *at, trn_rect tile) {
+// A bit for each block of the tile in which something at that depth could show, row by row.
+static uint64_t open_blocks(const layers *tile, float depth) {
+    uint64_t open = 0;
+    for (int i = 0; i < BLOCKS * BLOCKS; i += LANES)
+        open |= (uint64_t)v_bits(v_load(tile->farthest + i) > depth) << i;
+    return open;
+}
+
+// The part of some pixels that bounds those in open blocks.
+static trn_rect open_part(trn_rect pixels, uint64_t open) {
+    const uint64_t first_column = 0x0101010101010101U;
+    uint64_t left = (uint64_t)pixels.x / BLOCK_W, right = (uint64_t)(pixels.x + pixels.w - 1) / BLOCK_W;
+    uint64_t top = (uint64_t)pixels.y / BLOCK_H, bottom = (uint64_t)(pixels.y + pixels.h - 1) / BLOCK_H;
+    open &= ((2U << right) - (1U << left)) * first_column;
+    open &= UINT64_MAX << BLOCKS * top & UINT64_MAX >> BLOCKS * (BLOCKS - 1 - bottom);
+    if (open == 0)
+        return (trn_rect){0};
+    uint64_t columns = open;
+    for (int shift = 32; shift >= BLOCKS; shift /= 2)
+        columns |= columns >> shift;
+    columns &= (1U << BLOCKS) - 1;
+    int64_t first_row = __builtin_ctzll(open) / BLOCKS, last_row = (63 - __builtin_clzll(open)) / BLOCKS;
+    int64_t first = __builtin_ctzll(columns), last = 63 - __builtin_clzll(columns);
+    return trn_rect_overlap(
+        pixels, trn_rect_between(first * BLOCK_W, first_row * BLOCK_H, (last + 1) * BLOCK_W, (last_row + 1) * BLOCK_H));
+}
+
+// Lists the blobs that the sweep's slice cuts where they could show, and returns the pixels that they cover.
+static trn_rect find_cuts(slice *own, const sweep *at, trn_rect tile, uint64_t open) {
     const trn_blob *blobs = own->flames->blobs.items;
     trn_rect all = {0};
     own->cut_count = 0;
@@ -47,6 +74,7 @@ static trn_rect find_cuts(slice *own, const sweep *at, trn_rect tile) {
         if (blobs[*i].last_slice < at->slice || own->cut_count == MOST_CUTS)
             continue;
         trn_rect pixels = cut_pixels(own, &blobs[*i], tile);
+        pixels = trn_rect_empty(pixels) ? pixels : open_part(pixels, open);
         if (trn_rect_empty(pixels))
             continue;
         own->cuts[own->cut_count++] = (cut){&blobs[*i], pixels};
@@ -57,10 +85,10 @@ static trn_rect find_cuts(slice *own, const sweep *at, trn_rect tile) {
 
 // `pixels` are the cut's, from the first node. Where it is nearly as wide as the slice, its rows make one run.
 static void find_runs(slice *own, cut *part, trn_rect pixels, int stride) {
-    int shift = __builtin_ctz((unsigned)stride), rows = own->nodes / own->columns;
-    int64_t left = pixels.x >> shift, right = ((pixels.x + pixels.w) >> shift) + (stride > 1);
-    int64_t top = trn_clamp(pixels.y >> shift, 0, rows);
-    int64_t bottom = trn_clamp(((pixels.y + pixels.h) >> shift) + (stride > 1), 0, rows);
+    int shift = __builtin_ctz((unsigned)stride);
+    // The nodes on both sides of a pixel count.
+    int64_t left = pixels.x >> shift, right = ((pixels.x + pixels.w - 1) >> shift) + 1 + (stride > 1);
+    int64_t top = pixels.y >> shift, bottom = ((pixels.y + pixels.h - 1) >> shift) + 1 + (stride > 1);
     bool is_narrow = right - left + 6 < own->columns;
     part->first = (int32_t)(top * own->columns + left);
     part->end = (int32_t)(bottom * own->columns);
@@ -94,21 +122,16 @@ static void place_nodes(slice *own, trn_rect tile, trn_rect pixels, int stride) 
         find_runs(own, part, trn_rect_move(part->pixels, -pixels.x, -pixels.y), stride);
 }
 
-static void draw_slice(layers *tile, slice *own, const sweep *at) {
+static void draw_slice(layers *tile, slice *own, const sweep *at, uint64_t open) {
     const trn_flames *flames = own->flames;
     bool is_smoke = at->class >= TRN_FLAME_CLASSES;
     float least_nodes = (is_smoke ? SMOKE_NODES : FLAME_NODES)[flames->shading->look->quality];
-    float front = own->depth - 0.5f * own->class->spacing;
-    int stride = 1;
+    int stride = is_smoke && flames->shading->look->quality < TRN_BEST ? 2 : 1;
     own->pixels = own->class->size / trn_pixel_metres(&flames->camera, own->depth);
     // The larger it is, the more of its fine octaves show.
     while (stride < LARGEST_STRIDE && own->pixels >= 2 * (float)stride * least_nodes * (0.7f + 0.3f * (float)stride))
         stride *= 2;
-    trn_rect pixels = find_cuts(own, at, tile->rect);
-    for (; pixels.h > 0 && tile->farthest[pixels.y] <= front; pixels.h--)
-        pixels.y++;
-    while (pixels.h > 0 && tile->farthest[pixels.y + pixels.h - 1] <= front)
-        pixels.h--;
+    trn_rect pixels = find_cuts(own, at, tile->rect, open);
     if (trn_rect_empty(pixels))
         return;
     pixels = trn_rect_align(pixels, stride, stride);
@@ -148,7 +171,7 @@ static void draw_tile(const trn_job *job, const trn_flames *flames, const trn_bl
     slice *own = &((scratch_space *)scratch)->slice;
     sweep sweeps[TRN_BLOB_CLASSES];
     int count = start_sweeps(flames->blobs.items, list, sweeps);
-    float farthest = INFINITY;
+
     own->flames = flames;
     trn_begin_layers(flames, film, list->rect, tile);
     for (int64_t done = 0; count > 0; done++) {
@@ -156,19 +179,16 @@ static void draw_tile(const trn_job *job, const trn_flames *flames, const trn_bl
             if (trn_is_cancelled(job))
                 return;
             trn_find_farthest(tile);
-            farthest = 0;
-            for (int64_t y = 0; y < list->rect.h; y++)
-                farthest = trn_maxf(tile->farthest[y], farthest);
         }
         sweep *nearest = sweeps;
         for (int i = 1; i < count; i++)
             nearest = depth_of(&flames->blobs, &sweeps[i]) < depth_of(&flames->blobs, nearest) ? &sweeps[i] : nearest;
         own->class = &flames->blobs.classes[nearest->class];
         own->depth = depth_of(&flames->blobs, nearest);
-        bool may_show = own->depth - 0.5f * own->class->spacing < farthest;
-        if (may_show)
-            draw_slice(tile, own, nearest);
-        if (!may_show || !advance(flames->blobs.items, nearest))
+        uint64_t open = open_blocks(tile, own->depth - 0.5f * own->class->spacing);
+        if (open)
+            draw_slice(tile, own, nearest, open);
+        if (!open || !advance(flames->blobs.items, nearest))
             *nearest = sweeps[--count];
     }
     trn_end_layers(flames, tile, film, glare);

@@ -17,12 +17,15 @@ static const double BYRAM_FACTOR = 0.0775, BYRAM_POWER = 0.46;
 static const double LEAST_HEAT_RATE = 150;
 static const double SHORTEST_SECONDS = 8, LONGEST_SECONDS = 300, LONGEST_GUESSED_METRES = 20;
 
+enum { SEVERITY_STEPS = 2048 };
+
 typedef struct {
     const trn_header *header;
     const trn_raster *cells;
     trn_heightfield *scene;
-    int flame;    // the layer, or -1
-    float moment; // that tburn stored, or NaN
+    int flame;                         // the layer, or -1
+    float moment;                      // that tburn stored, or NaN
+    float lengths[SEVERITY_STEPS + 1]; // of the flames, by severity
 } burnt_map;
 
 // TRN_NEVER off the map, and for a fire of long ago.
@@ -34,13 +37,14 @@ static float arrival_at(const trn_heightfield *scene, int64_t x, int64_t y) {
 }
 
 static bool is_at_edge(const trn_heightfield *scene, int64_t x, int64_t y) {
-    for (int k = 0; k < 8; k++) {
-        int64_t column = trn_clamp(x + TRN_RIGHT[k], 0, scene->mips[0].width - 1);
-        int64_t row = trn_clamp(y + TRN_DOWN[k], 0, scene->mips[0].height - 1);
-        if (scene->scars[row * scene->mips[0].stride + column] == 0)
-            return true;
+    const trn_mip *mip = &scene->mips[0];
+    int64_t left = trn_max(x - 1, 0), right = trn_min(x + 1, mip->width - 1);
+    float least = 1;
+    for (int64_t row = trn_max(y - 1, 0); row <= trn_min(y + 1, mip->height - 1); row++) {
+        const float *scars = scene->scars + row * mip->stride;
+        least = trn_minf(trn_minf(scars[left], scars[right]), trn_minf(scars[x], least));
     }
-    return false;
+    return least == 0;
 }
 
 // tburn weakens the scar at its edge, so there the cells farther in tell more of the flames.
@@ -69,16 +73,18 @@ static double slowness_at(const trn_heightfield *scene, int64_t x, int64_t y) {
     return trn_minf(-across / scene->cell_x, -down / scene->cell_y);
 }
 
+// The inverse of trn_fire_severity, for a surface fire.
+static float length_of_severity(double severity) {
+    double share = trn_clampd((severity - 0.2) / 0.8, 0.08, 0.99), root = 24 * share / (1 - share);
+    return (float)fmin(BYRAM_FACTOR * trn_pow(root * root, BYRAM_POWER), LONGEST_GUESSED_METRES);
+}
+
 static trn_ground_flame flame_at(const burnt_map *map, int64_t x, int64_t y) {
-    double length = map->flame < 0 ? 0 : trn_value_at(map->header, map->cells, map->flame, x, y), intensity;
-    if (length > 0) {
-        intensity = trn_pow(length / BYRAM_FACTOR, 1 / BYRAM_POWER);
-    } else {
-        double share = trn_clampd((severity_of_flames(map->scene, x, y) - 0.2) / 0.8, 0.08, 0.99);
-        double root = 24 * share / (1 - share);
-        intensity = root * root;
-        length = fmin(BYRAM_FACTOR * trn_pow(intensity, BYRAM_POWER), LONGEST_GUESSED_METRES);
-    }
+    float length = map->flame < 0 ? 0 : trn_value_at(map->header, map->cells, map->flame, x, y);
+    if (!(length > 0))
+        length = map->lengths[(int)(severity_of_flames(map->scene, x, y) * SEVERITY_STEPS + 0.5f)];
+    // In kW/m. The power of 2.125 is near enough to the inverse of Byram's, and far quicker.
+    double intensity = 260 * length * length * sqrtf(sqrtf(sqrtf(length)));
     double fuel_heat = intensity * 60 * slowness_at(map->scene, x, y); // kJ/m²
     double seconds = fuel_heat / (LEAST_HEAT_RATE * (1 + 0.1 * length * length));
     seconds = trn_clampd(seconds, SHORTEST_SECONDS, LONGEST_SECONDS);
@@ -121,8 +127,14 @@ static trn_status extend_front(trn_job *job, const burnt_map *map) {
     int64_t count = 0, capacity = 0;
     for (int64_t y = 0; y < map->header->height; y++) {
         TRN_TRY(trn_check_cancelled(job));
+        const float *rows[3];
+        for (int k = 0; k < 3; k++)
+            rows[k] = scene->scars + trn_clamp(y + k - 1, 0, map->header->height - 1) * scene->mips[0].stride;
         for (int64_t x = 0; x < map->header->width; x++) {
-            if (scene->scars[y * scene->mips[0].stride + x] > 0 || !find_cell_ahead(map, x, y, &ahead))
+            float beside = 0;
+            for (int k = 0; k < 3; k++)
+                beside += rows[k][x - (x > 0)] + rows[k][x] + rows[k][x + 1];
+            if (rows[1][x] > 0 || beside == 0 || !find_cell_ahead(map, x, y, &ahead))
                 continue;
             if (count == capacity)
                 TRN_GROW(job, cells, count, capacity = 2 * count + 1024);
@@ -138,9 +150,11 @@ static trn_status extend_front(trn_job *job, const burnt_map *map) {
     return TRN_OK;
 }
 
-static trn_status add_flames(trn_job *job, const burnt_map *map) {
+static trn_status add_flames(trn_job *job, burnt_map *map) {
     trn_heightfield *scene = map->scene;
     int64_t stride = scene->mips[0].stride;
+    for (int i = 0; i <= SEVERITY_STEPS; i++)
+        map->lengths[i] = length_of_severity((double)i / SEVERITY_STEPS);
     TRN_NEW(job, scene->flames, stride * map->header->height);
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic, 8)
     for (int64_t y = 0; y < map->header->height; y++) {
