@@ -86,8 +86,8 @@ trn_status trn_add_tongue(trn_job *job, trn_flames *flames, trn_tongue own) {
     float radius = trn_maxf(own.radius, LEAST_RADIUS * seen.pixel),
           length = trn_maxf(own.length, LEAST_LENGTH * seen.pixel);
     // It fades more slowly than its area shrinks, since a flame is far brighter than a picture can show.
-    own.opacity *= sqrtf(sqrtf(own.length / length)) * trn_minf(2.5f * trn_maxf(own.radius, own.length) / radius, 1) *
-                   trn_ease(0, 0.1f, own.length);
+    own.opacity *= (0.3f + 0.7f * sqrtf(sqrtf(own.length / length))) *
+                   trn_minf(2.5f * trn_maxf(own.radius, own.length) / radius, 1) * trn_ease(0, 0.1f, own.length);
     own.radius = radius;
     own.length = length;
     float size = trn_maxf(trn_maxf(own.size, 0.6f * radius), LEAST_SIZE * seen.pixel);

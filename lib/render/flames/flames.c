@@ -38,6 +38,10 @@ static trn_status add_source(trn_job *job, trn_flames *flames, const trn_flame_s
     }
     // Noise wears a tongue down at its sides as it does at its tip.
     trn_tongue tongue = {{own->at[0], own->at[1], own->at[2]}, 1.5f * own->radius, own->height, own->height, 1};
+    // Small flames are thin, and some burn cooler than others.
+    float small = trn_ease(6, 1, own->height);
+    tongue.opacity -= 0.3f * small;
+    tongue.spent = 0.1f + 0.6f * small * trn_variate(own->key, 0);
     TRN_TRY(own->height > 0 ? trn_add_tongue(job, flames, tongue) : TRN_OK);
     return own->power > 0 ? trn_add_heat(job, &flames->heats, trn_heat_of(flames->shading, own)) : TRN_OK;
 }

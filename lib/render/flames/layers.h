@@ -11,10 +11,11 @@ enum { LAYER_PITCH = TRN_BLOB_TILE_W + 3 * TRN_MAX_LANES, LAYER_PIXELS = LAYER_P
 enum { BLOCKS = 8, BLOCK_W = TRN_BLOB_TILE_W / BLOCKS, BLOCK_H = TRN_BLOB_TILE_H / BLOCKS };
 
 typedef struct {
-    trn_rect rect; // in the picture
+    trn_rect rect;      // in the picture
+    float per_backdrop; // one over the luminance of what flames may hide
     float light[3][LAYER_PIXELS];
-    float clear[LAYER_PIXELS];                    // the share of what lies behind that still shows
-    float clear_of_smoke[LAYER_PIXELS];           // the same if the flames hid nothing
+    float clear[LAYER_PIXELS]; // the share of what lies behind that still shows
+
     float weighted_depth[LAYER_PIXELS];           // of all that has been gathered, times what it hides
     float surface[LAYER_PIXELS];                  // the depth of what the film shows
     float farthest[BLOCKS * BLOCKS];              // in each block, the greatest depth at which anything more could show

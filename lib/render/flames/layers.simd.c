@@ -5,10 +5,16 @@
 
 // Each slice hides this much more than its opacity, so that a pixel closes for good instead of ever more slowly.
 static const float CLOSING = 0.03f;
+// What lies behind flames is taken to have this share of the horizon's luminance, as sunlit land and the high sky do.
+// Against the horizon itself they must hide more, or they would look pink.
+static const float BACKDROP = 0.36f;
 static const float LUMINANCE[3] = {0.2126f, 0.7152f, 0.0722f};
 
 void trn_begin_layers(const trn_flames *flames, const trn_film *film, trn_rect rect, layers *tile) {
+    const float *horizon = flames->shading->light.horizon;
     tile->rect = rect;
+    tile->per_backdrop =
+        1 / (BACKDROP * (LUMINANCE[0] * horizon[0] + LUMINANCE[1] * horizon[1] + LUMINANCE[2] * horizon[2]) + 0.05f);
     for (int64_t y = 0; y < rect.h; y++) {
         const float *shown = film->planes[TRN_FILM_NEARNESS] + (rect.y + y) * film->stride + rect.x;
         for (int64_t x = 0, at = y * LAYER_PITCH; x < TRN_BLOB_TILE_W + LANES; x += LANES, at += LANES) {
@@ -19,7 +25,6 @@ void trn_begin_layers(const trn_flames *flames, const trn_film *film, trn_rect r
             EACH(k) v_store(tile->light[k] + at, v_all(0));
             v_store(tile->weighted_depth + at, v_all(0));
             v_store(tile->clear + at, v_all(1));
-            v_store(tile->clear_of_smoke + at, v_all(1));
         }
     }
     trn_find_farthest(tile);
@@ -72,9 +77,9 @@ V_INLINE void gather(layers *tile, int64_t at, const vf light[3], vf opacity, fl
 }
 
 V_INLINE void gather_smoke(layers *tile, int64_t at, const vf values[SLICE_CHANNELS], vf shown, float depth) {
-    vf light[3], opacity = shown * values[SMOKE_OPACITY], clear = v_load(tile->clear_of_smoke + at);
+    vf light[3], opacity = shown * values[SMOKE_OPACITY];
     EACH(k) light[k] = shown * values[k];
-    v_store(tile->clear_of_smoke + at, v_positive(clear - opacity * (clear + CLOSING)));
+
     gather(tile, at, light, opacity, depth);
 }
 
@@ -84,8 +89,9 @@ V_INLINE void gather_flame(layers *tile, int64_t at, const vf values[SLICE_CHANN
     if (!v_any(opacity > 0))
         return;
     EACH(k) light[k] = glow * opacity * emission_of(values[FLAME_HEAT], k);
-    // Cool flame at the tips holds little glowing soot, and hides little.
-    gather(tile, at, light, opacity * v_min(2.4f * values[FLAME_HEAT], v_all(1)) * trn_minf(glow, 1), own->depth);
+    // Cool flame holds little glowing soot, and no flame hides more light than it gives.
+    vf hiding = v_min(opacity * v_min(2.4f * values[FLAME_HEAT], v_all(1)), dot(light, LUMINANCE) * tile->per_backdrop);
+    gather(tile, at, light, hiding, own->depth);
 }
 
 V_INLINE void add_rows(layers *tile, const slice *own, bool is_smoke, trn_rect pixels, int stride) {
@@ -156,10 +162,8 @@ V_INLINE vf cover_film(const trn_flames *flames, const layers *tile, const trn_f
     vf depth = v_select(is_covered, v_load(tile->weighted_depth + at) / (1 - clear), v_all(1));
     if (!flames->camera.parallel)
         add_haze(flames, tile->rect.x + x, tile->rect.y + y, depth, 1 - clear, light);
-    // Flames never hide more light than they give.
-    vf kept =
-        v_max(v_load(tile->clear_of_smoke + at) - dot(light, LUMINANCE) / (dot(behind, LUMINANCE) + 1e-9f), clear);
-    EACH(k) v_store_some(film->planes[k] + to, v_select(is_covered, light[k] + kept * behind[k], behind[k]), count);
+
+    EACH(k) v_store_some(film->planes[k] + to, v_select(is_covered, light[k] + clear * behind[k], behind[k]), count);
     return v_where(is_covered, v_positive(light[0] - 2 * light[2] - 0.3f * (1 - clear)));
 }
 

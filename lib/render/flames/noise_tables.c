@@ -22,12 +22,25 @@ static uint32_t pack(const float values[4], float steps) {
     return texel;
 }
 
+// So few knots would not have a mean of 0 by chance.
+static void balance(float knots[KNOTS][KNOTS][KNOTS][4], int side) {
+    int count = side * side * side;
+    for (int k = 0; k < 4; k++) {
+        float sum = 0;
+        for (int i = 0; i < count; i++)
+            sum += knots[i / (side * side)][i / side % side][i % side][k];
+        for (int i = 0; i < count; i++)
+            knots[i / (side * side)][i / side % side][i % side][k] -= sum / (float)count;
+    }
+}
+
 static void fill_lattices(lattices *all) {
     uint64_t state = trn_key(0, "flames");
     for (int octave = 0; octave < 2; octave++) {
         for (int i = 0; i < KNOTS * KNOTS * KNOTS * 4; i++)
             all->knots[octave][i / (4 * KNOTS * KNOTS)][i / (4 * KNOTS) % KNOTS][i / 4 % KNOTS][i % 4] =
                 trn_next_between(&state, -1, 1);
+        balance(all->knots[octave], CELLS << octave);
         int spacing = TRN_NOISE_FEATURE >> octave;
         for (int i = 0; i < TRN_NOISE_SIDE; i++) {
             float t = (float)(i % spacing) / (float)spacing, rest = 1 - t, *weights = all->weights[octave][i];

@@ -5,7 +5,7 @@
 #include "core/job.h"
 
 enum {
-    TRN_NOISE_PERIOD = 64,
+    TRN_NOISE_PERIOD = 32,
     TRN_NOISE_SIDE = TRN_NOISE_PERIOD + 1, // the last texel repeats the first
     TRN_NOISE_TEXELS = TRN_NOISE_SIDE * TRN_NOISE_SIDE * TRN_NOISE_SIDE,
     TRN_NOISE_FEATURE = 8, // texels across a swirl or a billow

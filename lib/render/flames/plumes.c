@@ -68,7 +68,7 @@ static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own,
         own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * (1 + uneven * (4 * heavy * heavy * heavy - 1));
     // A puff that is still small is no denser for it.
     float full = trn_maxf(puff.radius, RADIUS * own->side), depth = smoke / (PUFF_VOLUME * full * full);
-    depth = presence * depth / (1 + depth / trn_minf(0.4f * own->side, THICKEST)) - THINNEST;
+    depth = presence * depth / (1 + depth / trn_minf((0.35f + heat->soot) * own->side, THICKEST)) - THINNEST;
     if (depth <= 0)
         return TRN_OK;
     puff.extinction = depth / full;
