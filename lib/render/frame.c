@@ -10,7 +10,6 @@
 #include "render/sky/sky.h"
 #include "render/solids/motion.h"
 #include "render/surround/surround.h"
-#include "render/towns/towns.h"
 #include "render/traced/traced.h"
 #include "render/water/reflections.h"
 #include "render/water/water.h"
@@ -157,7 +156,6 @@ static trn_status update_parts(trn_job *job, trn_renderer *renderer, const trn_r
     TRN_TRY(trn_update_sky(job, renderer, now, shading)); // first, since it changes the light
     TRN_TRY(trn_update_ground(job, renderer, now, shading));
     TRN_TRY(trn_update_water(job, renderer, now, shading));
-    TRN_TRY(trn_update_towns(job, renderer, now, shading));
     return trn_update_foliage(job, renderer, shading);
 }
 

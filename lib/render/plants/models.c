@@ -9,22 +9,10 @@ uint16_t trn_choose_plant_model(const trn_species_table *table, const trn_instan
     return (uint16_t)trn_number_of_type(trn_type_of_plant(table, instance, prop->seed));
 }
 
-uint16_t trn_grass_model(uint32_t chance) {
-    return (uint16_t)trn_number_of_type(
-        (trn_plant_type){trn_usual_habit(TRN_GRASS), TRN_MATURE, TRN_ALIVE, (int)(chance % TRN_VARIANTS)});
-}
-
 trn_status trn_build_plant_models(trn_job *job, const trn_prop *props, int64_t count, trn_plant_models *models) {
     bool wanted[TRN_PLANT_TYPES] = {0};
     for (int64_t i = 0; i < count; i++)
         if (trn_has_model(props[i].form) || props[i].form == TRN_LOG || props[i].form == TRN_STUMP)
             wanted[props[i].model] = true;
-    return trn_grow_models(job, wanted, models->items);
-}
-
-trn_status trn_build_grass_models(trn_job *job, trn_plant_models *models) {
-    bool wanted[TRN_PLANT_TYPES] = {0};
-    for (uint32_t variant = 0; variant < TRN_VARIANTS; variant++)
-        wanted[trn_grass_model(variant)] = true;
     return trn_grow_models(job, wanted, models->items);
 }

@@ -18,7 +18,5 @@ uint16_t trn_choose_plant_model(const trn_species_table *table, const trn_instan
 
 // Builds those that the props have, if they are not built yet.
 trn_status trn_build_plant_models(trn_job *job, const trn_prop *props, int64_t count, trn_plant_models *models);
-trn_status trn_build_grass_models(trn_job *job, trn_plant_models *models);
-uint16_t trn_grass_model(uint32_t chance);
 
 #endif

@@ -33,18 +33,10 @@ enum { TRN_SLAB = TRN_FORM_COUNT, TRN_SHARD, TRN_BUTT, TRN_TORN_TANK, TRN_PROP_F
 
 // Meshes and models, which are built as they are needed.
 typedef struct {
-    trn_form forms[TRN_PROP_FORMS];
     trn_plant_models plants;
     struct trn_boulders *boulders;
     struct trn_buildings *buildings;
 } trn_prop_meshes;
-
-trn_status trn_build_prop_mesh(trn_job *job, trn_prop_meshes *prop_meshes, int form);
-
-void trn_build_slab(trn_form *form);
-// Adds the slabs of the bridges in the header's plan.
-trn_status trn_add_bridge_props(trn_job *job, const trn_heightfield *scene, const trn_header *header,
-                                double exaggeration, trn_instance_list *list);
 
 // Sorts `items`, which it frees, into clusters.
 trn_status trn_cluster_props(trn_job *job, trn_prop *items, int64_t count, trn_props *props);

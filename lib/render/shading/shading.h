@@ -3,7 +3,6 @@
 #define TRN_RENDER_SHADING_SHADING_H
 
 #include "render/film/film.h"
-#include "render/flames/firelight.h"
 #include "render/props/props.h"
 #include "render/sky/light.h"
 
@@ -32,7 +31,6 @@ typedef struct {
     float corner[2], step[2];
     trn_light light;
     trn_shadow_maps shadows;
-    trn_firelight firelight;
     // What each folder of the renderer keeps for its own shading, or NULL.
     struct trn_ground_detail *ground;
     struct trn_waters *waters;
