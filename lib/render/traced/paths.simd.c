@@ -1,6 +1,7 @@
 // A path tracer, for a vector of pixels at once. At each surface a path takes the sun's light by a shadow ray, and goes
 // on in one direction: mirrored by water and glass, through a leaf, or else scattered by Lambert's law. Surfaces are
 // those that the rasteriser shades. Fire and lamps light them as they do there, without shadows.
+#include "core/random.h"
 #include "render/burning/shade.h"
 #include "render/flames/shade.h"
 #include "render/plants/shade.h"
@@ -256,6 +257,8 @@ static void trace_paths(const trn_tracer *tracer, const all_mips *mips, const sa
 
 static void trace_block(const trn_job *job, const trn_tracer *tracer, trn_rect block) {
     const float share = 1 / (float)tracer->paths;
+    // Noise that stayed in its pixels would show in an animation.
+    const uint32_t moment = (uint32_t)trn_hash_real(0, tracer->shading->look->clock);
     all_mips mips;
     fill_mip_tables(tracer->shading->scene->mips, &mips.scene);
     fill_mip_tables(tracer->shading->scene->textures.mips, &mips.textures);
@@ -263,7 +266,7 @@ static void trace_block(const trn_job *job, const trn_tracer *tracer, trn_rect b
         for (int64_t x = block.x; x < block.x + block.w; x += LANES) {
             int count = (int)trn_min(block.x + block.w - x, LANES);
             vi columns = vi_ramp() + (int32_t)x, rows = vi_all((int32_t)y);
-            sampler random = {v_hash(columns, rows, 0)};
+            sampler random = {v_hash(columns, rows, moment)};
             pixel_sums sums = {0};
             for (; random.path < (uint32_t)tracer->paths && !trn_is_cancelled(job); random.path++)
                 trace_paths(tracer, &mips, &random, vi_ramp() < count, columns, rows, &sums);

@@ -1,6 +1,8 @@
 // Leaves become quads, which a filter cuts to their outline, and limbs become cones with round ends.
 #include "render/traced/plant_shapes.h"
 
+#include "scene/foliage/leaf_cards.h"
+
 #include <string.h>
 
 trn_status trn_start_shapes(trn_job *job, trn_embree *embree, trn_shape_maker *maker) {
@@ -18,8 +20,9 @@ static void cut_out_leaf(const struct RTCFilterFunctionNArguments *arguments) {
     const trn_plant_shape *shape = arguments->geometryUserPtr;
     const struct RTCHit *hit = (const struct RTCHit *)arguments->hit;
     const trn_posed_leaf *leaf = &shape->parts.leaves[hit->primID];
-    uint32_t words[2];
-    if (leaf->card && !shape->kernels->paint_leaf(leaf, 2 * hit->u - 1, 2 * hit->v - 1, words))
+    int64_t row = trn_clamp((int64_t)(hit->u * TRN_CARD_SIDE), 0, TRN_CARD_SIDE - 1);
+    int64_t column = trn_clamp((int64_t)(hit->v * TRN_CARD_SIDE), 0, TRN_CARD_SIDE - 1);
+    if (leaf->card && trn_card_byte(leaf->card[row * TRN_CARD_SIDE + column], TRN_CARD_OPACITY) < 128)
         arguments->valid[0] = 0;
 }
 
