@@ -16,16 +16,17 @@ def correlation(first: Any, second: Any) -> Any:
 
 
 def surround(path: str) -> Any:
-    """Of depths three maps wide: the likeness to a mirror image, and slopes around the map and at its edge by its own."""
+    """Of depths three maps wide: the likeness to a mirror image, and relative slopes outside and at the edge."""
     heights = -read(path)
     side = heights.shape[0] // 3
-    land = heights[side : 2 * side + 1, side : 2 * side + 1]
+    cells, nodes = slice(side, 2 * side), slice(side, 2 * side + 1)
+    land = heights[nodes, nodes]
     slopes = np.diff(heights, axis=1)
     mirrored = np.diff(np.pad(land, side, mode="reflect"), axis=1)
     outside = np.ones(slopes.shape, dtype=bool)
-    outside[side : 2 * side + 1, side : 2 * side] = False
-    across_edge = abs(slopes[side : 2 * side, [side - 1, 2 * side]]).mean()
-    inside_edge = abs(slopes[side : 2 * side, [side, 2 * side - 1]]).mean()
+    outside[nodes, cells] = False
+    across_edge = abs(slopes[cells, [side - 1, 2 * side]]).mean()
+    inside_edge = abs(slopes[cells, [side, 2 * side - 1]]).mean()
     return (
         correlation(slopes[outside], mirrored[outside]),
         abs(slopes[outside]).mean() / abs(slopes[~outside]).mean(),

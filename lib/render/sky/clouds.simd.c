@@ -1,9 +1,12 @@
 // Draws clouds by sphere tracing their field. Between two samples the density is integrated as a ramp, so the steps
-// leave no bands and need no jitter. A ray gathers the few clouds that it meets, and each is lit once, at its mean
-// distance, by how far the light has come through cloud. Lengths are metres.
+// leave no bands and need no jitter. A ray gathers the few stretches of cloud that it meets, and each is lit once, at
+// its mean distance, by how far the light has come through cloud. Lengths are metres.
 #include "render/sky/cloud_field.h"
 
-enum { MOST_STEPS = 140, MOST_MET = 4 };
+// A stretch is so many stations of a ray, and is lit as one.
+enum { MOST_STEPS = 170, MOST_MET = 5, STRETCH = 8 };
+// Between the first two stations.
+static const float FIRST_STEP = 21;
 
 // The layer curves down to the horizon: it sinks by this times the square of the distance.
 static const float CURVATURE = 1 / 9e6f;
@@ -22,9 +25,11 @@ typedef struct {
     float spread;    // the angle that a texel covers, in radians
 } cloud_ray;
 
-// What the clouds that a ray meets hide of the sky, and that times their distance.
+// What the stretches of cloud that a ray meets hide of the sky, and that times their distance.
 typedef struct {
     vf hidden[MOST_MET], distance[MOST_MET];
+    vi count;
+    vf hidden_here, distance_here; // of the stretch that it is in
 } meetings;
 
 V_INLINE void place_at(const cloud_ray *r, vf distance, vf place[3]) {
@@ -87,45 +92,56 @@ V_INLINE vf entry_distance(const trn_cloud_layer *layer, const cloud_ray *r) {
     return v_select(enters, v_min(2 * fabsf(gap) / closing, v_all(FARTHEST)), v_all(FARTHEST));
 }
 
-// Adds a step to the cloud that the ray is in, or starts the next after a gap.
-V_INLINE void meet(meetings *met, vi *number, vf *last, vf hidden, vf distance, vf footprint) {
-    vi counts = hidden > 0, is_new = counts & (distance > *last + 90 + 6 * footprint) & (*number < MOST_MET - 1);
-    *number -= is_new;
-    *last = v_select(is_new, distance, *last);
+// Keeps the stretch that the lanes of `is_over` have just left, unless it hid next to nothing, and starts another.
+V_INLINE void end_stretch(vi is_over, meetings *met) {
+    vi is_kept = is_over & (met->hidden_here > 0.006f);
     V_UNROLL
     for (int i = 0; i < MOST_MET; i++) {
-        met->hidden[i] += v_where(*number == i, hidden);
-        met->distance[i] += v_where(*number == i, hidden * distance);
+        vi is_own = is_kept & (vi_min(met->count, vi_all(MOST_MET - 1)) == i);
+        met->hidden[i] += v_where(is_own, met->hidden_here);
+        met->distance[i] += v_where(is_own, met->distance_here);
     }
+    met->count -= is_kept;
+    met->hidden_here = v_where(~is_over, met->hidden_here);
+    met->distance_here = v_where(~is_over, met->distance_here);
 }
 
+// Samples lie only at numbered stations, which are the same in every frame. Else the clouds would sparkle as they move.
 static void trace(const trn_cloud_layer *layer, const cloud_ray *r, meetings *met) {
-    vf distance = entry_distance(layer, r), left = v_all(1), before = v_all(0), length = v_all(0), last = v_all(-1e6f);
-    vi is_open = distance < FARTHEST, number = vi_all(-1);
+    const float growth = trn_minf(trn_maxf(2.2f * r->spread, 0.002f), 0.1f), lead = FIRST_STEP / growth;
+    const float doublings = (float)trn_log2(1 + growth);
+    vf distance = entry_distance(layer, r), left = v_all(1), before = v_all(0);
+    vi is_open = distance < FARTHEST, station = v_to_int(v_log2(1 + distance / lead) / doublings), stretch = {0};
     *met = (meetings){0};
     for (int step = 0; step < MOST_STEPS && v_any(is_open); step++) {
-        vf place[3], footprint = distance * r->spread;
+        vf place[3], last = distance;
+        distance = v_select(is_open, lead * (v_exp2(v_to_float(station) * doublings) - 1), distance);
+        vf footprint = distance * r->spread, length = v_positive(distance - last);
         place_at(r, distance, place);
         cloud_sample own = sample_cloud(layer, place, footprint, is_open);
         vf depth = own.inside / (26 + footprint + 230 * own.frayed * own.frayed);
         vi is_in = is_open & (v_max(depth, before) > 0);
         if (v_any(is_in)) {
+            end_stretch(is_in & (station / STRETCH != stretch), met);
+            stretch = vi_select(is_in, station / STRETCH, stretch);
             vf hidden = v_where(is_in, left * (1 - v_exp2(-EXTINCTION * length * mean_density(before, depth))));
-            vf share = v_clamp(before / (before - depth - 1e-6f), 0, 1);
-            meet(met, &number, &last, hidden,
-                 distance - length * v_select(before < 0, 0.5f - 0.5f * share, v_all(0.5f)), footprint);
+            vf outside = v_where(before < 0, v_clamp(before / (before - depth - 1e-6f), 0, 1));
+            met->hidden_here += hidden;
+            met->distance_here += hidden * (distance - 0.5f * length * (1 - outside));
             left -= hidden;
         }
         before = depth;
-        length =
-            11 + 2.2f * footprint + 0.25f * (float)step + 0.8f * v_positive(-own.inside - own.crest) + 14 * own.frayed;
-        distance += v_where(is_open, length);
+        vf clear = v_clamp(0.75f * (-own.inside - own.crest), 0, 1500);
+        station += 1 + v_to_int(clear / (growth * (distance + clear + lead)));
         vf climb = r->direction[2] + 2 * CURVATURE * distance;
         vi has_left = v_select(climb > 0, place[2] - layer->thickness, LOWEST - place[2]) > 0;
         is_open &= ~has_left & (left > 0.02f) & (distance < FARTHEST);
     }
+    end_stretch(vi_all(-1), met);
     // What little light is left when a ray is given up counts as hidden.
-    vf scale = 1 / v_max(1 - left, v_all(1e-6f)) * v_min((1 - left) * (1 / 0.98f), v_all(1));
+    vf kept = v_all(1e-6f);
+    V_UNROLL for (int i = 0; i < MOST_MET; i++) kept += met->hidden[i];
+    vf scale = v_min(v_min((1 - left) * (1 / 0.98f), v_all(1)) / kept, v_all(1.1f));
     V_UNROLL
     for (int i = 0; i < MOST_MET; i++) {
         met->hidden[i] *= scale;

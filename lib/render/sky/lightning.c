@@ -33,7 +33,7 @@ void trn_place_strike(const trn_heightfield *scene, const trn_camera *camera, fl
     uint64_t state = strike->key;
     const float *eye = camera->eye, ahead[2] = {camera->right[1], -camera->right[0]};
     // The first stands a little to the right, and as far away as lets all of it be seen. Later ones scatter.
-    float aside = strike->key ? trn_next_between(&state, -1.1f, 1.1f) : 0.3f;
+    float aside = strike->key ? trn_next_between(&state, -1.1f, 1.1f) : 0.12f;
     float farther = strike->key ? trn_next_between(&state, 0.7f, 2) : 1;
     float height = trn_maxf(cloud_base - trn_heightfield_ground(scene, eye[0], eye[1]), 300);
     float distance = farther * height * (float)trn_clampd(camera->focal / camera->centre_y, 1.5, 8);

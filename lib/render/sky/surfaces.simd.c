@@ -106,6 +106,9 @@ static void add_snow(const ray *r, vf amount, ground *g) {
     // Leaves and blades hold it in clumps, between which they show.
     if (v_any(own->leafy > 0))
         cover *= 1 - own->leafy * (1 - 0.8f * v_smoothstep(-0.3f, 0.5f, patches(r, 0.3f, 60)));
+    // New snow lies thinner here and there, and has a grain.
+    vf grain = v_where(cover > 0, patches(r, 0.11f, 70));
+    cover *= v_min(0.72f + 0.2f * amount + 0.28f * lies + 0.3f * grain, v_all(1));
     EACH(k) {
         own->colour[k] = v_mix(own->colour[k], v_all(SNOW[k]), cover);
         own->normal[k] = v_mix(own->normal[k], g->level_normal[k], v_where(r->on_terrain & (cover > 0), 0.6f * cover));
