@@ -124,8 +124,7 @@ V_INLINE vf moulding_cover(const wall_view *view, const trn_moulding *moulding, 
     if (moulding->place == TRN_AS_BAND)
         return upright;
     if (moulding->place == TRN_AS_BRACE) {
-        vf middle = patch.outer - TRN_BRACE_WIDTH / 2 -
-                    (patch.outer - patch.inner - TRN_BRACE_WIDTH) * (y - patch.bottom) / (patch.top - patch.bottom);
+        vf middle = patch.outer - TRN_BRACE_WIDTH / 2 - trn_brace_slope(patch) * (y - patch.bottom);
         return upright * within(aside - middle, TRN_BRACE_WIDTH / 2, blur[0]);
     }
     if (moulding->place == TRN_AT_CORNERS)

@@ -7,7 +7,7 @@
 #include "render/towns/streets.h"
 #include "scene/towns/faces.h"
 
-static const double LAMP_SPACING = 23, FROM_KERB = 0.45, PATH_HALF_WIDTH = 0.6, LEAST_GARDEN = 1.5;
+static const double LAMP_SPACING = 19, FROM_JUNCTION = 2.5, FROM_KERB = 0.45, PATH_HALF_WIDTH = 0.6, LEAST_GARDEN = 1.5;
 // A larger building throws no shade on the ground around it, which keeps the grid's cells small.
 static const double LARGEST_FOOTPRINT = 200;
 static const vector LANTERN_SIZE = {0.3f, 0.3f, 4.7f}, ROAD_LAMP_SIZE = {1.7f, 0.2f, 7.2f};
@@ -73,6 +73,14 @@ static trn_status add_street_lamp(const furnisher *self, const double at[2], con
                        is_lantern ? LANTERN_COLOUR : ROAD_LAMP_COLOUR);
 }
 
+static bool is_at_junction(const furnisher *self, const double at[2], const double heading[2]) {
+    for (int side = -1; side <= 1; side += 2)
+        if (trn_distance_to_shapes(&self->streets->carriageways, 0, at[0] + side * FROM_JUNCTION * heading[0],
+                                   at[1] + side * FROM_JUNCTION * heading[1]) < 0)
+            return true;
+    return false;
+}
+
 // A place is in the town's centre if a paved plot lies beside it.
 static trn_status light_street(const furnisher *self, const trn_strip *street) {
     double pavement = trn_pavement_width(2 * street->half_width), aside = street->half_width - pavement + FROM_KERB;
@@ -83,6 +91,8 @@ static trn_status light_street(const furnisher *self, const trn_strip *street) {
         const double at[2] = {street->centre[0] + along * street->heading[0] + aside * heading[1],
                               street->centre[1] + along * street->heading[1] - aside * heading[0]};
         TRN_TRY(trn_poll(self->job, i));
+        if (is_at_junction(self, at, heading))
+            continue;
         bool is_central = trn_distance_to_shapes(&self->streets->yards, 0, at[0], at[1]) < pavement + 1;
         TRN_TRY(add_street_lamp(self, at, heading, is_central));
     }

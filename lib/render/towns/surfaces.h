@@ -111,7 +111,7 @@ V_INLINE vu key_of_seed(vi seed) {
 
 // No two buildings have weathered alike.
 V_INLINE vf own_tone(vu key) {
-    return 0.86f + 0.2f * chance_of(key, 3);
+    return 0.64f + 0.24f * chance_of(key, 3);
 }
 
 // Sunlit walls light one another and the street, which warms a town's shadows.

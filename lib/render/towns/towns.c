@@ -148,7 +148,7 @@ static void add_polygon(trn_polygon_sink *sink, const trn_polygon *polygon, cons
                      .details = details_of(self, coat),
                      .hidden = coat->hidden,
                      .is_smooth = polygon->normals != NULL};
-    for (int i = 2; i < polygon->count; i++) {
+    for (int i = 2; i < 4; i++) {
         const int corners[3] = {0, i - 1, i};
         bool has_area = true;
         for (int k = 0; k < 3; k++) {

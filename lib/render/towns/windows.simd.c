@@ -3,9 +3,9 @@
 #include "render/towns/surfaces.h"
 
 // The shares of homes and offices that are lit at night, and the mean light that a lit room gives.
-static const float LIT_HOMES = 0.42f, LIT_OFFICES = 0.36f, ROOM_LIGHT = 0.95f, SHOP_LIGHT = 1.25f;
+static const float LIT_HOMES = 0.42f, LIT_OFFICES = 0.36f, ROOM_LIGHT = 0.95f, SHOP_LIGHT = 0.8f;
 // The share of the sky's light that comes back out of a room, and what plain glass mirrors.
-static const float DAYLIGHT = 0.055f, GLASS = 0.085f;
+static const float DAYLIGHT = 0.055f, GLASS = 0.11f, SHOP_GLASS = 0.14f;
 // A room's walls and furniture are scaled by this, which brings their mean to about 1.
 static const float ROOM_GAIN = 2.7f;
 // Metres to whatever stands opposite.
@@ -35,7 +35,7 @@ V_INLINE void find_lamps(const trn_shading *s, const opening_view *view, vf lamp
     power = v_where(chance < share, power);
     // A shop has its lights on by day too, where the eye makes less of them.
     if (is_shop)
-        power = v_all(view->is_shut ? 0.03f : SHOP_LIGHT * (0.16f + 0.84f * lights_on(s)));
+        power = v_all(view->is_shut ? 0.03f : SHOP_LIGHT * (0.2f + 0.8f * lights_on(s)));
     EACH(k) {
         const float *tones = TONES[is_office || is_shop][k];
         float mean = (tones[0] + tones[1] + tones[2] + tones[3] + tones[4] + tones[5] + tones[6] + tones[7]) / 8;
@@ -55,7 +55,7 @@ V_INLINE void furnish_wall(const opening_view *view, vf along, vf up, vf colour[
     vi on_shelves = vi_all(-is_shop) & (up < 2.1f);
     EACH(k) {
         vf backing = v_select(on_shelves, colour[k] * v_select(y - row > 0.88f, v_all(0.9f), 0.55f - 0.45f * (y - row)), colour[k]);
-        vf thing = (0.06f + 0.6f * chance_of(key, 0)) * (0.45f + 0.3f * chance_of(key >> 5, k) + 0.4f * chance_of(view->place.key >> 3, k));
+        vf thing = (0.06f + 0.6f * chance_of(key, 0)) * (0.25f + 0.7f * chance_of(key >> 5, k) + 0.4f * chance_of(view->place.key >> 3, k));
         colour[k] = v_select(has_thing, thing * (1.15f - 0.2f * (float)k), backing);
     }
 }
@@ -82,6 +82,9 @@ static vf look_into_room(const opening_view *view, vf colour[3]) {
     vf ahead = depth - 0.4f * back, under = ceiling - 0.35f - y, from_lamp = x * x + ahead * ahead + under * under;
     vf panels = within(depth - 1.5f * floor_of(depth / 1.5f) - 0.75f, 0.14f, v_all(0.1f)) * within(v_abs(x) - 0.4f * half, 0.55f, v_all(0.1f));
     vf light = is_home ? 0.36f + 1.1f / (1 + 0.9f * from_lamp) : 0.62f + v_where(is_ceiling, 3 * panels - 0.2f);
+    // A shop has spotlights, which leave its upper walls dim.
+    if (view->cell->opening->filling == TRN_SHOP_GLASS)
+        light *= v_select(is_ceiling, 0.3f + panels, 1.15f - 0.8f * v_smoothstep(1.5f, 2.8f, y));
     EACH(k) {
         colour[k] = v_select(is_level, v_select(is_ceiling, v_all(0.72f), v_all(FLOOR[k])), colour[k]);
         colour[k] = ROOM_GAIN * v_select(is_furniture, FURNITURE[k] * (0.25f + chance_of(piece, 2)), colour[k] * light);
@@ -138,7 +141,7 @@ static void glaze(const trn_shading *s, const opening_view *view, look *own) {
     vf curtains = v_all(MEAN_CURTAINS[filling]), folds = v_all(0.87f), daylight = v_all(DAYLIGHT);
     look tint = look_of(view->building->paints[TRN_WALL_PAINT]);
     *own = look_of(0);
-    own->gloss = v_all(filling == TRN_SHOP_GLASS ? GLASS : trn_maxf(style->mirror, GLASS));
+    own->gloss = v_all(filling == TRN_SHOP_GLASS ? SHOP_GLASS : trn_maxf(style->mirror, GLASS));
     find_lamps(s, view, lamp);
     // No two panes lie quite in one plane.
     for (int k = 0; k < 2; k++)

@@ -4,24 +4,27 @@
 #include "core/bulk.h"
 #include "core/random.h"
 #include "instances/forms.h"
+#include "scene/towns/styles.h"
 
 #include <string.h>
 
 enum { SLOTS = 4 * TRN_MOST_GROUPS };
 
+// Buildings give up their colours first, since a town has many, and then their styles before the last of their sizes.
 static const struct {
     int variants, rock_variants;
-    double classes_per_doubling; // of a building's size, so that its storeys and bays are about as they should be
     bool by_colour, by_age;
-} PASSES[] = {{3, 12, 2.5, true, true},
-              {3, 3, 1.5, true, true},
-              {2, 2, 1, true, true},
-              {1, 1, 0.5, true, false},
-              {1, 1, 0, false, false}};
+    double classes_per_doubling; // of a building's size, so that its storeys and bays are about as they should be
+    bool by_paint, by_style;
+} PASSES[] = {{3, 12, true, true, 2.5, true, true},   {3, 3, true, true, 2.5, false, true},
+              {3, 3, true, true, 1.5, false, true},   {2, 2, true, true, 1, false, true},
+              {1, 1, true, false, 0.7, false, true},  {1, 1, true, false, 1, false, false},
+              {1, 1, true, false, 0.5, false, false}, {1, 1, false, false, 0, false, false}};
 
 typedef struct {
     const trn_instance_list *list;
     const trn_own_models *models;
+    int climate;
     trn_species_table *species;
 } grouping;
 
@@ -50,7 +53,8 @@ static trn_group_key key_of(const grouping *self, const trn_instance *instance, 
                          .form = instance->form, .state = instance->state};
     if (key.own_model >= 0)
         return key;
-    if (PASSES[pass].by_colour && instance->state < TRN_SCORCHED)
+    bool is_building = trn_is_building(key.form);
+    if ((is_building ? PASSES[pass].by_paint : PASSES[pass].by_colour) && instance->state < TRN_SCORCHED)
         key.colour_class = colour_class(instance);
     if (trn_has_model(key.form)) {
         trn_plant_type type = plant_type_of(self, instance, pass);
@@ -59,12 +63,17 @@ static trn_group_key key_of(const grouping *self, const trn_instance *instance, 
         return key;
     }
     const float sizes[] = {instance->height, instance->radius, instance->length};
-    int classed = trn_is_building(key.form) ? 3 : key.form == TRN_STUMP;
+    int classed = is_building ? 3 : key.form == TRN_STUMP;
     for (int k = 0; k < classed; k++)
         key.size_classes[k] = (int8_t)floor(trn_log2(sizes[k]) * PASSES[pass].classes_per_doubling);
     int variants = key.form == TRN_ROCK ? PASSES[pass].rock_variants : PASSES[pass].variants;
     if (!classed)
         key.variant = (uint8_t)(trn_hash(instance->id, 1) % (uint64_t)variants);
+    if (is_building && PASSES[pass].classes_per_doubling > 0) {
+        int style = trn_style_of(instance, self->climate);
+        key.variant = (uint8_t)(PASSES[pass].by_style || style >= TRN_FACADE_STYLES ? style : 0);
+        key.size_classes[3] = (int8_t)(PASSES[pass].by_style ? trn_material_of(instance) : 0);
+    }
     return key;
 }
 
@@ -90,6 +99,16 @@ static void add_to(trn_instance_group *group, trn_instance instance) {
     }
 }
 
+static trn_instance_group begin_group(const grouping *self, const trn_instance *first, trn_group_key key, int pass) {
+    trn_instance_group group = {key, trn_number_of_type(plant_type_of(self, first, pass))};
+    if (trn_is_building(first->form)) {
+        group.style = trn_style_of(first, self->climate);
+        group.material = trn_material_of(first);
+        group.first_colour = first->colour;
+    }
+    return group;
+}
+
 // Stops with a count of -1 if there would be more than `most`.
 static trn_status run_pass(trn_job *job, const grouping *self, int pass, int most, trn_instance_groups *groups) {
     const trn_instance_list *list = self->list;
@@ -104,8 +123,7 @@ static trn_status run_pass(trn_job *job, const grouping *self, int pass, int mos
             break;
         }
         if (!*slot) {
-            int type = trn_number_of_type(plant_type_of(self, &list->items[i], pass));
-            groups->items[groups->count++] = (trn_instance_group){key, type};
+            groups->items[groups->count++] = begin_group(self, &list->items[i], key, pass);
             *slot = (int16_t)groups->count;
         }
         groups->group_of[i] = (int16_t)(*slot - 1);
@@ -114,9 +132,9 @@ static trn_status run_pass(trn_job *job, const grouping *self, int pass, int mos
     return TRN_OK;
 }
 
-trn_status trn_group_instances(trn_job *job, const trn_instance_list *list, const trn_own_models *models,
+trn_status trn_group_instances(trn_job *job, const trn_instance_list *list, const trn_own_models *models, int climate,
                                trn_instance_groups *groups) {
-    grouping self = {list, models};
+    grouping self = {list, models, climate};
     TRN_TRY(trn_load_species(job, &(trn_list){0}, &(trn_biome){0}, &self.species));
     TRN_NEW(job, groups->items, TRN_MOST_GROUPS);
     TRN_NEW(job, groups->group_of, list->count);

@@ -13,13 +13,16 @@ typedef struct {
     uint64_t species;
     int32_t own_model; // or -1
     uint32_t colour_class;
-    uint8_t kind, form, state, variant;
-    int8_t size_classes[4]; // of a plant, the first is its age
+    uint8_t kind, form, state, variant; // a building's variant is its style
+    int8_t size_classes[4]; // of a plant, the first is its age; of a building, the last is its material
 } trn_group_key;
 
 typedef struct {
     trn_group_key key;
     int plant_type; // the number of its model, if it is a plant
+    // A building looks like the first of its group, since the mean of two styles or colours is neither.
+    int style, material;
+    uint32_t first_colour;
     int64_t count;
     double size_sums[3], colour_sums[3]; // of radius, length and height; of red, green and blue
 } trn_instance_group;
@@ -31,7 +34,7 @@ typedef struct {
     int16_t *group_of; // for each instance
 } trn_instance_groups;
 
-trn_status trn_group_instances(trn_job *job, const trn_instance_list *list, const trn_own_models *models,
+trn_status trn_group_instances(trn_job *job, const trn_instance_list *list, const trn_own_models *models, int climate,
                                trn_instance_groups *groups);
 
 #endif

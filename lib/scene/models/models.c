@@ -27,7 +27,7 @@ static trn_status read_pattern(trn_job *job, trn_source *source, const trn_raste
     (void)job;
     for (int k = 0; k < source->header.layer_count; k++) {
         for (int64_t y = into->rect.y; into->planes[k] && y < into->rect.y + into->rect.h; y++) {
-            const trn_texel *texels = self->texels + y * TRN_PATTERN_SIDE + into->rect.x;
+            const trn_texel *texels = self->texels + y * source->header.width + into->rect.x;
             uint8_t *row = trn_raster_at(into, k, into->rect.x, y);
             for (int64_t x = 0; x < into->rect.w; x++) {
                 float code = k == 3 ? 255 * texels[x].opacity
@@ -43,13 +43,17 @@ static trn_status add_picture(trn_job *job, trn_model_cache *cache, const trn_sh
                               trn_scene_material *material) {
     trn_texel **texels = &cache->patterns[part->pattern];
     bool is_spray = trn_is_spray(part->pattern);
+    int side = trn_is_building_pattern(part->pattern) ? TRN_BUILDING_PATTERN_SIDE : TRN_PATTERN_SIDE;
     pattern_source *source;
     if (!*texels) {
-        TRN_NEW(job, *texels, TRN_PATTERN_SIDE * TRN_PATTERN_SIDE);
-        (is_spray ? trn_draw_spray : trn_draw_pattern)(part->pattern, *texels);
+        TRN_NEW(job, *texels, side * side);
+        if (trn_is_building_pattern(part->pattern))
+            trn_draw_building_pattern(part->pattern, *texels);
+        else
+            (is_spray ? trn_draw_spray : trn_draw_pattern)(part->pattern, *texels);
     }
     TRN_NEW(job, source, 1);
-    *source = (pattern_source){{trn_texture_header(TRN_PATTERN_SIDE, TRN_PATTERN_SIDE, is_spray ? 4 : 3), read_pattern},
+    *source = (pattern_source){{trn_texture_header(side, side, is_spray ? 4 : 3), read_pattern},
                                *texels,
                                part->colour};
     trn_image image = {material->name, &source->base, .extension = "png", .is_srgb = true, .repeats = !is_spray};
@@ -78,12 +82,16 @@ static trn_status find_material(trn_job *job, trn_model_cache *cache, const trn_
         if (serves(&known, part))
             return TRN_OK;
     }
+    bool is_built = trn_is_building_pattern(part->pattern);
+    bool is_window = part->pattern >= TRN_WINDOW_PATTERNS && part->pattern < TRN_FACADE_PATTERNS;
+    trn_word name = is_built ? trn_building_pattern_name(part->pattern) : trn_choice_name(TRN_PATTERN_NAMES, (int)part->pattern);
     trn_scene_material material = trn_plain_material(
-        trn_format(job, "model_%s_%06x", trn_choice_name(TRN_PATTERN_NAMES, (int)part->pattern).text, part->colour));
+        trn_format(job, "model_%s_%06x", name.text, part->colour));
     TRN_TRY(material.name ? TRN_OK : TRN_FAILED);
-    material.roughness = 0.9f;
+    material.roughness = is_window ? 0.15f : 0.9f;
     material.opacity = trn_is_spray(part->pattern) ? TRN_CUT_OUT : TRN_OPAQUE;
-    material.two_sided = part->pattern <= TRN_NO_PATTERN || part->pattern == TRN_ROOF_TILES;
+    // Fire lays the inside of a building open.
+    material.two_sided = part->pattern <= TRN_NO_PATTERN || is_built;
     for (int k = 0; k < 3 && part->pattern == TRN_NO_PATTERN; k++)
         material.colour[k] = trn_linear_channel(part->colour, k);
     TRN_TRY(part->pattern == TRN_NO_PATTERN ? TRN_OK : add_picture(job, cache, part, scene, &material));
@@ -115,13 +123,13 @@ trn_status trn_mesh_design(trn_job *job, trn_model_cache *cache, const trn_desig
                            trn_prototype *prototype) {
     int form = design->form;
     bool is_timber = form == TRN_STUMP || form == TRN_LOG, is_building = trn_is_building(form);
-    prototype->lod_count = is_building ? 1 : (int)trn_clamp(lods, 1, TRN_MODEL_LODS);
+    prototype->lod_count = (int)trn_clamp(lods, 1, is_building ? TRN_BUILDING_LODS : TRN_MODEL_LODS);
     for (int level = 0; level < prototype->lod_count; level++) {
         trn_shape shape = {job, {1, 1, 1}};
         if (trn_has_model(form))
             trn_shape_plant(&shape, design, cache->plants[design->plant_type], level);
         else if (is_building)
-            trn_shape_building(&shape, design);
+            trn_shape_building(&shape, design, level);
         else
             (is_timber ? trn_shape_timber : trn_shape_boulder)(&shape, design, level);
         TRN_TRY(take_mesh(job, cache, &shape, scene, &prototype->lods[level]));

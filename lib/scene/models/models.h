@@ -13,6 +13,7 @@ typedef struct {
     uint32_t colour;
     int plant_type; // the number of its model, if it is a plant
     vector size;    // metres: half its width, half its length, and its height
+    int style, material; // of a building
 } trn_design;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
     trn_text vertices, colours, triangles;
 } trn_shape_part;
 
-enum { TRN_MOST_SHAPE_PARTS = 8, TRN_MODEL_LODS = 4 };
+enum { TRN_MOST_SHAPE_PARTS = 24, TRN_MODEL_LODS = 4, TRN_BUILDING_LODS = 2 };
 
 // A mesh that is being made.
 typedef struct {
@@ -58,7 +59,7 @@ int trn_shape_limbs(trn_shape *shape, const trn_design *design, const trn_model 
 void trn_shape_plant(trn_shape *shape, const trn_design *design, const trn_model *model, int level);
 void trn_shape_boulder(trn_shape *shape, const trn_design *design, int level);
 void trn_shape_timber(trn_shape *shape, const trn_design *design, int level);
-void trn_shape_building(trn_shape *shape, const trn_design *design);
+void trn_shape_building(trn_shape *shape, const trn_design *design, int level);
 
 // What the models of one scene share. Starts zeroed.
 typedef struct {

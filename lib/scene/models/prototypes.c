@@ -64,6 +64,11 @@ static trn_design design_of(const trn_instance_group *group) {
         design.colour |=
             (uint32_t)fmin(group->colour_sums[k] / count * BRIGHTNESS[design.variant % TRN_VARIANTS] + 0.5, 255)
             << (16 - 8 * k);
+    design.style = group->style;
+    design.material = group->material;
+    // A building that has burnt out is blackened face by face.
+    if (trn_is_building(design.form) && (design.state < TRN_SCORCHED || design.state >= TRN_SNAG))
+        design.colour = group->first_colour;
     return design;
 }
 
@@ -117,7 +122,7 @@ trn_status trn_add_prototypes(trn_job *job, const trn_header *header, const trn_
     trn_model_cache cache = {0};
     int *prototype_of; // 1 + its index, for each group
     TRN_TRY(trn_list_instances(job, header->instances, &list));
-    TRN_TRY(trn_group_instances(job, &list, request->own_models, &groups));
+    TRN_TRY(trn_group_instances(job, &list, request->own_models, header->biome.climate, &groups));
     TRN_TRY(grow_plants(job, &groups, &cache));
     TRN_NEW(job, prototype_of, groups.count);
     // The prototypes of a species are neighbours.

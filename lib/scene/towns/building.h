@@ -115,6 +115,11 @@ static inline trn_moulded_area trn_area_of_moulding(const trn_moulding *moulding
                        trn_minf(lines[moulding->top.line] + moulding->top.offset, lines[TRN_CEILING])};
 }
 
+// How far a brace leans inward for each metre of its height.
+static inline float trn_brace_slope(trn_moulded_area area) {
+    return (area.outer - area.inner - TRN_BRACE_WIDTH) / (area.top - area.bottom);
+}
+
 // The style's own and those of shop fronts, from the back to the front. Returns how many there are.
 enum { TRN_MOST_WALL_MOULDINGS = TRN_MOST_MOULDINGS + 4 };
 int trn_list_mouldings(const trn_building *building, const trn_wall *wall, const trn_moulding **mouldings);

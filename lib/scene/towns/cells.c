@@ -12,8 +12,7 @@ static const trn_opening SHOP_WINDOW = {3.4f, 0.86f, 0.5f, 2.85f, TRN_SHOP_GLASS
 static const float HIGHEST_HEAD = 0.92f;
 
 enum { SHOP_FRAME = 0x2a2826 };
-static const uint32_t SHOP_COLOURS[] = {0x1f3d30, 0x6b1d20, 0x1c2c4a, 0x252423, 0x2d5c63,
-                                        0x8a5a1e, 0x4a2a3f, 0x4f3322, 0x56645a, 0x93301f};
+static const uint32_t SHOP_COLOURS[] = {0x22362d, 0x5a2325, 0x222c40, 0x252423, 0x34504f, 0x6f5430, 0x3f2b37, 0x43301f, 0x56605a, 0x76332a};
 
 trn_cell trn_cell_of(const trn_building *building, const trn_wall *wall, int type) {
     const trn_style *style = building->style;

@@ -29,15 +29,20 @@ static double suitability(const trn_style *style, const trn_instance *building, 
     return weight;
 }
 
+int trn_colour_gap(uint32_t a, uint32_t b) {
+    int squared = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        int gap = (int)(a >> shift & 255) - (int)(b >> shift & 255);
+        squared += gap * gap;
+    }
+    return squared;
+}
+
 // The square of the distance to the nearest of a style's colours.
 static int colour_gap(const trn_style *style, uint32_t colour) {
     int least = INT32_MAX;
     for (int i = 0; i < TRN_WALL_COLOURS && style->walls[i]; i++) {
-        int squared = 0;
-        for (int shift = 0; shift < 24; shift += 8) {
-            int gap = (int)(colour >> shift & 255) - (int)(style->walls[i] >> shift & 255);
-            squared += gap * gap;
-        }
+        int squared = trn_colour_gap(colour, style->walls[i]);
         least = squared < least ? squared : least;
     }
     return least;

@@ -17,7 +17,6 @@ typedef struct {
 
 // Convex, and counterclockwise from outside. Two corners may coincide.
 typedef struct {
-    int count;
     vector corners[4];
     const vector *normals; // at the corners, or NULL if it is flat
 } trn_polygon;

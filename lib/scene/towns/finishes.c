@@ -28,7 +28,7 @@ const trn_finish trn_finishes[TRN_FINISH_COUNT] = {
                            .stains = 0.5f, .grain = 0.2f, .fibre = 1, .shine = 0.18f},
     [TRN_FINISH_SEAMED] = {{0.55f, 2.8f}, 0, {0.03f, 0.012f}, .variety = 0.16f, .bulge = {-0.12f, 0}, .stains = 0.32f,
                            .grain = 0.04f, .fibre = 6, .shine = 0.4f},
-    [TRN_FINISH_THATCH] = {{9, 0.45f}, 0.382f, .variety = 0.14f, .lap = 0.25f, .warp = 0.5f, .stains = 0.7f,
+    [TRN_FINISH_THATCH] = {{0.09f, 0.5f}, 0.382f, .variety = 0.4f, .lap = 0.16f, .warp = 0.9f, .stains = 0.9f,
                            .grain = 0.9f, .fibre = 14},
     [TRN_FINISH_FELT] = {{7, 1}, 0.382f, {0.03f, 0.03f}, .variety = 0.16f, .stains = 0.65f, .grain = 0.3f, .fibre = 1},
     [TRN_FINISH_STRIPES] = {{0.3f, 40}, 0, {0.14f, 0}, .mortar = 0.66f, .stains = 0.2f, .grain = 0.06f, .fibre = 1},

@@ -78,7 +78,7 @@ static void add_hedge(vector size, const trn_coat *leaves, trn_polygon_sink *sin
             continue;
         for (int i = 0; i + 1 < POINTS; i++) {
             vector normals[4];
-            trn_polygon polygon = {4, .normals = normals};
+            trn_polygon polygon = {.normals = normals};
             for (int k = 0; k < 4; k++) {
                 int ring = lump + (k == 1 || k == 2), point = i + k / 2;
                 uint64_t state = trn_hash_position(1, ring, point);

@@ -75,7 +75,7 @@ static void add_deck(const trn_building *building, const trn_roof *roof, float d
         return;
     }
     for (int i = 0; i < building->wall_count; i += 2) {
-        trn_polygon sector = {4, {{0, 0, deck}}};
+        trn_polygon sector = {{{0, 0, deck}}};
         for (int k = 0; k < 3; k++) {
             const float *corner = building->walls[(i + k) % building->wall_count].start;
             sector.corners[k + 1] = (vector){corner[0], corner[1], deck};

@@ -18,7 +18,7 @@ bool trn_wants_block(const trn_polygon_sink *sink, const trn_frame *frame, trn_b
 }
 
 void trn_add_quad(trn_polygon_sink *sink, vector a, vector b, vector c, vector d, const trn_coat *coat) {
-    sink->add(sink, &(trn_polygon){4, {a, b, c, d}}, coat);
+    sink->add(sink, &(trn_polygon){{a, b, c, d}}, coat);
 }
 
 void trn_add_panel(trn_polygon_sink *sink, const trn_frame *frame, trn_block block, const trn_coat *coat) {
@@ -131,7 +131,7 @@ void trn_add_revolved(trn_polygon_sink *sink, trn_lathe lathe, const trn_profile
     for (int i = 0; i < (count - 1) * sides; i++) {
         int ring = i / sides;
         vector normals[4];
-        trn_polygon polygon = {4, .normals = lathe.sides ? NULL : normals};
+        trn_polygon polygon = {.normals = lathe.sides ? NULL : normals};
         for (int k = 0; k < 4; k++) {
             int at = ring + k / 2;
             vector out = outs[i % sides + (k == 1 || k == 2)];

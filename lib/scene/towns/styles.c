@@ -102,8 +102,8 @@ enum {
 
 #define DOOR_COLOURS {0x23402f, 0x6e1f1c, 0x1f2f4d, 0x2a2827}
 #define SHUTTER_COLOURS {0x3f6048, 0x5f7f8c, 0x6b4630, 0x8a9684}
-#define TILE_COLOURS {0x8a4c37, 0x74422f, 0x96583d, 0x5f4238}
-#define PANTILE_COLOURS {0xa5623f, 0xae7550, 0x985539}
+#define TILE_COLOURS {0x80503e, 0x6b4738, 0x8a5c46, 0x584640}
+#define PANTILE_COLOURS {0x98644a, 0x9f785c, 0x895a44, 0x7f6250}
 #define SLATE_COLOURS {0x4a4d53, 0x56565a, 0x43454b}
 #define FELT_COLOURS {0x66686b, 0x55565a, 0x85837d, 0x726c64}
 #define FRONT_DOOR {1.05f, 0.6f, 0, 2.3f, TRN_PANELLED_DOOR}
@@ -268,7 +268,7 @@ const trn_style trn_styles[TRN_STYLE_COUNT] = {
      .mouldings = {&METAL_SILLS}, .roof = TRN_GABLE_ROOF, .pitch = 0.25f, .eaves = 0.2f, .features = TRN_HAS_GUTTERS},
     // A thatched cottage.
     {HUTS, MILD | 1 << TRN_TROPICAL, TRN_DETACHED, TRN_WOOD, 0, 8.5f, 0.35f,
-     {0xe2ddd0, 0xdcc3b0, 0xdfd0a8}, {0x3a2d22}, DOOR_COLOURS, {0x85724e, 0x6f634d}, 0x3a2d22,
+     {0xe2ddd0, 0xdcc3b0, 0xdfd0a8}, {0x3a2d22}, DOOR_COLOURS, {0x7d705a, 0x6a6152}, 0x3a2d22,
      .finish = TRN_FINISH_STUCCO, .roof_finish = TRN_FINISH_THATCH,
      .bay = 2.9f, .storey = 2.5f, .ground_storey = 2.7f, .margin = 0.5f, .recess = 0.22f,
      .window = {1.15f, 0.45f, 0.9f, 1.9f, TRN_HOME_GLASS, 4, 3}, .door = COTTAGE_DOOR,

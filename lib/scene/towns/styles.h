@@ -117,6 +117,8 @@ int trn_style_of(const trn_instance *building, int climate);
 // Gives a new building a material and a colour, and with them a style. Buildings with one `fashion` favour the same
 // few styles, and `key` chooses among them.
 void trn_choose_style(trn_instance *building, int climate, unsigned setting, uint64_t fashion, uint64_t key);
+// The square of the distance between two colours, in codes.
+int trn_colour_gap(uint32_t a, uint32_t b);
 // One of a list that may end early.
 uint32_t trn_pick_colour(const uint32_t *colours, int most, uint64_t key);
 
