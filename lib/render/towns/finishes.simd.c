@@ -77,9 +77,12 @@ vf trn_apply_finish(int number, const spot *place, look *own) {
         add_units(finish, place, own);
     vf streaks = faded_noise(place, STREAK_WIDTH, STREAK_LENGTH, 1, slopes);
     vf blotches = faded_noise(place, BLOTCH, BLOTCH, 2, slopes), mottle = faded_noise(place, MOTTLE, MOTTLE, 3, slopes);
-    vf stains = finish->stains * (0.75f * blotches + 0.36f * mottle + 0.6f * streaks * (0.5f - blotches));
+    vf stains = finish->stains * (1.05f * blotches + 0.55f * mottle + 0.95f * streaks * (0.5f - blotches));
     float stretch = sqrtf(finish->fibre);
     vf grain = faded_noise(place, GRAIN / trn_minf(stretch, 1.5f), GRAIN * trn_maxf(stretch * stretch, 0.6f), 4, slopes);
+    // Dust and bleaching grey a colour, and more so in the stains.
+    vf gray = 0.3f * own->colour[0] + 0.55f * own->colour[1] + 0.15f * own->colour[2];
+    EACH(k) own->colour[k] = v_mix(own->colour[k], gray, v_clamp(0.14f - 0.8f * stains, 0, 0.6f));
     EACH(k) own->colour[k] *= v_positive(1 + stains * DIRT[k] + finish->grain * grain);
     for (int k = 0; k < 2; k++)
         own->tilt[k] -= 0.45f * finish->grain * slopes[k];

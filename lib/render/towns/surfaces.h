@@ -111,12 +111,12 @@ V_INLINE vu key_of_seed(vi seed) {
 
 // No two buildings have weathered alike.
 V_INLINE vf own_tone(vu key) {
-    return 0.64f + 0.24f * chance_of(key, 3);
+    return 0.6f + 0.22f * chance_of(key, 3);
 }
 
 // Sunlit walls light one another and the street, which warms a town's shadows.
 V_INLINE void add_town_bounce(const trn_shading *s, vf share, surface *own) {
-    static const float BOUNCE[3] = {0.07f, 0.055f, 0.035f};
+    static const float BOUNCE[3] = {0.05f, 0.04f, 0.027f};
     EACH(k) own->emitted[k] += v_where(share > 0, share * own->colour[k] * (BOUNCE[k] * s->light.direct[k]));
 }
 

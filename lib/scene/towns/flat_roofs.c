@@ -44,7 +44,7 @@ static void add_plant(const trn_building *building, const trn_roof *roof, float 
         trn_lathe mast = {frame.origin, {0.07f * half.x, 0.07f * half.x}, .sides = 6};
         TRN_REVOLVE(sink, mast, &metal, {1, 0}, {0.15f, building->size[2] - deck});
     }
-    if (trn_minf(half.x, half.y) < ROOM_FOR_PLANT || building->storeys < 2)
+    if (trn_minf(half.x, half.y) < ROOM_FOR_PLANT || building->storeys < 3)
         return;
     float wide = half.y * trn_next_between(&state, 0.18f, 0.34f), deep = half.x * trn_next_between(&state, 0.2f, 0.34f);
     trn_block head = {-wide, wide, 0, trn_minf(2.6f, building->frieze + 0.16f * building->size[2]), -deep, deep};
