@@ -107,9 +107,8 @@ static void shape(const trn_ring_work *work, int32_t x, int32_t y, const float *
         if (!isinf(scene->sea))
             height = v_mix(v_all(scene->base), height, share_of_land(work, bent, v_load(noise + i)));
         if (v_any(own < 1)) {
-            vf bend = v_sqrt(own);
-            vf edge = read_exemplar(work, work->exemplar->levels[0].smooth, v_mix(east, bent[0], bend),
-                                    v_mix(south, bent[1], bend));
+            vf edge = read_exemplar(work, work->exemplar->levels[0].smooth, v_mix(east, bent[0], own),
+                                    v_mix(south, bent[1], own));
             height = v_select(own < 1, v_mix(edge, height, own), height);
         }
         v_store(work->broad + (int64_t)row * (land->side / 2) + column, height);
