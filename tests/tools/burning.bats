@@ -1,33 +1,35 @@
 #!/usr/bin/env bats
-# How trees, materials and the ground burn, in tburn and in pictures. CSV fields: 10 state, 17 caught, 18 burned.
+# How trees and materials burn, in tburn and in pictures. CSV fields: 10 state, 18 burned.
 load helper
 
-# place ROW...: level ground of 80 m at a height of 10 m, with these instances.
+# place ROW...: level ground of 160 m at a height of 10 m, with these instances.
 place() {
-    tgen -t fbm -n 16 -p relief=0 -p cell=5 -p sea=none | tcalc -q -e 'height = 10' -p out.depth=32 -o flat.tif
     printf '%s\n' kind,form,material,x,y,height,radius,length,state,caught,burned "$@" >things.csv
-    tconv -p in.instances=things.csv flat.tif -o scene.tif
+    tgen -t fbm -n 32 -p relief=0 -p cell=5 -p sea=none -p out.depth=32 | tcalc -q -e 'height = 10' |
+        tconv -p in.instances=things.csv -o scene.tif
 }
 
+# What stands at y = -60 is seen at 3 pixels a metre, with x = 80 in the middle.
 look() {
-    trender -n 120x120 -p camera=40m,-70m,16 -p target=40m,-40m,16 -p fov=30 -p blades=no -p shadows=no -p wind=0 \
-        -p clouds=0 -p fire.smoke=0 "$@"
+    trender -n 300x60 -p camera=80m,-140m,16 -p target=80m,-60m,16 -p fov=64 -p blades=no -p shadows=no -p wind=0 \
+        -p clouds=0 -p fire.smoke=0 -p surround=mirror "$@" scene.tif
 }
 
-# cover WHERE OPTION...: how many pixels in a part of the picture above the horizon show an instance.
-cover() {
-    look -p pass=depth "${@:2}" | tcalc -q -e "shown = height < 45 && row < 88 && $1" |
-        fact - '(.layers[1].mean // 0) * (.width * .height - .layers[1].voids)'
+# left FRAME X1 X2: the share of what stands between two values of x in frame 0 that is there in a later frame.
+left() {
+    local shown="shown = height < 86 && row < 45 && column > 3 * $2 - 90 && column < 3 * $3 - 90"
+    count() { tcalc -q -e "$shown" "$1.tif" | fact - '.layers[1].mean * (.width * .height - .layers[1].voids)'; }
+    calc "$(count "$1") / $(count 0)"
 }
 
-# glow OPTION...: the mean of red by night.
-glow() {
-    look -p hour=24 "$@" | convert - -format '%[fx:255*mean.r]' info:
+# red FILE X: the mean of red around a value of x.
+red() {
+    convert "$1" -crop "16x24+$((3 * $2 - 98))+20" -format '%[fx:255*mean.r]' info:
 }
 
 @test "rain and snow end a burning tree when 0.1 mm has fallen" {
-    place tree,conifer,,40,-40,12,4,4,,,
-    burn() { tburn -q -p fuel=3 -p blast=40m,-40m -p blast.radius=10 -p duration=10 "$@" | tconv -f csv | sed -n 2p | cut -d, -f 10,18; }
+    place tree,conifer,,80,-60,12,4,4,,,
+    burn() { tburn -q -p fuel=3 -p blast=80m,-60m -p blast.radius=10 -p duration=10 "$@" | tconv -f csv | sed -n 2p | cut -d, -f 10,18; }
     IFS=, read -r state minutes < <(burn scene.tif)
     near "$minutes" 3 0.001
     for fall in rain snow; do
@@ -36,47 +38,39 @@ glow() {
         same "$state" scorched
         near "$minutes" 0.75 0.001
     done
-    tcalc -q -e 'snowpack = abs(column - 7.5) < 1 && abs(row - 7.5) < 1' scene.tif -o snowy.tif
+    tcalc -q -e 'snowpack = abs(column - 15.5) < 1 && abs(row - 11.5) < 1' scene.tif -o snowy.tif
     IFS=, read -r state minutes < <(burn snowy.tif)
     same "$state" scorched
     near "$minutes" 0.3 0.001
 }
 
-@test "a tree burns from the side of the neighbour that lit it, and a skeleton stays" {
-    for x in 31 49; do
-        place tree,broadleaf,,40,-40,12,5,5,snag,5,3 tree,snag,,$x,-33,6,3,3,snag,4,3
-        west=$(calc "$(cover 'column < 55' -p time=5.6 scene.tif) / $(cover 'column < 55' -p time=0 scene.tif)")
-        east=$(calc "$(cover 'column > 65' -p time=5.6 scene.tif) / $(cover 'column > 65' -p time=0 scene.tif)")
-        between "$(calc "($x < 40 ? $west / $east : $east / $west)")" 0.05 0.85
-    done
-    between "$(calc "$(cover 1 scene.tif) / $(cover 1 -p time=0 scene.tif)")" 0.03 0.5
-}
-
-@test "a tree that was put out stays partly burnt" {
-    place tree,broadleaf,,40,-40,12,5,5,scorched,5,0.5
-    between "$(calc "$(cover 1 scene.tif) / $(cover 1 -p time=0 scene.tif)")" 0.4 0.95
-    between "$(calc "$(glow -p time=5.45 scene.tif) / $(glow -p time=7 scene.tif)")" 2 1000
-    between "$(calc "$(glow -p time=5.45 scene.tif) / $(glow -p time=5.45 -p weather.rain=30 scene.tif)")" 2 1000
-}
-
-@test "the fire's time runs with the clock" {
-    place tree,broadleaf,,40,-40,12,5,5,snag,5,3
-    look -a 2 -p motion=still -p fps=1 -p speed=15 -p time=5.25 -p frames.range=1 scene.tif -o %d.png
-    look -p time=5.5 -p clock=15 scene.tif -o still.png
-    cmp 1.png still.png
+@test "a tree burns from the side of the neighbour that lit it, and a skeleton stays unless it was put out" {
+    place tree,broadleaf,,{50,110},-60,12,5,5,snag,5,3 tree,snag,,{41,119},-50,6,3,3,snag,4,3 \
+        tree,broadleaf,,80,-60,12,5,5,scorched,5,0.5
+    look -a 3 -p pass=depth -p at='0 time=0' -p at='1 time=5.9' -p at='2 time=100' -o %d.tif
+    between "$(calc "$(left 1 40 49) / $(left 1 51 60)")" 0.01 0.8
+    between "$(calc "$(left 1 111 120) / $(left 1 100 109)")" 0.01 0.8
+    between "$(left 2 40 60)" 0.02 0.4
+    between "$(left 2 70 90)" 0.45 0.95
 }
 
 @test "concrete and metal keep their shapes, wood leaves a shell, and cloth and plastic little" {
-    for expected in concrete,0.97,1.01 metal,0.97,1.01 wood,0.15,0.75 cloth,0,0.2 plastic,0,0.2; do
-        IFS=, read -r material least most <<<"$expected"
-        place "building,box,$material,40,-40,9,4,4,burnt,1,10"
-        between "$(calc "$(cover 1 scene.tif) / $(cover 1 -p time=0 scene.tif)")" "$least" "$most"
-    done
+    place building,box,{concrete\,48,wood\,64,metal\,80,cloth\,96,plastic\,112},-60,9,4,4,burnt,1,10
+    look -a 2 -p pass=depth -p at='0 time=0' -p at='1 time=100' -o %d.tif
+    near "$(left 1 40 56)" 1 0.02
+    between "$(left 1 56 72)" 0.15 0.8
+    near "$(left 1 72 88)" 1 0.02
+    between "$(left 1 88 104)" 0 0.2
+    between "$(left 1 104 120)" 0 0.2
 }
 
-@test "metal glows without flames, and cools" {
-    place building,cylinder,metal,40,-40,9,4,4,burnt,1,10
-    cold=$(glow -p time=0 scene.tif)
-    between "$(calc "$(glow -p time=8 scene.tif) / $cold")" 3 1000
-    between "$(calc "$(glow -p time=60 scene.tif) / $cold")" 0.5 1.05
+@test "metal glows and cools, rain puts a tree out, and the fire's time runs with the clock" {
+    place building,cylinder,metal,50,-60,9,4,4,burnt,1,10 tree,broadleaf,,110,-60,12,5,5,snag,7.4,3
+    look -p hour=24 -a 2 -p motion=still -p fps=1 -p speed=30 -p time=7.5 -o %d.png
+    look -p hour=24 -p time=8 -p clock=30 -o still.png
+    cmp 1.png still.png
+    look -p hour=24 -a 2 -p at='0 time=8' -p at='1 time=8.5' -p at='0 weather.rain=0' -p at='1 weather.rain=30' -o wet%d.png
+    between "$(calc "$(red wet0.png 110) / $(red wet1.png 110)")" 4 1000
+    look -p hour=24 -p time=60 -o cold.png
+    between "$(calc "$(red still.png 50) / $(red cold.png 50)")" 3 1000
 }

@@ -122,7 +122,7 @@ vf trn_scorch_near_ground(const trn_shading *s, const ray *r, vi is_prop) {
 
 // Black char with drifts of pale ash where the fuel lay thick, and brown where the fire was too weak to char.
 V_INLINE void colour_scar(const ground_fire *fire, vf passed, vf mottle, vf grain, vf flecks, ground *g) {
-    static const float SCORCH[3] = {0.105f, 0.062f, 0.026f}, CHAR[3] = {0.016f, 0.015f, 0.014f},
+    static const float SCORCH[3] = {0.105f, 0.062f, 0.026f}, CHAR[3] = {0.021f, 0.0195f, 0.018f},
                        ASH[3] = {0.2f, 0.195f, 0.185f};
     vf black = v_smoothstep(0, 0.14f, fire->margin + 0.06f * mottle + 0.15f * grain);
     vf fuel = 0.3f + 0.55f * fire->severity + 0.12f * mottle - 0.55f * fire->patches + 0.5f * grain + 0.5f * flecks;

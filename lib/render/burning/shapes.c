@@ -15,13 +15,31 @@ typedef struct {
     bool is_hollow, walls_burn, loses_roof;
 } burner;
 
+static uint32_t made_of(uint32_t details, uint32_t material) {
+    return (details & ~(uint32_t)TRN_FACE_MATERIAL) | material;
+}
+
 static void add_inside(const burner *fire, const trn_face *face) {
     trn_face inside = *face;
     memcpy(inside.corners[1], face->corners[2], sizeof inside.corners[1]);
     memcpy(inside.corners[2], face->corners[1], sizeof inside.corners[2]);
     inside.is_smooth = false;
     inside.hidden = 0.45f;
+    // Masonry is lined with what chars.
+    if (trn_traits_in_fire[face->details & TRN_FACE_MATERIAL].last_hole == 0 && fire->loses_roof)
+        inside.details = made_of(face->details, TRN_PLANT);
     fire->target->add(fire->target, &inside);
+}
+
+// A roof lies on the floor as a low heap of char, within the walls.
+static void add_fallen_roof(const burner *fire, const trn_face *face) {
+    trn_face fallen = {.surface = face->surface, .details = made_of(face->details, TRN_PLANT), .hidden = 0.4f};
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 2; k++)
+            fallen.corners[i][k] = 0.86f * face->corners[i][k];
+        fallen.corners[i][2] = 0.2f + 0.5f * face->corners[i][2] / fire->prop->height;
+    }
+    fire->target->add(fire->target, &fallen);
 }
 
 static void sag(const burner *fire, float place[3]) {
@@ -135,6 +153,8 @@ static void burn_face(trn_face_sink *sink, const trn_face *face) {
     fire->target->add(fire->target, &burnt);
     if (fire->loses_roof || burnt.has_holes)
         add_inside(fire, &burnt);
+    if (burnt.has_holes && (face->details & TRN_FACE_MATERIAL) == TRN_ROOF_COVERING)
+        add_fallen_roof(fire, face);
 }
 
 void trn_shape_burnt(const trn_prop_view *view, const trn_prop *prop, trn_shaper *unburnt, trn_face_sink *sink) {

@@ -95,7 +95,8 @@ V_INLINE vi is_on_timber(const solid_fire *fire, const burning_place *place) {
     vf top = 0.3f + 0.95f * sturdiness + v_positive(0.65f - place->age) * 3;
     vf below_top = top * fire->height - place->from_foot[2];
     vf width = (thickness / spacing) * (1 + 0.8f * place->fine) * v_smoothstep(-0.1f, 0.6f, below_top);
-    vi is_framed = (place->material == TRN_WOOD) | (place->material == TRN_ROOF_COVERING);
+    vi is_wall = (place->material == TRN_WOOD) & (v_abs(place->normal[2]) < 0.1f);
+    vi is_framed = is_wall | ((place->material == TRN_ROOF_COVERING) & (place->normal[2] * place->normal[2] > 0.1f));
     return is_framed & (bays - bay < width);
 }
 
@@ -121,12 +122,11 @@ V_INLINE void char_material(const trn_shading *s, const ray *r, vi chars, const 
     static const float BROWNING[3] = {0.42f, 0.22f, 0.09f};
     vf edge = 0.045f * place->size / (float)s->look->hardness, melts = TRAIT(melts);
     vf browned = v_where(chars, v_smoothstep(-7, 0, place->behind / edge));
-    EACH(k) own->colour[k] *= 1 + browned * (1 - 0.6f * melts) * (BROWNING[k] - 1);
+    EACH(k) own->colour[k] *= 1 + browned * (1 - 0.25f * melts) * (BROWNING[k] - 1);
     vf cooling = v_smoothstep(1.7f, 0.35f, place->age / (TRAIT(flames_for) * (1 / TRN_COOLING_AGE) + 1e-6f));
-    vf cover =
-        v_select(melts > 0,
-                 v_smoothstep(0.05f, 0.5f, v_min(place->age, v_all(0.42f)) + 0.6f * place->broad + 0.4f * place->fine),
-                 v_smoothstep(-1.5f, 1, place->behind / edge));
+    vf cover = v_select(
+        melts > 0, v_smoothstep(0, 0.42f, v_min(place->age, v_all(0.42f)) + 0.6f * place->broad + 0.4f * place->fine),
+        v_smoothstep(-1.5f, 1, place->behind / edge));
     charring how = {v_where(chars, cover), TRAIT(cracks) * v_smoothstep(0, 0.08f, place->age)};
     how.heat = fire->warmth * cooling * cooling * (0.2f + 0.4f * how.cracks) * (1 - melts);
     how.heat *= v_positive(1 + 1.3f * place->broad + 0.8f * place->fine);
@@ -162,7 +162,7 @@ V_INLINE void blacken(vi is_mineral, const solid_fire *fire, const burning_place
     vf streaks = noise_2d(2.1f * along_face(place), 0.3f * place->from_foot[2], 21).value;
     vf high = v_min(place->from_foot[2] / fire->height, v_all(1));
     vf film = v_smoothstep(-0.45f, 0.6f, place->broad + 0.35f * streaks + 0.5f * place->fine + 0.4f * high - 0.15f);
-    vf halvings = 0.7f + 2.6f * film * film + plume * (6 + 4 * streaks);
+    vf halvings = 0.9f + 3.6f * film * film + plume * (4.5f + 5 * streaks + 4 * place->broad);
     vf clean = v_exp2(-halvings * v_smoothstep(-0.02f, 0.3f, place->age));
     EACH(k) own->colour[k] = v_select(is_mineral, v_mix(v_all(0.014f), own->colour[k], clean), own->colour[k]);
 }
@@ -174,7 +174,9 @@ V_INLINE vf burn_openings(const trn_shading *s, const ray *r, vi is_built, const
     *inside = v_where(is_built, opening.inside * v_smoothstep(0, 0.04f, place->age));
     vf outside = opening.aside - 0.2f * v_min(opening.above, v_all(2)) + 0.9f * place->fine;
     vf faded = v_smoothstep(3.2f, 0.2f, opening.above + 2.5f * place->broad) * v_smoothstep(-0.7f, 0, opening.above);
-    return v_where(is_built, v_smoothstep(0.4f, -0.4f, outside) * faded);
+    // Lintels, cornices and chimneys have no opening of their own, and get a share of all the smoke.
+    vf drifting = v_where(opening.above > 50, 0.35f * v_smoothstep(0.5f, 3, place->from_foot[2]));
+    return v_where(is_built, v_smoothstep(0.4f, -0.4f, outside) * faded + drifting);
 }
 
 V_INLINE void light_rooms(const trn_shading *s, const ray *r, vf inside, const solid_fire *fire,
@@ -182,6 +184,7 @@ V_INLINE void light_rooms(const trn_shading *s, const ray *r, vf inside, const s
     vf rising = r->at[2] - 1.8f * (float)s->look->clock;
     vf flames = noise_3d(1.9f * r->at[0], 1.9f * r->at[1], 0.9f * rising).value + 0.6f * place->fine;
     vf blaze = v_smoothstep(0, 0.1f, place->age) * v_smoothstep(0.75f, 0.4f, place->age + 0.3f * place->broad);
+    blaze *= v_clamp(0.6f + 2 * noise_3d(0.37f * r->at[0], 0.37f * r->at[1], 0.4f * r->at[2]).value, 0.08f, 1.1f);
     vf heat = fire->warmth * blaze * v_clamp(0.5f + 0.75f * flames, 0.05f, 1);
     EACH(k) own->colour[k] = v_select(inside > 0, v_mix(own->colour[k], v_all(0.004f), inside), own->colour[k]);
     own->heat = v_select(inside > 0, v_mix(own->heat, heat, inside), own->heat);
