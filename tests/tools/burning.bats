@@ -45,17 +45,18 @@ red() {
 }
 
 @test "a tree burns from the side of the neighbour that lit it, and a skeleton stays unless it was put out" {
-    place tree,broadleaf,,{50,110},-60,12,5,5,snag,5,3 tree,snag,,{41,119},-50,6,3,3,snag,4,3 \
+    place tree,broadleaf,,{50,110},-60,12,5,5,snag,5,3 tree,snag,,{38,122},-60,6,3,3,snag,4,3 \
         tree,broadleaf,,80,-60,12,5,5,scorched,5,0.5
     look -a 3 -p pass=depth -p at='0 time=0' -p at='1 time=5.9' -p at='2 time=100' -o %d.tif
-    between "$(calc "$(left 1 40 49) / $(left 1 51 60)")" 0.01 0.8
-    between "$(calc "$(left 1 111 120) / $(left 1 100 109)")" 0.01 0.8
-    between "$(left 2 40 60)" 0.02 0.4
+    between "$(calc "$(left 1 43 49) / $(left 1 51 60)")" 0.01 0.8
+    between "$(calc "$(left 1 111 117) / $(left 1 100 109)")" 0.01 0.8
+    between "$(left 2 43 60)" 0.02 0.4
     between "$(left 2 70 90)" 0.45 0.95
 }
 
 @test "concrete and metal keep their shapes, wood leaves a shell, and cloth and plastic little" {
-    place building,box,{concrete\,48,wood\,64,metal\,80,cloth\,96,plastic\,112},-60,9,4,4,burnt,1,10
+    place building,box,{concrete\,48,wood\,64,metal\,80,cloth\,96},-60,9,4,4,burnt,1,10 \
+        building,cylinder,plastic,112,-60,9,4,4,burnt,1,10
     look -a 2 -p pass=depth -p at='0 time=0' -p at='1 time=100' -o %d.tif
     near "$(left 1 40 56)" 1 0.02
     between "$(left 1 56 72)" 0.15 0.8

@@ -12,15 +12,19 @@ static bool was_put_out(const trn_prop *prop) {
     return prop->state == TRN_SCORCHED && prop->burned > 0;
 }
 
+static float whole_minutes(const trn_prop *prop) {
+    trn_instance sized = {.height = prop->height,
+                          .radius = prop->radius,
+                          .length = prop->length,
+                          .kind = prop->kind,
+                          .material = (uint8_t)(prop->colour >> 24)};
+    return trn_burning_time(&sized);
+}
+
 trn_burn_stage trn_stage_of(const trn_burning *burning, float fire_time, const trn_prop *prop) {
     float minutes = prop->burned, alight = fire_time - prop->caught, out = burning->minutes_out;
     if (was_put_out(prop)) {
-        trn_instance sized = {.height = prop->height,
-                              .radius = prop->radius,
-                              .length = prop->length,
-                              .kind = prop->kind,
-                              .material = (uint8_t)(prop->colour >> 24)};
-        minutes = trn_maxf(trn_burning_time(&sized), prop->burned);
+        minutes = trn_maxf(whole_minutes(prop), prop->burned);
         out += trn_maxf(alight - prop->burned, 0);
         alight = trn_minf(alight, prop->burned);
     }
@@ -80,12 +84,18 @@ trn_status trn_prepare_burning(trn_job *job, trn_renderer *renderer) {
 }
 
 // A burnt instance without times burnt long ago. Where the burn layer has no arrival times, an intact instance burns
-// with the ground under it.
+// with the ground under it. So do fences and bins, which are no instances.
 void trn_time_burning(const trn_heightfield *scene, trn_prop *prop) {
     int64_t cell = trn_heightfield_cell(scene, prop->at[0], prop->at[1]);
     if (prop->burned == 0 && prop->state >= TRN_SNAG) {
         prop->caught = TRN_LONG_AGO;
         prop->burned = 1;
+    }
+    if (prop->form == TRN_SLAB && scene->scars && scene->scars[cell] > 0.3f &&
+        trn_traits_in_fire[prop->colour >> 24].chars > 0) {
+        prop->caught = scene->arrivals[cell];
+        prop->burned = whole_minutes(prop);
+        return;
     }
     if (!scene->scars || !scene->has_untimed_scar || prop->state != TRN_INTACT || prop->kind == TRN_ROCK ||
         scene->scars[cell] < 0.2f)
