@@ -26,7 +26,8 @@ static bool add_hot_air(const trn_flames *flames, const trn_heat *heat, const tr
     trn_flames_view(flames, (float[]){at[0] + drift * downwind[0], at[1] + drift * downwind[1], at[2] + 0.6f * tall},
                     in_view);
     float scale = 1 / (TRN_GLARE_TEXEL * trn_pixel_metres(camera, in_view[2]));
-    float strength = heat->power / (heat->power + 3) * trn_ease(0.008f, 0.05f, radius * scale / (float)glare->width) *
+    float strength = heat->power / (heat->power + 3) * trn_minf((float)flames->shading->look->glow, 1) *
+                     trn_ease(0.008f, 0.05f, radius * scale / (float)glare->width) *
                      trn_ease(0.3f * radius, radius, in_view[2]);
     if (strength < 0.03f)
         return false;

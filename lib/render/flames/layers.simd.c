@@ -149,6 +149,15 @@ static void add_haze(const trn_flames *flames, int64_t x, int64_t y, vf depth, v
     EACH(k) light[k] = light[k] * left + air[k] * hidden;
 }
 
+// So that water mirrors flames, and shows less through smoke.
+static void cover_water(const trn_film *film, int64_t at, int64_t count, vf clear, vf depth, vi is_flame) {
+    float *nearness = film->planes[TRN_FILM_NEARNESS] + at;
+    v_store_some(nearness, v_select(is_flame, 1 / depth, v_load_some(nearness, count, 0)), count);
+    for (int i = TRN_FILM_REFLECTANCE; i <= TRN_FILM_SKY_SHARE; i++)
+        v_store_some(film->planes[i] + at, v_where(~is_flame, clear * v_load_some(film->planes[i] + at, count, 0)),
+                     count);
+}
+
 // Returns the light that glares.
 V_INLINE vf cover_film(const trn_flames *flames, const layers *tile, const trn_film *film, int64_t x, int64_t y) {
     int64_t at = y * LAYER_PITCH + x, to = (tile->rect.y + y) * film->stride + tile->rect.x + x,
@@ -164,7 +173,10 @@ V_INLINE vf cover_film(const trn_flames *flames, const layers *tile, const trn_f
         add_haze(flames, tile->rect.x + x, tile->rect.y + y, depth, 1 - clear, light);
 
     EACH(k) v_store_some(film->planes[k] + to, v_select(is_covered, light[k] + clear * behind[k], behind[k]), count);
-    return v_where(is_covered, v_positive(light[0] - 2 * light[2] - 0.3f * (1 - clear)));
+    vf glaring = v_where(is_covered, v_positive(light[0] - 2 * light[2] - 0.3f * (1 - clear)));
+    if (!flames->camera.parallel)
+        cover_water(film, to, count, clear, depth, (glaring > 0.3f) & (clear < 0.5f));
+    return glaring;
 }
 
 void trn_end_layers(const trn_flames *flames, layers *tile, const trn_film *film, const trn_glare *glare) {

@@ -18,7 +18,7 @@ static const float WIDEST_SQUARE = 700;
 // The optical depths over a puff's radius at which it is left out, and which it never exceeds.
 static const float THINNEST = 0.008f, THICKEST = 5;
 // A map is there to show the ground.
-static const float SHARE_IN_MAPS = 0.3f;
+static const float SHARE_IN_MAPS = 0.25f;
 static const float PALE[2] = {0.6f, 0.6f}, SOOTY[2] = {0.07f, 0.055f}; // red and blue
 
 // In m/s. Over a line of fire it goes as the cube root of the power in a metre, and it ends in stable air.
@@ -68,7 +68,9 @@ static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own,
         own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * (1 + uneven * (4 * heavy * heavy * heavy - 1));
     // A puff that is still small is no denser for it.
     float full = trn_maxf(puff.radius, RADIUS * own->side), depth = smoke / (PUFF_VOLUME * full * full);
-    depth = presence * depth / (1 + depth / trn_minf((0.35f + heat->soot) * own->side, THICKEST)) - THINNEST;
+    depth = presence * (flames->camera.parallel ? SHARE_IN_MAPS : 1) * depth /
+                (1 + depth / trn_minf((0.35f + heat->soot) * own->side, THICKEST)) -
+            THINNEST;
     if (depth <= 0)
         return TRN_OK;
     puff.extinction = depth / full;
@@ -101,8 +103,7 @@ static trn_status add_stretch(trn_job *job, trn_flames *flames, int level, trn_h
     // Puffs keep one pace while the fire's power changes, or they would jump.
     float wind = trn_smoke_wind(flames->shading, side), pace = sqrtf(wind * wind + trn_minf(side, 16));
     stretch own = {heat, trn_hash(heat->square, (uint64_t)level), side,
-                   .smoke =
-                       shown * (float)look->smoke * heat->smoke / speed * (flames->camera.parallel ? SHARE_IN_MAPS : 1),
+                   .smoke = shown * (float)look->smoke * heat->smoke / speed,
                    .from_foot = level ? trn_ease(1.6f, 0.8f, 0.5f * side / detail) : 1};
     own.turns = look->clock * pace / ((1 + 2 * OVERLAP) * STRETCH * side) + trn_variate(own.key, 0);
     for (int i = 0; i < PUFFS; i++)

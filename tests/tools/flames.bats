@@ -1,0 +1,101 @@
+#!/usr/bin/env bats
+# trender's flames, firelight and smoke, measured in pictures.
+load helper
+
+# measure EXPRESSION FILE...: Python on the pictures a, b and c, as floats by row, column and channel.
+measure() {
+    "$PYTHON" -c '
+import sys, numpy as np
+from PIL import Image
+pictures = dict(zip("abc", (np.asarray(Image.open(name).convert("RGB"), float) for name in sys.argv[2:])))
+def is_flame(p): return (p[..., 0] > 200) & (p[..., 0] > p[..., 2] + 60)
+def middle(weights): return [(weights * (i + 0.5)).sum() / weights.sum() for i in np.indices(weights.shape)[::-1]]
+def bearing(east, south): return np.degrees(np.arctan2(east, -south)) % 360
+print(*np.ravel(eval(sys.argv[1], globals() | pictures)))' "$@"
+}
+
+# front FUEL WIND: on level ground of 128 m, a line of fire that runs north from y = 20 m.
+front() {
+    [ -f plain.tif ] || grid plain.tif 64 2 10
+    tburn -q -p "fuel=$1" -p "midflame=$2" -p wind_from=180 -p wind.steered=no -p patchiness=0 -p spotting=0 \
+        -p damp=0 -p 'ignition.line=1m,20m 127m,20m' -p extras=yes plain.tif -o extras.tif
+    tconv -l burn,arrival extras.tif -o front.tif
+    read -r arrival length < <(tcalc -q -w 32,31,1,1 -e 'burn = burn' -l arrival,flame extras.tif | fact - '[.layers[1, 2].max] | @tsv')
+}
+
+night() {
+    trender -q -p hour=24 -p clouds=0 -p fire.smoke=0 -p fire.turbulence=0 -p wind=0 -p quality=draft "$@"
+}
+
+# A patch of fire in the middle of pale ground of 400 m.
+bonfire() {
+    grid wide.tif 40 10 10
+    tcalc -q -e 'burn = (abs(column - 19.5) < 1) * (abs(row - 19.5) < 1); arrival = 30 + column / 100; flame = 12 * burn' \
+        wide.tif -o bonfire.tif
+    map=(trender -q -t map -n 100 -p time=30.3 -p quality=draft -p 'material=chalk #707070' bonfire.tif)
+}
+
+@test "flames are as tall as tburn's flame length, with its layer or without" {
+    # Half of the time a flame reaches above its length. A pixel is 0.2 m at the front, whose foot is at row 50.
+    for case in '2 1.5 front' '3 3 front' '4 3 extras'; do
+        read -r fuel wind file <<<"$case"
+        front "$fuel" "$wind"
+        night -n 400x60 -p fov=43.6 -p blades=no -p camera=64m,165m,14 -p target=64m,65m,14 \
+            -p time="$(calc "$arrival + 0.03")" "$file.tif" -o side.png
+        near "$(measure '0.2 * np.median(50 - is_flame(a).argmax(0)) / '"$length" side.png)" 1 0.3
+    done
+}
+
+@test "from above a front is an unbroken line, behind which grass flames for seconds and slash for minutes" {
+    for case in '1 4 20' '13 60 300'; do
+        read -r fuel least most <<<"$case"
+        front "$fuel" 2
+        night -t map -n 128 -p time="$arrival" front.tif -o above.png
+        read -r depth unbroken < <(measure '[np.median(is_flame(a).sum(0)), is_flame(a)[61:67, 4:-4].any(0).mean()]' above.png)
+        same "$unbroken" 1.0
+        # It has come 45 m.
+        between "$(calc "$depth / 45 * $arrival * 60")" "$least" "$most"
+    done
+}
+
+@test "flames add light, which falls off over the ground" {
+    bonfire
+    for hour in 12 24; do
+        "${map[@]}" -p hour=$hour -p fire.smoke=0 -o lit.png
+        "${map[@]}" -p hour=$hour -p fire.smoke=0 -p fire.glow=0 -o dark.png
+        between "$(measure '((a - b) @ [0.21, 0.72, 0.07]).min()' lit.png dark.png)" 0 255
+    done
+    read -r close farther flames < <(measure '[*((a / 255) ** 2.2 - (b / 255) ** 2.2)[50, [58, 66], 0], is_flame(b).sum()]' lit.png dark.png)
+    same "$flames" 0.0
+    # At twice the distance, between the square and the cube of that.
+    between "$(calc "$close / $farther")" 3.5 9
+}
+
+@test "smoke drifts down the wind, and its shadow lies away from the sun" {
+    bonfire
+    sky=(-p sun_height=45 -p wind=9 -p fire.glow=0)
+    for from in 250 40; do
+        sun=$((from + 90))
+        "${map[@]}" "${sky[@]}" -p wind_from=$from -p sun_from=$sun -p fire.smoke=0 -o clear.png
+        "${map[@]}" "${sky[@]}" -p wind_from=$from -p sun_from=$sun -p shadows=no -o smoke.png
+        "${map[@]}" "${sky[@]}" -p wind_from=$from -p sun_from=$sun -o shaded.png
+        read -r drift shadow < <(measure '[bearing(*np.subtract(plume := middle(abs(b - a).sum(2)), 50)),
+            np.dot(np.subtract(middle((b - c).sum(2)), plume), [-np.sin(t := np.radians('$sun')), np.cos(t)])]' \
+            clear.png smoke.png shaded.png)
+        near "$drift" $(((from + 180) % 360)) 15
+        between "$shadow" 5 50
+    done
+}
+
+@test "a stronger wind lays a plume lower" {
+    bonfire
+    view=(trender -q -n 120x80 -p time=30.3 -p clouds=0 -p quality=draft -p camera=200m,-200m,12 -p 'target=200m,200m,110' bonfire.tif)
+    for wind in 0 4 16; do
+        "${view[@]}" -p wind=$wind -p fire.smoke=0 -o clear.png
+        "${view[@]}" -p wind=$wind -o smoke.png
+        lean[wind]=$(measure '(bearing(*np.subtract(middle(abs(a - b)[:62].sum(2)), [60, 65])) + 180) % 360 - 180' clear.png smoke.png)
+    done
+    near "${lean[0]}" 0 10
+    between "${lean[4]}" 15 "$(calc "${lean[16]} - 15")"
+    between "${lean[16]}" 50 88
+}
