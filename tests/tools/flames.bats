@@ -8,7 +8,7 @@ measure() {
 import sys, numpy as np
 from PIL import Image
 pictures = dict(zip("abc", (np.asarray(Image.open(name).convert("RGB"), float) for name in sys.argv[2:])))
-def is_flame(p): return (p[..., 0] > 200) & (p[..., 0] > p[..., 2] + 60)
+def is_flame(p): return (p[..., 0] > 170) & (p[..., 0] > p[..., 2] + 60)
 def middle(weights): return [(weights * (i + 0.5)).sum() / weights.sum() for i in np.indices(weights.shape)[::-1]]
 def bearing(east, south): return np.degrees(np.arctan2(east, -south)) % 360
 print(*np.ravel(eval(sys.argv[1], globals() | pictures)))' "$@"
@@ -16,7 +16,7 @@ print(*np.ravel(eval(sys.argv[1], globals() | pictures)))' "$@"
 
 # front FUEL WIND: on level ground of 128 m, a line of fire that runs north from y = 20 m.
 front() {
-    [ -f plain.tif ] || grid plain.tif 64 2 10
+    [ -f plain.tif ] || grid plain.tif 64 64 10 -a_ullr 0 128 128 0
     tburn -q -p "fuel=$1" -p "midflame=$2" -p wind_from=180 -p wind.steered=no -p patchiness=0 -p spotting=0 \
         -p damp=0 -p 'ignition.line=1m,20m 127m,20m' -p extras=yes plain.tif -o extras.tif
     tconv -l burn,arrival extras.tif -o front.tif
@@ -29,20 +29,20 @@ night() {
 
 # A patch of fire in the middle of pale ground of 400 m.
 bonfire() {
-    grid wide.tif 40 10 10
+    grid wide.tif 40 40 10
     tcalc -q -e 'burn = (abs(column - 19.5) < 1) * (abs(row - 19.5) < 1); arrival = 30 + column / 100; flame = 12 * burn' \
         wide.tif -o bonfire.tif
     map=(trender -q -t map -n 100 -p time=30.3 -p quality=draft -p 'material=chalk #707070' bonfire.tif)
 }
 
 @test "flames are as tall as tburn's flame length, with its layer or without" {
-    # Half of the time a flame reaches above its length. A pixel is 0.2 m at the front, whose foot is at row 50.
+    # Half of the time a flame reaches above its length. A pixel is 0.2 m at the front, whose foot is at row 52.
     for case in '2 1.5 front' '3 3 front' '4 3 extras'; do
         read -r fuel wind file <<<"$case"
         front "$fuel" "$wind"
-        night -n 400x60 -p fov=43.6 -p blades=no -p camera=64m,165m,14 -p target=64m,65m,14 \
+        night -n 400x100 -p fov=43.6 -p blades=no -p camera=64m,165m,10.4 -p target=64m,65m,10.4 \
             -p time="$(calc "$arrival + 0.03")" "$file.tif" -o side.png
-        near "$(measure '0.2 * np.median(50 - is_flame(a).argmax(0)) / '"$length" side.png)" 1 0.3
+        near "$(measure '0.2 * np.median(52 - is_flame(a).argmax(0)) / '"$length" side.png)" 1 0.3
     done
 }
 
@@ -65,7 +65,7 @@ bonfire() {
         "${map[@]}" -p hour=$hour -p fire.smoke=0 -p fire.glow=0 -o dark.png
         between "$(measure '((a - b) @ [0.21, 0.72, 0.07]).min()' lit.png dark.png)" 0 255
     done
-    read -r close farther flames < <(measure '[*((a / 255) ** 2.2 - (b / 255) ** 2.2)[50, [58, 66], 0], is_flame(b).sum()]' lit.png dark.png)
+    read -r close farther flames < <(measure '[*((a / 255) ** 2.2 - (b / 255) ** 2.2)[50, [55, 60], 0], is_flame(b).sum()]' lit.png dark.png)
     same "$flames" 0.0
     # At twice the distance, between the square and the cube of that.
     between "$(calc "$close / $farther")" 3.5 9

@@ -5,8 +5,8 @@
 static const float SMALLEST_FLAME = 0.15f, FLAME_CLASS_RATIO = 3, SMALLEST_SMOKE = 0.25f;
 // By quality, the slices in the size of a class.
 static const float FLAME_SLICES[] = {4.5f, 6, 9}, SMOKE_SLICES[] = {2.5f, 3.2f, 5};
-// Noise wears a tongue down to its flame length from this many times as much.
-static const float UNWORN_LENGTH = 1.6f;
+// Noise wears a tongue down to its flame length from this many times as much, or less where it is too small to be seen well.
+static const float UNWORN_LENGTH = 2;
 // In pixels. A smaller flame is drawn this large, and fainter.
 static const float LEAST_RADIUS = 1.2f, LEAST_LENGTH = 1.8f, LEAST_SIZE = 5;
 static const float SMOKE_RISE = 2.5f; // m/s
@@ -60,11 +60,12 @@ static trn_status add_blob(trn_job *job, trn_flames *flames, trn_blob blob) {
     return TRN_OK;
 }
 
-static trn_status add_tongue_in_class(trn_job *job, trn_flames *flames, const trn_tongue *own, int class, float share) {
+static trn_status add_tongue_in_class(trn_job *job, trn_flames *flames, const trn_tongue *own, float pixel, int class, float share) {
     float size = flames->blobs.classes[class].size, lean[2], tip[3];
-    float length = trn_maxf(own->length, 0.15f * size), radius = trn_maxf(own->radius, 0.3f * length);
+    float unworn = 1.5f + (UNWORN_LENGTH - 1.5f) * trn_ease(5, 22, size / pixel);
+ float length = trn_maxf(own->length, 0.15f * size), radius = trn_maxf(own->radius, 0.3f * length);
     trn_flame_lean(flames->shading, own->size, lean);
-    float height = UNWORN_LENGTH * length / sqrtf(1 + lean[0] * lean[0] + lean[1] * lean[1]);
+    float height = unworn * length / sqrtf(1 + lean[0] * lean[0] + lean[1] * lean[1]);
     float foot = trn_minf(1.2f * radius, 0.5f * height);
     trn_blob blob = {
         .class = class,
@@ -81,7 +82,7 @@ static trn_status add_tongue_in_class(trn_job *job, trn_flames *flames, const tr
 
 trn_status trn_add_tongue(trn_job *job, trn_flames *flames, trn_tongue own) {
     trn_sighting seen = trn_sight_sphere(flames, own.at, 0);
-    if (seen.outside > 2 * (own.length + own.radius) + 8 * seen.pixel || flames->shading->look->glow == 0)
+    if (seen.outside > 2.5f * (own.length + own.radius) + 8 * seen.pixel || flames->shading->look->glow == 0)
         return TRN_OK;
     float radius = trn_maxf(own.radius, LEAST_RADIUS * seen.pixel),
           length = trn_maxf(own.length, LEAST_LENGTH * seen.pixel);
@@ -95,8 +96,8 @@ trn_status trn_add_tongue(trn_job *job, trn_flames *flames, trn_tongue own) {
         trn_clampd(trn_log2(size / SMALLEST_FLAME) / trn_log2(FLAME_CLASS_RATIO), 0, TRN_FLAME_CLASSES - 1.01);
     // Halfway between two classes it passes from one to the other.
     float larger = trn_ease(0.42f, 0.58f, (float)(place - floor(place)));
-    TRN_TRY(larger < 1 ? add_tongue_in_class(job, flames, &own, (int)place, 1 - larger * larger) : TRN_OK);
-    return larger > 0 ? add_tongue_in_class(job, flames, &own, (int)place + 1, larger * (2 - larger)) : TRN_OK;
+    TRN_TRY(larger < 1 ? add_tongue_in_class(job, flames, &own, seen.pixel, (int)place, 1 - larger * larger) : TRN_OK);
+    return larger > 0 ? add_tongue_in_class(job, flames, &own, seen.pixel, (int)place + 1, larger * (2 - larger)) : TRN_OK;
 }
 
 trn_status trn_add_puff(trn_job *job, trn_puffs *list, trn_puff puff) {

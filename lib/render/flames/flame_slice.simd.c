@@ -79,7 +79,9 @@ bool trn_slice_flames(slice *own) {
     float eddies = 3.6f + 2.6f * trn_ease(1, 12, own->class->size);
     const wear_octaves octaves = {octave_of(own, eddies, STRETCH, 1.1f), octave_of(own, 2.7f * eddies, STRETCH, 1.35f),
                                   trn_ease(7, 16, own->pixels), trn_ease(60, 120, own->pixels)};
-    vi burns = {0};
+    // From afar noise must not break a front into specks.
+ float resolved = trn_ease(5, 22, own->pixels);
+ vi burns = {0};
     find_sway(own);
     for (const cut *part = own->cuts; part < own->cuts + own->cut_count; part++)
         for (int32_t run = part->first; run < part->end; run += part->step)
@@ -92,7 +94,7 @@ bool trn_slice_flames(slice *own) {
             vf per_weight = 1 / (v_load(own->sums[WEIGHT] + node) + 1e-9f);
             vf cooling = v_load(own->sums[WEIGHTED_COOLING] + node) * per_weight;
             // Where the noise asks for none, it still takes a little, or the tongue's own shape would show.
-            vf needed = 0.24f + 0.18f * trn_ease(5, 20, own->pixels) + 0.22f * wear;
+            vf needed = 0.14f + 0.26f * resolved + (0.1f + 0.12f * resolved) * wear;
             needed = 0.5f * (needed + v_sqrt(needed * needed + 0.05f));
             vf excess = fuel * (1 - 0.4f * fuel) - needed;
             // A sheet of flame is brightest where it is seen edge on.

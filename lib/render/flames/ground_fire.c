@@ -131,7 +131,7 @@ static trn_status add_tongue(const walk *w, const square *own) {
     float place[2] = {0.2f + 0.6f * trn_variate(key, 0), 0.2f + 0.6f * trn_variate(key, 1)}, values[FIELDS];
     move_to_front(own, place, values);
     float spent = values[AGE] / values[DURATION];
-    trn_tongue tongue = {.radius = 1.1f * own->size, .opacity = 1, .spent = 0.9f * trn_ease(0.4f, 1.4f, spent)};
+    trn_tongue tongue = { .opacity = 1, .spent = 0.9f * trn_ease(0.4f, 1.4f, spent)};
     locate(w, own, place, tongue.at);
     // Heavier fuel lies in patches.
     float chance =
@@ -141,7 +141,8 @@ static trn_status add_tongue(const walk *w, const square *own) {
         trn_ease(-0.02f, 0.1f, spent) * (1 - 0.65f * trn_ease(0.3f, 1, spent)) * trn_ease(end, end - 0.3f, spent);
     if (share * values[LENGTH] < 0.02f)
         return TRN_OK;
-    tongue.size = values[LENGTH] * (0.3f + 0.7f * share);
+    tongue.size = values[LENGTH] * (0.15f + 0.85f * share);
+ tongue.radius = own->size * (0.6f + 0.55f * share);
     set_on_ground(w, tongue.at);
     // The front flares and sinks along its length.
     double drift = 0.4 * w->flames->shading->look->clock;
@@ -244,7 +245,7 @@ static trn_status visit(walk *w, const square *own) {
     trn_sighting seen = trn_sight_sphere(w->flames, middle, 0.75f * own->size + 0.5f * (high[GROUND] - low[GROUND]));
     if (w->finds_tongues) {
         // Between the corners of many cells, the ground and the flames may be higher than at them.
-        if (seen.outside > 2 * high[LENGTH] + 3 + (own->level > 0 ? 40 + own->size : 0))
+        if (seen.outside > 3 * high[LENGTH] + 3 + (own->level > 0 ? 40 + own->size : 0))
             return TRN_OK;
         // Inside a wide band of flames, small squares would add nothing.
         bool is_even = low[AGE] > 0 && low[LENGTH] > 0 && high[AGE] - low[AGE] < 0.3f * low[DURATION];
