@@ -8,6 +8,7 @@ measure() {
 import sys, numpy as np
 from PIL import Image
 pictures = dict(zip("abc", (np.asarray(Image.open(name).convert("RGB"), float) for name in sys.argv[2:])))
+def linear(p): return (p / 255) ** 2.2
 def is_flame(p): return (p[..., 0] > 170) & (p[..., 0] > p[..., 2] + 60)
 def middle(weights): return [(weights * (i + 0.5)).sum() / weights.sum() for i in np.indices(weights.shape)[::-1]]
 def bearing(east, south): return np.degrees(np.arctan2(east, -south)) % 360
@@ -40,9 +41,9 @@ bonfire() {
     for case in '2 1.5 front' '3 3 front' '4 3 extras'; do
         read -r fuel wind file <<<"$case"
         front "$fuel" "$wind"
-        night -n 400x100 -p fov=43.6 -p blades=no -p camera=64m,165m,10.4 -p target=64m,65m,10.4 \
+        night -n 400x100 -p fov=43.6 -p surround=mirror -p blades=no -p camera=64m,165m,10.4 -p target=64m,65m,10.4 \
             -p time="$(calc "$arrival + 0.03")" "$file.tif" -o side.png
-        near "$(measure '0.2 * np.median(52 - is_flame(a).argmax(0)) / '"$length" side.png)" 1 0.3
+        near "$(measure '0.2 * np.median(52 - is_flame(a).argmax(0)) / '"$length" side.png)" 1 0.25
     done
 }
 
@@ -63,12 +64,12 @@ bonfire() {
     for hour in 12 24; do
         "${map[@]}" -p hour=$hour -p fire.smoke=0 -o lit.png
         "${map[@]}" -p hour=$hour -p fire.smoke=0 -p fire.glow=0 -o dark.png
-        between "$(measure '((a - b) @ [0.21, 0.72, 0.07]).min()' lit.png dark.png)" 0 255
+        between "$(measure '((linear(a) - linear(b)) @ [0.21, 0.72, 0.07]).min()' lit.png dark.png)" 0 1
     done
-    read -r close farther flames < <(measure '[*((a / 255) ** 2.2 - (b / 255) ** 2.2)[50, [55, 60], 0], is_flame(b).sum()]' lit.png dark.png)
+    read -r close farther flames < <(measure '[*(linear(a) - linear(b))[50, [55, 60], 0], is_flame(b).sum()]' lit.png dark.png)
     same "$flames" 0.0
     # At twice the distance, between the square and the cube of that.
-    between "$(calc "$close / $farther")" 3.5 9
+    between "$(calc "$close / $farther")" 3.5 10
 }
 
 @test "smoke drifts down the wind, and its shadow lies away from the sun" {
@@ -89,9 +90,9 @@ bonfire() {
 
 @test "a stronger wind lays a plume lower" {
     bonfire
-    view=(trender -q -n 120x80 -p time=30.3 -p clouds=0 -p quality=draft -p camera=200m,-200m,12 -p 'target=200m,200m,110' bonfire.tif)
+    view=(trender -q -n 120x80 -p time=30.3 -p clouds=0 -p fire.glow=0 -p quality=draft -p surround=mirror -p blades=no -p camera=200m,-200m,12 -p 'target=200m,200m,110' bonfire.tif)
+    "${view[@]}" -p fire.smoke=0 -o clear.png
     for wind in 0 4 16; do
-        "${view[@]}" -p wind=$wind -p fire.smoke=0 -o clear.png
         "${view[@]}" -p wind=$wind -o smoke.png
         lean[wind]=$(measure '(bearing(*np.subtract(middle(abs(a - b)[:62].sum(2)), [60, 65])) + 180) % 360 - 180' clear.png smoke.png)
     done

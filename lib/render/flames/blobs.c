@@ -5,7 +5,8 @@
 static const float SMALLEST_FLAME = 0.15f, FLAME_CLASS_RATIO = 3, SMALLEST_SMOKE = 0.25f;
 // By quality, the slices in the size of a class.
 static const float FLAME_SLICES[] = {4.5f, 6, 9}, SMOKE_SLICES[] = {2.5f, 3.2f, 5};
-// Noise wears a tongue down to its flame length from this many times as much, or less where it is too small to be seen well.
+// Noise wears a tongue down to its flame length from this many times as much, or less where it is too small to be seen
+// well.
 static const float UNWORN_LENGTH = 2;
 // In pixels. A smaller flame is drawn this large, and fainter.
 static const float LEAST_RADIUS = 1.2f, LEAST_LENGTH = 1.8f, LEAST_SIZE = 5;
@@ -60,10 +61,11 @@ static trn_status add_blob(trn_job *job, trn_flames *flames, trn_blob blob) {
     return TRN_OK;
 }
 
-static trn_status add_tongue_in_class(trn_job *job, trn_flames *flames, const trn_tongue *own, float pixel, int class, float share) {
+static trn_status add_tongue_in_class(trn_job *job, trn_flames *flames, const trn_tongue *own, float pixel, int class,
+                                      float share) {
     float size = flames->blobs.classes[class].size, lean[2], tip[3];
     float unworn = 1.5f + (UNWORN_LENGTH - 1.5f) * trn_ease(5, 22, size / pixel);
- float length = trn_maxf(own->length, 0.15f * size), radius = trn_maxf(own->radius, 0.3f * length);
+    float length = trn_maxf(own->length, 0.15f * size), radius = trn_maxf(own->radius, 0.3f * length);
     trn_flame_lean(flames->shading, own->size, lean);
     float height = unworn * length / sqrtf(1 + lean[0] * lean[0] + lean[1] * lean[1]);
     float foot = trn_minf(1.2f * radius, 0.5f * height);
@@ -91,13 +93,14 @@ trn_status trn_add_tongue(trn_job *job, trn_flames *flames, trn_tongue own) {
                    trn_minf(2.5f * trn_maxf(own.radius, own.length) / radius, 1) * trn_ease(0, 0.1f, own.length);
     own.radius = radius;
     own.length = length;
-    float size = trn_maxf(trn_maxf(own.size, 0.6f * radius), LEAST_SIZE * seen.pixel);
+    float size = trn_maxf(trn_maxf(own.size, 0.35f * radius), LEAST_SIZE * seen.pixel);
     double place =
         trn_clampd(trn_log2(size / SMALLEST_FLAME) / trn_log2(FLAME_CLASS_RATIO), 0, TRN_FLAME_CLASSES - 1.01);
     // Halfway between two classes it passes from one to the other.
     float larger = trn_ease(0.42f, 0.58f, (float)(place - floor(place)));
     TRN_TRY(larger < 1 ? add_tongue_in_class(job, flames, &own, seen.pixel, (int)place, 1 - larger * larger) : TRN_OK);
-    return larger > 0 ? add_tongue_in_class(job, flames, &own, seen.pixel, (int)place + 1, larger * (2 - larger)) : TRN_OK;
+    return larger > 0 ? add_tongue_in_class(job, flames, &own, seen.pixel, (int)place + 1, larger * (2 - larger))
+                      : TRN_OK;
 }
 
 trn_status trn_add_puff(trn_job *job, trn_puffs *list, trn_puff puff) {

@@ -80,8 +80,8 @@ bool trn_slice_flames(slice *own) {
     const wear_octaves octaves = {octave_of(own, eddies, STRETCH, 1.1f), octave_of(own, 2.7f * eddies, STRETCH, 1.35f),
                                   trn_ease(7, 16, own->pixels), trn_ease(60, 120, own->pixels)};
     // From afar noise must not break a front into specks.
- float resolved = trn_ease(5, 22, own->pixels);
- vi burns = {0};
+    float resolved = trn_ease(5, 22, own->pixels);
+    vi burns = {0};
     find_sway(own);
     for (const cut *part = own->cuts; part < own->cuts + own->cut_count; part++)
         for (int32_t run = part->first; run < part->end; run += part->step)

@@ -131,7 +131,7 @@ static trn_status add_tongue(const walk *w, const square *own) {
     float place[2] = {0.2f + 0.6f * trn_variate(key, 0), 0.2f + 0.6f * trn_variate(key, 1)}, values[FIELDS];
     move_to_front(own, place, values);
     float spent = values[AGE] / values[DURATION];
-    trn_tongue tongue = { .opacity = 1, .spent = 0.9f * trn_ease(0.4f, 1.4f, spent)};
+    trn_tongue tongue = {.spent = 0.9f * trn_ease(0.4f, 1.4f, spent)};
     locate(w, own, place, tongue.at);
     // Heavier fuel lies in patches.
     float chance =
@@ -142,7 +142,8 @@ static trn_status add_tongue(const walk *w, const square *own) {
     if (share * values[LENGTH] < 0.02f)
         return TRN_OK;
     tongue.size = values[LENGTH] * (0.15f + 0.85f * share);
- tongue.radius = own->size * (0.6f + 0.55f * share);
+    tongue.radius = own->size * (0.6f + 0.55f * share);
+    tongue.opacity = trn_minf(0.15f + 2.2f * share, 1);
     set_on_ground(w, tongue.at);
     // The front flares and sinks along its length.
     double drift = 0.4 * w->flames->shading->look->clock;
