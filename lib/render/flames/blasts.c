@@ -42,7 +42,7 @@ static trn_status add_head_puff(trn_job *job, trn_flames *flames, const fireball
 }
 
 static trn_status add_stem_puff(trn_job *job, trn_flames *flames, const fireball *ball, int index) {
-    uint64_t key = trn_hash(ball->source->key, (uint64_t)(HEAD_PUFFS + index));
+    uint64_t key = trn_hash(ball->source->key, HEAD_PUFFS + (uint64_t)index);
     const float *foot = ball->source->at;
     float up = ((float)index + trn_variate(key, 3)) / STEM_PUFFS;
     trn_puff puff = ball->like;

@@ -29,7 +29,7 @@ static void shimmer(const trn_flames *flames, const trn_film *still, vf x, float
     float risen = (float)fmod(EDDIES_A_SECOND * flames->shading->look->clock, 4096);
     noise_sample air = noise_3d(x * per_eddy, v_all(0.7f * y * per_eddy + risen), v_all(0.4f * risen));
     vf shift = strength * (SHIFT * (float)still->width);
-    texel_spot spot;
+    texel_spot spot = {0};
     find_spot(v_clamp(x + shift * air.slope[0], 0, (float)still->width - 1),
               v_clamp(y + shift * air.slope[1], 0, (float)still->height - 1), still->stride, &spot);
     EACH(k) light[k] = v_select(strength > 0, read_plane(still->planes[k], &spot), light[k]);
@@ -40,7 +40,7 @@ static void finish_row(const trn_flames *flames, const trn_glare *glare, const t
     vf row = v_all(trn_maxf(((float)y + 0.5f) / TRN_GLARE_TEXEL - 0.5f, 0));
     for (int64_t x = 0, at = (int64_t)y * film->stride; x < film->width; x += LANES, at += LANES) {
         vf columns = v_min(v_to_float(vi_ramp() + (int32_t)x), v_all((float)film->width - 1)), light[3];
-        texel_spot spot;
+        texel_spot spot = {0};
         find_spot(v_positive((columns + 0.5f) / TRN_GLARE_TEXEL - 0.5f), row, glare->width, &spot);
         EACH(k) light[k] = v_load(film->planes[k] + at);
         vf hot = still ? read_plane(glare->planes[TRN_HOT_AIR], &spot) : v_all(0);

@@ -75,7 +75,7 @@ static vf read_plane(const float *plane, const texel_spot *spot) {
 
 void trn_firelight_at(const trn_shading *s, const ray *r, const surface *own, vf light[3]) {
     const trn_firelight_map *map = &s->flames->firelight;
-    texel_spot spot;
+    texel_spot spot = {0};
     vf sums[TRN_LIGHT_PLANES];
     EACH(k) light[k] = v_all(0);
     vi lit = map->side ? find_spot(map->axes, map->side, r->at, &spot) : vi_all(0);
@@ -99,7 +99,7 @@ void trn_firelight_at(const trn_shading *s, const ray *r, const surface *own, vf
 vf trn_smoke_toward_sun(const trn_flames *flames, const vf at[3]) {
     const trn_smoke_shadow_map *map = &flames->shadow;
     vf from_origin[3], place[3];
-    texel_spot spot;
+    texel_spot spot = {0};
     EACH(k) from_origin[k] = at[k] - map->origin[k];
     EACH(k) place[k] = dot(from_origin, map->directions[k]);
     vi inside = find_spot(map->axes, map->side, place, &spot);
