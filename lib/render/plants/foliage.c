@@ -15,6 +15,8 @@ static trn_status lay_out_models(trn_job *job, const trn_plant_models *models, t
         TRN_TRY(trn_new_plant_layout(job, model, foliage->cards[model->shape], &foliage->layouts[i]));
         count = i + 1;
     }
+if (count)
+        trn_draw_bare_card(&foliage->bare_card);
 #pragma omp parallel num_threads(job->threads) if (count)
     {
 #pragma omp for schedule(dynamic)

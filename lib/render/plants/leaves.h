@@ -127,7 +127,7 @@ V_INLINE void tint_roots(const float roots[3], vi word, vf tinted[3]) {
 
 V_INLINE vi colour_leaves(const posed_plant *plant, const leaf_vector *leaves) {
     vi word = (vi)leaf_plane(plant, TRN_COLOUR_WORD, leaves->first);
-    vf roots[3], gain = v_select(leaves->is_card, v_all(1 / plant->layout->card->mean_tone), v_all(1));
+    vf roots[3], gain = v_select(leaves->is_card, v_all(1 / plant->thin.card->mean_tone), v_all(1));
     if (plant->thin.are_twigs)
         word = (word & ~0xffffff) | (int32_t)plant->layout->twig_colour;
     tint_roots(plant->roots, word, roots);

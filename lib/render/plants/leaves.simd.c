@@ -83,7 +83,7 @@ static int fill_cards(const pose *p, const posed_plant *plant, const leaf_vector
         float nearest = b->nearness[i] + fabsf(b->slopes[0][i]) + fabsf(b->slopes[1][i]);
         if (!may_show(p->occlusion, box, nearest))
             continue;
-        card_level level = level_for(plant->layout->card, b->texels[i]);
+        card_level level = level_for(plant->thin.card, b->texels[i]);
         const float holes[2] = {plant->burns ? leaves->fire.holes[i] : 0, leaves->chance[i]};
         if (p->view->is_shadow)
             fill_card(p->tile, b, i, level, true, holes);

@@ -15,11 +15,14 @@ static void pose_in_scene(const trn_prop_view *view, const trn_prop *prop, float
     trn_pose_plant(plant, 1.0f / 3);
 }
 
-// A speck has no direction, and is listed as its card, which is enlarged to cover as much.
+// A speck has no direction, and is listed as an opaque card that hides as much.
 static void list_leaves(const posed_plant *plant, const trn_clump *clump, int bone, trn_plant_parts *parts) {
     leaf_frame frame;
     leaf_vector leaves;
-    find_leaf_frame(plant, bone, &frame);
+    const thinning *thin = &plant->thin;
+float whole = plant->layout->leaf_areas[0] / plant->layout->card->cover * thin->along * thin->across;
+float shrunk = thin->speck / (plant->girth * sqrtf(whole + 1e-12f));
+find_leaf_frame(plant, bone, &frame);
     for (int first = clump->first_leaf; has_more_leaves(plant, clump, first); first += LANES) {
         place_leaves(plant, &frame, clump, first, &leaves);
         spread_cards(plant, &frame, &leaves);
@@ -29,8 +32,8 @@ static void list_leaves(const posed_plant *plant, const trn_clump *clump, int bo
             int i = __builtin_ctz(lanes);
             trn_posed_leaf *leaf = &parts->leaves[parts->leaf_count++];
             *leaf = (trn_posed_leaf){.colour = (uint32_t)colour[i], .normal = (uint32_t)normal[i]};
-            leaf->card = leaves.is_card[i] ? plant->layout->card->texels : NULL;
-            float solid = leaf->card ? 1 : sqrtf(plant->layout->card->cover);
+            leaf->card = leaves.is_card[i] ? plant->thin.card->texels : NULL;
+            float solid = leaf->card ? 1 : shrunk;
             EACH(k) {
                 leaf->at[k] = leaves.at[k][i];
                 leaf->along[k] = solid * leaves.along[k][i];
@@ -86,10 +89,6 @@ static void list(const trn_prop_view *view, const trn_prop *prop, float scale, t
     }
     for (int i = 0; i < layout->model->limb_count; i++)
         parts->limb_count += trn_pose_limb(&plant, i, &parts->limbs[parts->limb_count]);
-    if (plant.thin.are_twigs) {
-        float girth = plant.girth * plant.girth;
-        plant.thin.along = plant.thin.across = plant.thin.speck / sqrtf(layout->leaf_areas[0] * girth + 1e-12f);
-    }
     for (int bone = 0; plant.thin.limit > 0 && bone < (plant.is_near ? layout->rig.bone_count : 1); bone++)
         list_leaves(&plant, plant.is_near ? &layout->clumps[bone] : &layout->far, bone, parts);
 }

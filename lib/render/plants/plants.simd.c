@@ -1,5 +1,5 @@
 // Draws a plant at its level of detail. From near by it is drawn clump by clump, the nearest first, and clumps that
-// miss the tile or are hidden are passed over. From afar it is a few specks, and at last a flat impostor.
+// miss the tile or are hidden are passed over. From afar it is a few specks and its trunk.
 #include "render/plants/posing.h"
 #include "render/props/draw.h"
 
@@ -86,54 +86,4 @@ int trn_draw_plant(pose *p) {
         return draw_from_afar(p, &plant);
     draw_by_clumps(p, &plant);
     return 0;
-}
-
-// Half the sides in metres of a box that hides as much as the plant does, and the height of its middle.
-typedef struct {
-    float across, down, middle;
-} silhouette;
-
-static silhouette silhouette_of(const trn_plant_layout *layout, const trn_prop *prop, float upright, bool is_burnt) {
-    const trn_model *model = layout->model;
-    float wide = prop->radius / model->radius, tall = prop->height / model->height;
-    if (is_burnt || !model->leaf_count) {
-        float area = (layout->stem_area + (is_burnt ? 0 : layout->twig_area)) * wide * tall;
-        float down = 0.45f * prop->height * upright + (1 - upright) * 0.3f * sqrtf(area);
-        return (silhouette){(0.1f + 0.15f * upright) * area / (down + 1e-6f), down, 0.45f * prop->height};
-    }
-    float across = layout->half_width * wide;
-    float slanted = upright * layout->half_height * tall, level = 1 - upright * upright;
-    float down = sqrtf(slanted * slanted + level * across * across);
-    float leaf_area = layout->leaf_areas[0] + level * (layout->leaf_areas[1] - layout->leaf_areas[0]);
-    float area = prop->shed == 255 ? layout->twig_area : leaf_area * (float)model->leaf_count;
-    float depth = area * wide * tall / (4 * across * down);
-    float shrunk = sqrtf(1 - 1 / (1 + depth + 0.5f * depth * depth));
-    return (silhouette){across * shrunk, down * shrunk, layout->middle * tall};
-}
-
-// Two boxes, a lit one above a dim one. One that is smaller than a sample is hit by chance.
-void trn_draw_plant_impostor(const pose *p, screen_point middle) {
-    const trn_camera *camera = &p->view->camera;
-    const trn_prop *prop = &p->prop;
-    const trn_plant_layout *layout = p->view->foliage->layouts[prop->model];
-    plant_fire fire;
-    bool burns = find_plant_fire(p->view, prop, layout->model, &fire);
-    float upright = trn_minf(fabsf(camera->down[2]), 1);
-    silhouette own = silhouette_of(layout, prop, upright, burns && fire.is_bare);
-    float across = p->scale * own.across, down = p->scale * own.down;
-    float top = middle.y - down - upright * p->scale * (own.middle - prop->height / 2);
-    for (int half = 0; half < 2; half++) {
-        sample_box box = samples_within(p->tile, middle.x - across, top + (float)half * down, middle.x + across,
-                                        top + (float)(half + 1) * down);
-        if (box.left == box.right || box.top == box.bottom)
-            continue;
-        float toward = half ? 0.7f : 0.4f;
-        const vf normal[3] = {v_all(0.3f * prop->sine - toward * camera->forward[0]),
-                              v_all(0.3f * prop->cosine - toward * camera->forward[1]), v_all(half ? 0.4f : 0.8f)};
-        vi sky = vi_all((int32_t)trn_minf(layout->sky * (half ? 230 : 290), 255));
-        int32_t colour = trn_crown_colour(p->view, prop, burns ? &fire : NULL);
-        int32_t word = pack_leaf_normal(normal, sky, layout->finish)[0];
-        for (; box.left < box.right; box.left += 4)
-            fill_speck(p->tile, box, box.bottom - box.top, middle.nearness, colour, word);
-    }
 }

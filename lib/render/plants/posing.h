@@ -22,7 +22,8 @@ typedef struct {
     float along, across;     // the factors of a card's size
     float inward[3];         // the shares by which leaves move to the crown's middle, or it would swell
     float flatness;          // how far a card is lit by its own normal, and not the crown's
-    bool are_twigs;          // whether the specks stand for the twigs of a bare crown
+    bool are_twigs; // whether they stand for the twigs of a bare crown
+const trn_leaf_card *card;
 } thinning;
 
 typedef struct {
@@ -54,6 +55,11 @@ int trn_draw_leaves(const pose *p, const posed_plant *plant, const trn_clump *cl
     TRN_PER_ISA(trn_draw_leaves);
 int trn_draw_limb(const pose *p, const posed_plant *plant, const trn_posed_limb *limb) TRN_PER_ISA(trn_draw_limb);
 int trn_draw_blades(const pose *p, const posed_plant *plant) TRN_PER_ISA(trn_draw_blades);
+
+// The share of its leaves' area that a bare crown's finest twigs have. A felled tree has lost those.
+V_INLINE float fine_twig_share(const trn_prop_view *view, const trn_plant_layout *layout, const trn_prop *prop) {
+    return prop->cut ? 0 : view->foliage->bare_card.cover / layout->card->cover;
+}
 
 // How far a card may reach from where its centre lies at rest.
 V_INLINE float most_leaf_reach(const posed_plant *plant) {

@@ -46,7 +46,9 @@ static void thin_leaves(posed_plant *plant, float area) {
     float all = (float)layout->model->leaf_count, side = sqrtf(area), samples = side * plant->scale;
     // A large crown shows its grain well enough with larger specks.
     float grain = trn_minf(trn_maxf(sqrtf(sqrtf(plant->scale * plant->prop->radius)), 1.3f), 2.2f);
-    float kept = samples / (plant->view->leaf * grain);
+    // Twigs are a haze, and not dots.
+if (thin->are_twigs) grain = 0.7f;
+float kept = samples / (plant->view->leaf * grain);
     float count = trn_minf(trn_maxf(kept * kept * all, 4), all / (1 - FADING / 2));
     float growth = sqrtf(trn_maxf(all / count, 1));
     thin->limit = count * (1 + FADING / 2);
@@ -55,7 +57,8 @@ static void thin_leaves(posed_plant *plant, float area) {
     // A long leaf is a card for longer, and grows only wider.
     bool is_long = layout->leaf_aspect > 3;
     float length = is_long ? samples * sqrtf(layout->leaf_aspect) / 1.6f : samples;
-    thin->cards = thin->are_twigs ? 0 : thin->limit * step_between(3, 4, length);
+    if (thin->are_twigs) length = plant->prop->cut ? 0 : 0.5f * plant->scale * plant->girth * layout->model->leaf_radius;
+thin->cards = thin->limit * step_between(3, 4, length);
     thin->along = is_long ? 1 : growth;
     thin->across = is_long ? growth * growth : growth;
     thin->flatness = 0.3f + 0.45f * step_between(4, 14, samples);
@@ -73,10 +76,11 @@ static void choose_detail(posed_plant *plant, bool is_bare, float from_above) {
     plant->least_radius = (LEAST_LEAFY_LIMB + bareness * (LEAST_BARE_LIMB - LEAST_LEAFY_LIMB)) / per_model;
     if (is_bare) {
         float lost = step_between(0.3f * TWIG_RADIUS, 2 * TWIG_RADIUS, plant->least_radius);
-        area = plant->burns || !model->leaf_count ? 0 : lost * layout->twig_area / (float)model->leaf_count;
+        area *= fine_twig_share(plant->view, layout, prop);
+area = plant->burns || !model->leaf_count ? 0 : area + lost * layout->twig_area / (float)model->leaf_count;
     }
     plant->least_radius = trn_minf(plant->least_radius, (is_bare ? 0.3f : 2) * model->trunk_radius);
-    plant->thin = (thinning){.are_twigs = is_bare};
+    plant->thin = (thinning){.are_twigs = is_bare, .card = is_bare ? &plant->view->foliage->bare_card : layout->card};
     if (area > 0 && !model->slender)
         thin_leaves(plant, area * plant->girth * plant->girth);
     float size = plant->scale * trn_maxf(prop->radius, 0.25f * prop->height);

@@ -76,7 +76,8 @@ trn_status trn_map_canopy(trn_job *job, const trn_props *props, const struct trn
 typedef struct trn_foliage {
     trn_plant_layout *layouts[TRN_MOST_PLANT_MODELS];
     trn_leaf_card *cards[TRN_LEAF_SHAPES];
-    trn_gusts gusts;
+    trn_leaf_card bare_card;
+trn_gusts gusts;
     // The rest is of one frame.
     trn_breeze breeze;
     trn_canopy canopy;

@@ -70,7 +70,7 @@ vf trn_shade_under_plants(const trn_shading *s, const ray *r, ground *g) {
     if (foliage->canopy.texels && v_any(is_near)) {
         hidden = canopy_at(&foliage->canopy, r, v_where(r->on_prop, r->at[2] - g->height));
         hidden = v_where(is_near, hidden * v_smoothstep(CANOPY_GONE, CANOPY_FULL, r->distance));
-        g->own.sky *= 1 - v_select(g->own.leafy > 0, v_all(0.22f), v_all(0.4f)) * hidden;
+        g->own.sky *= 1 - v_select(g->own.leafy > 0, v_all(0.16f), v_all(0.3f)) * hidden;
     }
     if (foliage->sward_reach > 0) {
         vf blades = v_smoothstep(0.3f, 0.9f, g->kinds[TRN_GRASSY] - 0.45f * hidden * hidden) *
@@ -87,7 +87,7 @@ void trn_add_gusts(const trn_shading *s, const ray *r, ground *g) {
     if (breeze->speed <= LEAST_PALING_WIND || s->camera.parallel || s->scene->false_colour)
         return;
     surface *own = &g->own;
-    vf share = v_select(r->on_terrain, 0.7f * g->kinds[TRN_GRASSY], own->leafy);
+    vf share = v_select(r->on_terrain, 0.6f * g->kinds[TRN_GRASSY], own->leafy);
     if (!v_any(share > 0))
         return;
     vf ripples = (gusts_at(breeze, r->at[0], r->at[1], RIPPLES) - 1) * detail_fade(r->footprint, 6);
@@ -97,5 +97,5 @@ void trn_add_gusts(const trn_shading *s, const ray *r, ground *g) {
     vf pale = own->colour[1];
     EACH(k)
     own->colour[k] =
-        v_select(share > 0, own->colour[k] + turned * (0.25f * own->colour[k] + 0.5f * pale), own->colour[k]);
+        v_select(share > 0, own->colour[k] + turned * (0.4f * own->colour[k] + 0.55f * pale), own->colour[k]);
 }

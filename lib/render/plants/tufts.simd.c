@@ -101,7 +101,7 @@ V_INLINE void take_from_model(const posed_plant *plant, vi number, blade_vector 
     EACH(k) blades->points[0][k] -= grown->heading[k];
     blades->exists &= number < plant->layout->model->leaf_count;
     blades->is_stalk = vi_all(0);
-    blades->sky = v_all(1);
+    blades->sky = 0.62f + 0.3f * blades->chance;
     V_UNROLL for (int k = 0; k < 2; k++) blades->outward[k] =
         v_clamp(blades->points[0][k] / plant->prop->radius, -1, 1);
     blades->chance = v_uniform(v_hash(number, vi_all(plant->prop->seed), 1));

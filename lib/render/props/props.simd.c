@@ -53,21 +53,25 @@ V_INLINE bool leans(const trn_prop *prop) {
     return fabsf(prop->tilt) > MOST_IMPOSTOR_TILT && prop->form != TRN_STUMP;
 }
 
-// Finds the prop's scale too. `sway` is how far the wind may move a plant, as a share of its height.
-V_INLINE bool sight_prop(pose *p, float sway, sighting *seen) {
+// Finds the prop's scale, and its middle in view space. That of one that leans is taken to be its foot.
+V_INLINE void locate_prop(pose *p, float middle[3]) {
     const trn_camera *camera = &p->view->camera;
+    const trn_prop *prop = &p->prop;
+    const float from_eye[3] = {prop->at[0] - camera->eye[0], prop->at[1] - camera->eye[1],
+                               prop->at[2] + (leans(prop) ? 0 : prop->height / 2) - camera->eye[2]};
+    into_view(camera, from_eye, middle);
+    float size = trn_maxf(trn_maxf(prop->radius, prop->length), 0.5f * prop->height);
+    p->scale = camera->parallel ? camera->focal : camera->focal / trn_maxf(middle[2], 0.4f * size);
+}
+
+// `sway` is how far the wind may move a plant, as a share of its height.
+V_INLINE bool sight_prop(const pose *p, const float middle[3], float sway, sighting *seen) {
     const trn_prop *prop = &p->prop;
     bool is_plant = trn_has_model(prop->form);
     float wide = is_plant ? 1.25f * trn_maxf(prop->radius, prop->length) : trn_solid_reach(prop);
-    float tall = prop->height * (leans(prop) || prop->burned > 0 || !is_plant ? 1.1f : 0.62f), in_view[3];
+    float tall = prop->height * (leans(prop) || prop->burned > 0 || !is_plant ? 1.1f : 0.62f);
     float reach = sqrtf(wide * wide + tall * tall) + (is_plant ? sway * prop->height : 0.5f);
-    if (prop->tilt != 0)
-        reach += 0.25f * prop->height;
-    const float middle[3] = {prop->at[0] - camera->eye[0], prop->at[1] - camera->eye[1],
-                             prop->at[2] + (leans(prop) ? 0 : prop->height / 2) - camera->eye[2]};
-    into_view(camera, middle, in_view);
-    p->scale = camera->parallel ? camera->focal : camera->focal / trn_maxf(in_view[2], 0.3f * trn_maxf(wide, tall));
-    return sight_ball(p, in_view, reach, seen);
+    return sight_ball(p, middle, prop->tilt != 0 ? reach + 0.25f * prop->height : reach, seen);
 }
 
 V_INLINE bool is_impostor(const pose *p) {
@@ -80,20 +84,30 @@ V_INLINE bool is_impostor(const pose *p) {
     return across < (prop->form == TRN_FLOWER ? SMALLEST_SOLID : least) && !leans(prop) && prop->model != TRN_SWARD;
 }
 
-static void draw_prop(pose *p, const sighting *seen) {
+// Returns a measure of the work.
+V_INLINE int draw_impostor(const pose *p, const float in_view[3]) {
     const trn_camera *camera = &p->view->camera;
     const trn_prop *prop = &p->prop;
-    bool is_plant = trn_has_model(prop->form);
-    int work = 1;
-    if (!is_impostor(p)) {
-        const float *eye = camera->eye;
-        into_view(camera, (float[]){prop->at[0] - eye[0], prop->at[1] - eye[1], prop->at[2] - eye[2]}, p->origin);
-        work = is_plant ? trn_draw_plant(p) : trn_draw_solid(p);
-    } else if (is_plant) {
-        trn_draw_plant_impostor(p, seen->middle);
-    } else if (prop->form != TRN_LOG) {
-        draw_solid_impostor(p, seen->middle);
-    }
+    if (is_behind(camera, in_view) || prop->form == TRN_LOG)
+        return 0;
+    screen_point middle = on_screen(camera, in_view);
+    // From far away most lie between the samples.
+    float across = p->scale * prop->radius, down = p->scale * trn_maxf(prop->radius, 0.6f * prop->height);
+    sample_box box = samples_within(p->tile, middle.x - across, middle.y - down, middle.x + across, middle.y + down);
+    if (box.left == box.right || box.top == box.bottom)
+        return 0;
+    if (trn_has_model(prop->form))
+        trn_draw_plant_impostor(p, middle);
+    else
+        draw_solid_impostor(p, middle);
+    return 1;
+}
+
+static void draw_prop(pose *p, const sighting *seen) {
+    const trn_camera *camera = &p->view->camera;
+    const float *at = p->prop.at, *eye = camera->eye;
+    into_view(camera, (float[]){at[0] - eye[0], at[1] - eye[1], at[2] - eye[2]}, p->origin);
+    int work = trn_has_model(p->prop.form) ? trn_draw_plant(p) : trn_draw_solid(p);
     trn_note_drawn(p->tile, seen->box, work, p->occlusion);
 }
 
@@ -111,19 +125,26 @@ typedef struct {
 static void draw_waiting(pose *p, float sway, float nearness, waiting_list *waiting) {
     while (waiting->count > 0 && waiting->items[waiting->count - 1].nearness >= nearness) {
         sighting seen;
-        waiting->count--;
+float middle[3];
+waiting->count--;
         take_prop(p, waiting->items[waiting->count].visible, waiting->items[waiting->count].number);
-        if (sight_prop(p, sway, &seen))
+        locate_prop(p, middle);
+if (sight_prop(p, middle, sway, &seen))
             draw_prop(p, &seen);
     }
 }
 
-static void draw_cluster(pose *p, float sway, const trn_visible_cluster *visible, waiting_list *waiting) {
+// Returns the work of its impostors.
+static int draw_cluster(pose *p, float sway, const trn_visible_cluster *visible, waiting_list *waiting) {
     const trn_cluster *cluster = &visible->props->clusters[visible->cluster];
-    for (int32_t number = cluster->first; number < cluster->first + cluster->count; number++) {
+    int work = 0;
+for (int32_t number = cluster->first; number < cluster->first + cluster->count; number++) {
         sighting seen;
-        if (!take_prop(p, visible, number) || !sight_prop(p, sway, &seen))
-            continue;
+        float middle[3];
+if (!take_prop(p, visible, number)) continue;
+locate_prop(p, middle);
+if (is_impostor(p)) { work += draw_impostor(p, middle); continue; }
+if (!sight_prop(p, middle, sway, &seen)) continue;
         if (2 * p->scale * p->prop.radius < SMALLEST_SORTED || waiting->count == TRN_COUNT(waiting->items)) {
             draw_prop(p, &seen);
             continue;
@@ -133,8 +154,8 @@ static void draw_cluster(pose *p, float sway, const trn_visible_cluster *visible
             waiting->items[place] = waiting->items[place - 1];
         waiting->items[place].nearness = seen.middle.nearness;
         waiting->items[place].number = number;
-        waiting->items[place].visible = visible;
-    }
+        waiting->items[place].visible = visible; }
+return work;
 }
 
 // How many times a ball's image may be wider in a tile than in the middle of the picture.
@@ -158,7 +179,7 @@ static void draw(const trn_job *job, const trn_prop_view *view, int64_t bin, trn
         sample_box box = {(int32_t)own.x, (int32_t)own.y, (int32_t)(own.x + own.w), (int32_t)(own.y + own.h)};
         draw_waiting(&p, sway, visible->nearness, &waiting);
         if (may_show(&occlusion, box, visible->nearness))
-            draw_cluster(&p, sway, visible, &waiting);
+            trn_note_drawn(tile, box, draw_cluster(&p, sway, visible, &waiting), &occlusion);
     }
     if (!trn_is_cancelled(job))
         draw_waiting(&p, sway, -INFINITY, &waiting);

@@ -7,7 +7,7 @@
 // Light that has passed through a leaf, as a factor of what the leaf reflects.
 static const float THROUGH_LEAF[3] = {1.35f, 1.15f, 0.5f};
 // The share of the sunlight that comes down through a closed canopy.
-static const float THROUGH_CANOPY[3] = {0.075f, 0.085f, 0.03f};
+static const float THROUGH_CANOPY[3] = {0.105f, 0.115f, 0.045f};
 // The share of the sky's light that the wax on leaves mirrors.
 static const float LEAF_SHEEN = 0.014f;
 

@@ -7,7 +7,7 @@
 // Metres across the maps near the camera.
 static const double SIDES[TRN_CASCADES] = {0, 2400, 420, 75};
 // In a map with fewer texels to a metre the plants stand still, so that it serves for many frames.
-static const double LEAST_SWAYING_SCALE = 2;
+static const double LEAST_SWAYING_SCALE = 2, LEAST_SWAYING_SCALE_OF_ALL = 5;
 
 static trn_camera light_camera(const trn_heightfield *scene, const float to_light[3], const double centre[3],
                                double metres, int side) {
@@ -145,7 +145,7 @@ trn_status trn_draw_shadow_maps(trn_job *job, const trn_props *props, trn_prop_v
     view.is_shadow = true;
     for (int i = 0; i < maps->count; i++) {
         view.camera = maps->cameras[i];
-        bool sways = wind > 0 && view.camera.focal >= LEAST_SWAYING_SCALE;
+        bool sways = wind > 0 && view.camera.focal >= (i ? LEAST_SWAYING_SCALE : LEAST_SWAYING_SCALE_OF_ALL);
         if (!sways && is_same_view(&maps->kept[i], &view.camera))
             continue;
         wedge seen = sways && !eye.parallel ? find_wedge(&view.camera, &eye) : (wedge){0};

@@ -175,3 +175,26 @@ void trn_draw_leaf_card(trn_leaf_shape shape, trn_leaf_card *card) {
     }
     trn_finish_leaf_card(card);
 }
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as a shoot forks
+static void add_bare_twig(canvas *c, vector from, float angle, float length, float radius) {
+    const float step = 0.3f, shortest = 0.2f;
+    float side = between(c, 0, 1) < 0.5f ? 1 : -1;
+    for (int i = 0; (float)i * step < length; i++, side = -side) {
+        float left = length - (float)(i + 1) * step;
+        vector heading = compass(angle - side * between(c, 2, 12), 0);
+        if (!is_on_card(c, along(from, heading, step)))
+            return;
+        paint(c, from, heading, (stroke){TWIG, step + radius, radius, between(c, 0.8f, 1)});
+        from = along(from, heading, step);
+        if (left > shortest)
+            add_bare_twig(c, from, angle + side * between(c, 28, 48), 0.55f * left, 0.8f * radius);
+    }
+}
+
+void trn_draw_bare_card(trn_leaf_card *card) {
+    canvas c = {card->texels, SHOOTS[TRN_SPRAY_OF_LEAVES].half_width, trn_key(1, "bare card")};
+    memset(card->texels, 0, sizeof card->texels);
+    add_bare_twig(&c, (vector){0, -1}, 0, 1.8f, 0.016f);
+    trn_finish_leaf_card(card);
+}

@@ -21,6 +21,8 @@ typedef struct {
 } trn_leaf_card;
 
 void trn_draw_leaf_card(trn_leaf_shape shape, trn_leaf_card *card);
+// A shoot in winter. Its tones are factors of the bark's colour.
+void trn_draw_bare_card(trn_leaf_card *card);
 
 static inline int trn_card_level_start(int level) {
     return 4 * (TRN_CARD_SIDE * TRN_CARD_SIDE - (TRN_CARD_SIDE * TRN_CARD_SIDE >> 2 * level)) / 3;
