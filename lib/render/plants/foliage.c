@@ -15,7 +15,7 @@ static trn_status lay_out_models(trn_job *job, const trn_plant_models *models, t
         TRN_TRY(trn_new_plant_layout(job, model, foliage->cards[model->shape], &foliage->layouts[i]));
         count = i + 1;
     }
-if (count)
+    if (count)
         trn_draw_bare_card(&foliage->bare_card);
 #pragma omp parallel num_threads(job->threads) if (count)
     {
@@ -56,7 +56,8 @@ trn_status trn_prepare_foliage(trn_job *job, trn_renderer *renderer) {
     trn_foliage *foliage;
     TRN_NEW(job, foliage, 1);
     renderer->shading.foliage = foliage;
-    trn_make_gusts(&foliage->gusts);
+    foliage->has_blades = renderer->params.view.blades;
+trn_make_gusts(&foliage->gusts);
     TRN_TRY(lay_out_models(job, &renderer->prop_meshes.plants, foliage));
     return renderer->scene.false_colour ? TRN_OK : shed_leaves_in_snow(job, renderer);
 }

@@ -8,7 +8,7 @@ typedef struct {
 } silhouette;
 
 static silhouette silhouette_of(const pose *p, const trn_plant_layout *layout, float upright, bool is_burnt) {
-const trn_prop *prop = &p->prop;
+    const trn_prop *prop = &p->prop;
     const trn_model *model = layout->model;
     float wide = prop->radius / model->radius, tall = prop->height / model->height;
     if (is_burnt || !model->leaf_count) {
@@ -21,10 +21,11 @@ const trn_prop *prop = &p->prop;
     float down = sqrtf(slanted * slanted + level * across * across);
     float leaf_area = layout->leaf_areas[0] + level * (layout->leaf_areas[1] - layout->leaf_areas[0]);
     float area = leaf_area * (float)model->leaf_count;
-if (prop->shed == 255) area = area * fine_twig_share(p->view, layout, prop) + layout->twig_area;
+    if (prop->shed == 255)
+        area = area * fine_twig_share(p->view, layout, prop) + layout->twig_area;
     float depth = area * wide * tall / (4 * across * down);
     float shrunk = sqrtf(1 - 1 / (1 + depth + 0.5f * depth * depth));
-    return (silhouette){trn_minf(across * shrunk, prop->radius), down * shrunk, layout->middle * tall};
+    return (silhouette){across * shrunk, down * shrunk, layout->middle * tall};
 }
 
 // Two boxes, a lit one above a dim one. One that is smaller than a sample is hit by chance.
@@ -36,19 +37,22 @@ void trn_draw_plant_impostor(const pose *p, screen_point middle) {
     bool burns = find_plant_fire(p->view, prop, layout->model, &fire);
     float upright = trn_minf(fabsf(camera->down[2]), 1);
     silhouette own = silhouette_of(p, layout, upright, burns && fire.is_bare);
-    float across = p->scale * own.across, down = p->scale * own.down;
+    float down = p->scale * own.down;
     float top = middle.y - down - upright * p->scale * (own.middle - prop->height / 2);
     for (int half = 0; half < 2; half++) {
+        float across =
+            p->scale * trn_minf(own.across * (1 + (half ? upright : -upright) * layout->taper), prop->radius);
         sample_box box = samples_within(p->tile, middle.x - across, top + (float)half * down, middle.x + across,
                                         top + (float)(half + 1) * down);
         if (box.left == box.right || box.top == box.bottom)
             continue;
         float toward = half ? 0.7f : 0.4f;
         const vf normal[3] = {v_all(0.3f * prop->sine - toward * camera->forward[0]),
-                              v_all(0.3f * prop->cosine - toward * camera->forward[1]), v_all(half ? 0.4f : 0.8f)};
+                              v_all(0.3f * prop->cosine - toward * camera->forward[1]),
+                              v_all((half ? 0.4f : 0.8f) * (prop->shed == 255 ? TWIG_UPNESS : 1))};
         vi sky = vi_all((int32_t)trn_minf(layout->sky * (half ? 230 : 290), 255));
         int32_t colour = trn_crown_colour(p->view, prop, burns ? &fire : NULL);
-        int32_t word = pack_leaf_normal(normal, sky, layout->finish)[0];
+        int32_t word = pack_leaf_normal(normal, sky, prop->shed == 255 ? TRN_NEEDLE_FINISH : layout->finish)[0];
         for (; box.left < box.right; box.left += 4)
             fill_speck(p->tile, box, box.bottom - box.top, middle.nearness, colour, word);
     }

@@ -175,12 +175,17 @@ static void measure_leaves(trn_plant_layout *layout) {
     layout->sky = skies > 0 ? squared_skies / skies : 0.8f;
 }
 
+// Of a leaf, or in a model without leaves of a limb's end.
+static vector point_of_crown(const trn_model *model, int index) {
+    return model->leaf_count ? leaf_vector(model, TRN_LEAF_AT, index) : vector_of(model->limbs[index].to);
+}
+
 static void measure_crown(trn_plant_layout *layout) {
     const trn_model *model = layout->model;
     int count = model->leaf_count ? layout->far.leaf_end - layout->far.first_leaf : model->limb_count;
     double heights = 0, squared_heights = 0, squared_widths = 0;
     for (int i = 0; i < count; i++) {
-        vector at = model->leaf_count ? leaf_vector(model, TRN_LEAF_AT, i) : vector_of(model->limbs[i].to);
+        vector at = point_of_crown(model, i);
         heights += at.z / (double)count;
         squared_heights += at.z * at.z / (double)count;
         squared_widths += (at.x * at.x + at.y * at.y) / (2.0 * count);
@@ -188,6 +193,14 @@ static void measure_crown(trn_plant_layout *layout) {
     layout->middle = (float)heights;
     layout->half_height = (float)sqrt(3 * fmax(squared_heights - heights * heights, 0)) + model->leaf_radius + 1e-3f;
     layout->half_width = (float)sqrt(3 * squared_widths) + model->leaf_radius + 1e-3f;
+    double halves[2] = {0}, counts[2] = {1e-9, 1e-9};
+    for (int i = 0; i < count; i++) {
+        vector at = point_of_crown(model, i);
+        halves[at.z > heights] += trn_length(at.x, at.y);
+        counts[at.z > heights]++;
+    }
+    double lower = halves[0] / counts[0], upper = halves[1] / counts[1];
+    layout->taper = (float)((lower - upper) / (lower + upper + 1e-9));
 }
 
 static int finish_of(const trn_model *model) {

@@ -154,6 +154,8 @@ V_INLINE vi turn_normals(const posed_plant *plant, const leaf_frame *frame, cons
             normal[k] = v_select(leaves->is_card, v_mix(normal[k], flat, v_all(plant->thin.flatness)), normal[k]);
         }
     }
+    if (plant->thin.are_twigs)
+        normal[2] *= TWIG_UPNESS;
     int finish = plant->thin.are_twigs ? TRN_NEEDLE_FINISH : plant->layout->finish;
     return pack_leaf_normal(normal, (vi)((vu)word >> 24), finish);
 }

@@ -20,9 +20,9 @@ static void list_leaves(const posed_plant *plant, const trn_clump *clump, int bo
     leaf_frame frame;
     leaf_vector leaves;
     const thinning *thin = &plant->thin;
-float whole = plant->layout->leaf_areas[0] / plant->layout->card->cover * thin->along * thin->across;
-float shrunk = thin->speck / (plant->girth * sqrtf(whole + 1e-12f));
-find_leaf_frame(plant, bone, &frame);
+    float whole = plant->layout->leaf_areas[0] / plant->layout->card->cover * thin->along * thin->across;
+    float shrunk = thin->speck / (plant->girth * sqrtf(whole + 1e-12f));
+    find_leaf_frame(plant, bone, &frame);
     for (int first = clump->first_leaf; has_more_leaves(plant, clump, first); first += LANES) {
         place_leaves(plant, &frame, clump, first, &leaves);
         spread_cards(plant, &frame, &leaves);

@@ -29,15 +29,16 @@ typedef struct {
 static int find_clumps(const pose *p, const posed_plant *plant, clump_in_view *found) {
     const trn_plant_layout *layout = plant->layout;
     const float *sizes = plant->stance.sizes, size = trn_maxf(sizes[0], sizes[2]);
-    // Burning leaves drift away from their clump.
-    float margin = most_leaf_reach(plant) + (plant->burns && !plant->fire.is_bare ? 0.6f * plant->prop->height : 0);
-    margin += plant->thin.speck;
+    // Burning leaves fall out of their clump.
+    float drop = plant->burns ? plant->fire.drop : 0;
+    float margin = most_leaf_reach(plant) + plant->thin.speck + 0.65f * drop;
     int count = 0;
     for (int bone = 0; bone < layout->rig.bone_count; bone++) {
         const trn_clump *clump = &layout->clumps[bone];
         float centre[3], in_view[3];
         clump_in_view own = {.bone = bone};
         trn_place_on_bone(&plant->frames[bone], sizes, clump->centre, centre);
+        centre[2] -= 0.5f * drop;
         move_into_space(&plant->space, centre, in_view);
         if (!sight_ball(p, in_view, clump->radius * size + margin, &own.seen))
             continue;

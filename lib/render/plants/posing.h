@@ -9,6 +9,9 @@
 #include "render/plants/prepared.h"
 #include "render/props/pose.h"
 
+// Twigs are lit mostly from the side, and hold little snow. This is a factor of their normals' upward part.
+static const float TWIG_UPNESS = 0.15f;
+
 typedef struct {
     float axes[3][3]; // of the space, in the scene
     float foot[3];    // in the space
@@ -22,8 +25,8 @@ typedef struct {
     float along, across;     // the factors of a card's size
     float inward[3];         // the shares by which leaves move to the crown's middle, or it would swell
     float flatness;          // how far a card is lit by its own normal, and not the crown's
-    bool are_twigs; // whether they stand for the twigs of a bare crown
-const trn_leaf_card *card;
+    bool are_twigs;          // whether they stand for the twigs of a bare crown
+    const trn_leaf_card *card;
 } thinning;
 
 typedef struct {

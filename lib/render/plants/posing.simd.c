@@ -47,8 +47,9 @@ static void thin_leaves(posed_plant *plant, float area) {
     // A large crown shows its grain well enough with larger specks.
     float grain = trn_minf(trn_maxf(sqrtf(sqrtf(plant->scale * plant->prop->radius)), 1.3f), 2.2f);
     // Twigs are a haze, and not dots.
-if (thin->are_twigs) grain = 0.7f;
-float kept = samples / (plant->view->leaf * grain);
+    if (thin->are_twigs)
+        grain = 0.7f;
+    float kept = samples / (plant->view->leaf * grain);
     float count = trn_minf(trn_maxf(kept * kept * all, 4), all / (1 - FADING / 2));
     float growth = sqrtf(trn_maxf(all / count, 1));
     thin->limit = count * (1 + FADING / 2);
@@ -57,8 +58,9 @@ float kept = samples / (plant->view->leaf * grain);
     // A long leaf is a card for longer, and grows only wider.
     bool is_long = layout->leaf_aspect > 3;
     float length = is_long ? samples * sqrtf(layout->leaf_aspect) / 1.6f : samples;
-    if (thin->are_twigs) length = plant->prop->cut ? 0 : 0.5f * plant->scale * plant->girth * layout->model->leaf_radius;
-thin->cards = thin->limit * step_between(3, 4, length);
+    if (thin->are_twigs)
+        length = plant->prop->cut ? 0 : 0.5f * plant->scale * plant->girth * layout->model->leaf_radius;
+    thin->cards = thin->limit * step_between(3, 4, length);
     thin->along = is_long ? 1 : growth;
     thin->across = is_long ? growth * growth : growth;
     thin->flatness = 0.3f + 0.45f * step_between(4, 14, samples);
@@ -77,7 +79,7 @@ static void choose_detail(posed_plant *plant, bool is_bare, float from_above) {
     if (is_bare) {
         float lost = step_between(0.3f * TWIG_RADIUS, 2 * TWIG_RADIUS, plant->least_radius);
         area *= fine_twig_share(plant->view, layout, prop);
-area = plant->burns || !model->leaf_count ? 0 : area + lost * layout->twig_area / (float)model->leaf_count;
+        area = plant->burns || !model->leaf_count ? 0 : area + lost * layout->twig_area / (float)model->leaf_count;
     }
     plant->least_radius = trn_minf(plant->least_radius, (is_bare ? 0.3f : 2) * model->trunk_radius);
     plant->thin = (thinning){.are_twigs = is_bare, .card = is_bare ? &plant->view->foliage->bare_card : layout->card};

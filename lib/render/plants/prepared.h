@@ -52,7 +52,8 @@ typedef struct {
     float leaf_areas[2];                   // that a leaf hides on average, from the side and from above
     float twig_area, stem_area;            // that all thin limbs hide, and the thick ones
     float middle, half_width, half_height; // of the box that has the crown's spread
-    float sky;                             // the mean share of it that the outer leaves get
+    float taper; // the share by which the crown's upper half is narrower than that, and its lower half wider
+    float sky;   // the mean share of it that the outer leaves get
     uint32_t twig_colour;
     int finish;
 } trn_plant_layout;
@@ -77,8 +78,9 @@ typedef struct trn_foliage {
     trn_plant_layout *layouts[TRN_MOST_PLANT_MODELS];
     trn_leaf_card *cards[TRN_LEAF_SHAPES];
     trn_leaf_card bare_card;
-trn_gusts gusts;
-    // The rest is of one frame.
+    trn_gusts gusts;
+    bool has_blades; // without them the grassy ground shows no gusts either
+// The rest is of one frame.
     trn_breeze breeze;
     trn_canopy canopy;
     float sward_reach; // from the camera; 0 without blades

@@ -87,7 +87,7 @@ void trn_add_gusts(const trn_shading *s, const ray *r, ground *g) {
     if (breeze->speed <= LEAST_PALING_WIND || s->camera.parallel || s->scene->false_colour)
         return;
     surface *own = &g->own;
-    vf share = v_select(r->on_terrain, 0.6f * g->kinds[TRN_GRASSY], own->leafy);
+    vf share = v_select(r->on_terrain, (s->foliage->has_blades ? 0.6f : 0) * g->kinds[TRN_GRASSY], own->leafy);
     if (!v_any(share > 0))
         return;
     vf ripples = (gusts_at(breeze, r->at[0], r->at[1], RIPPLES) - 1) * detail_fade(r->footprint, 6);

@@ -1,7 +1,7 @@
 // Groups props into clusters by a counting sort on a grid, and for each camera culls the clusters, sorts them front to
 // back and bins them into tiles. Positions are the scene's, in metres.
 #include "core/bulk.h"
-#include "render/props/bounds.h"
+#include "render/props/props.h"
 #include "scene/foliage/rig.h"
 
 #include <stdlib.h>
@@ -11,11 +11,12 @@ enum { MEAN_CLUSTER_SIZE = 24, LARGEST_CLUSTER = 96 };
 // Metres, for the room that plants need to sway in.
 static const double TALLEST_PLANT = 60;
 
-void trn_widen_prop_box(trn_box *box, const trn_prop *prop) {
+// Makes room for a prop in still air.
+static void widen(trn_box *box, const trn_prop *prop) {
     bool leans = prop->tilt != 0 && prop->form != TRN_STUMP, is_plant = trn_has_model(prop->form);
     // Burning leaves drift.
     float wide = is_plant ? 1.25f * trn_maxf(prop->radius, prop->length) : trn_solid_reach(prop);
-    float reach = wide + prop->height * (leans ? 1.3f : prop->burned > 0 ? 0.6f : 0.05f);
+    float reach = wide + prop->height * (leans ? 1.3f : prop->burned > 0 ? (is_plant ? 0.15f : 0.6f) : 0.05f);
     float below = (is_plant ? 0.2f : 0.6f) * prop->height + 1, above = 1.1f * prop->height + wide;
     for (int k = 0; k < 3; k++) {
         box->low[k] = trn_minf((float)box->low[k], prop->at[k] - (k < 2 || leans ? reach : below));
@@ -67,7 +68,7 @@ trn_status trn_cluster_props(trn_job *job, trn_prop *items, int64_t count, trn_p
     for (int64_t i = 0; i < props->cluster_count; i++)
         if (!trn_is_cancelled(job))
             for (int32_t k = 0; k < props->clusters[i].count; k++)
-                trn_widen_prop_box(&props->clusters[i].box, &props->items[props->clusters[i].first + k]);
+                widen(&props->clusters[i].box, &props->items[props->clusters[i].first + k]);
     TRN_TRY(trn_check_cancelled(job));
     trn_free(job, starts);
     trn_free(job, grid_cells);

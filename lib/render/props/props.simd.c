@@ -69,8 +69,10 @@ V_INLINE bool sight_prop(const pose *p, const float middle[3], float sway, sight
     const trn_prop *prop = &p->prop;
     bool is_plant = trn_has_model(prop->form);
     float wide = is_plant ? 1.25f * trn_maxf(prop->radius, prop->length) : trn_solid_reach(prop);
-    float tall = prop->height * (leans(prop) || prop->burned > 0 || !is_plant ? 1.1f : 0.62f);
+    float tall = prop->height * (leans(prop) || !is_plant ? 1.1f : 0.62f);
     float reach = sqrtf(wide * wide + tall * tall) + (is_plant ? sway * prop->height : 0.5f);
+    // Burning leaves drift.
+    reach += is_plant && prop->burned > 0 ? 0.3f * prop->radius : 0;
     return sight_ball(p, middle, prop->tilt != 0 ? reach + 0.25f * prop->height : reach, seen);
 }
 
@@ -125,11 +127,11 @@ typedef struct {
 static void draw_waiting(pose *p, float sway, float nearness, waiting_list *waiting) {
     while (waiting->count > 0 && waiting->items[waiting->count - 1].nearness >= nearness) {
         sighting seen;
-float middle[3];
-waiting->count--;
+        float middle[3];
+        waiting->count--;
         take_prop(p, waiting->items[waiting->count].visible, waiting->items[waiting->count].number);
         locate_prop(p, middle);
-if (sight_prop(p, middle, sway, &seen))
+        if (sight_prop(p, middle, sway, &seen))
             draw_prop(p, &seen);
     }
 }
@@ -138,13 +140,18 @@ if (sight_prop(p, middle, sway, &seen))
 static int draw_cluster(pose *p, float sway, const trn_visible_cluster *visible, waiting_list *waiting) {
     const trn_cluster *cluster = &visible->props->clusters[visible->cluster];
     int work = 0;
-for (int32_t number = cluster->first; number < cluster->first + cluster->count; number++) {
+    for (int32_t number = cluster->first; number < cluster->first + cluster->count; number++) {
         sighting seen;
         float middle[3];
-if (!take_prop(p, visible, number)) continue;
-locate_prop(p, middle);
-if (is_impostor(p)) { work += draw_impostor(p, middle); continue; }
-if (!sight_prop(p, middle, sway, &seen)) continue;
+        if (!take_prop(p, visible, number))
+            continue;
+        locate_prop(p, middle);
+        if (is_impostor(p)) {
+            work += draw_impostor(p, middle);
+            continue;
+        }
+        if (!sight_prop(p, middle, sway, &seen))
+            continue;
         if (2 * p->scale * p->prop.radius < SMALLEST_SORTED || waiting->count == TRN_COUNT(waiting->items)) {
             draw_prop(p, &seen);
             continue;
@@ -154,8 +161,9 @@ if (!sight_prop(p, middle, sway, &seen)) continue;
             waiting->items[place] = waiting->items[place - 1];
         waiting->items[place].nearness = seen.middle.nearness;
         waiting->items[place].number = number;
-        waiting->items[place].visible = visible; }
-return work;
+        waiting->items[place].visible = visible;
+    }
+    return work;
 }
 
 // How many times a ball's image may be wider in a tile than in the middle of the picture.

@@ -28,6 +28,8 @@ V_INLINE void shade_hits(const trn_shading *s, const all_mips *mips, const point
     trn_light_surface(s, r, own, canopy, light);
     if (v_any(found.water.is_water))
         trn_reflect_in_water(s, r, &found.ground, &found.water, sun, light);
+    if (s->weather->rain > 0)
+        trn_reflect_in_wet_ground(s, r, &found.ground, found.water.is_water, light);
 }
 
 static void shade(const trn_shading *s, const all_mips *mips, const points *p, vf light[TRN_FILM_PLANES]) {

@@ -79,6 +79,6 @@ vf trn_prop_shadow(const trn_shading *s, const ray *r, const surface *own) {
         lit = v_select(is_magnified, v_min(smooth * 1.0001f, v_all(1)), lit);
     }
     // Nor does such a map show how one side of a crown shades the other.
-lit *= 1 - v_where(own->leafy > 0, 0.4f * v_smoothstep(1, 9, place.texel));
-return v_select(is_mapped, lit, v_all(1));
+    lit *= 1 - v_where(own->leafy > 0, 0.4f * v_smoothstep(1, 9, place.texel));
+    return v_select(is_mapped, lit, v_all(1));
 }

@@ -1,0 +1,94 @@
+#!/usr/bin/env bats
+# How trender draws plants: in the wind, at a distance, against the light, and on snow.
+load helper
+
+# plant ROW...: level ground of 400 m, from 0,0 to 400,400 on the map, with these instances.
+plant() {
+    grid flat.tif 40 40 10
+    printf '%s\n' kind,form,species,x,y,height,radius,colour "$@" >plants.csv
+    tconv -p in.instances=plants.csv flat.tif -o scene.tif
+}
+
+OAK=tree,broadleaf,oak,200,200,16,5,#3f5f2a
+
+# mean_of EXPRESSION: over all the pixels of a depth pass on standard input, in which `height` is the depth.
+mean_of() {
+    tcalc -q -e "value = $1" | fact - '.layers[1].mean * (.width * .height - .layers[1].voids) / .width / .height'
+}
+
+from_south() {
+    trender -p pass=depth -p blades=no -p fov=20 -p camera=200m,130m,20 -p target=200m,200m,20 "$@"
+}
+
+@test "a crown lies further downwind the stronger the wind is" {
+    plant "$OAK"
+    # In columns east of the middle. A gust may be slack at one moment, so there are two.
+    shift_at() {
+        local sum=0 clock
+        for clock in 0 7; do
+            from_south -n 120x60 -p wind="$1" -p clock=$clock scene.tif -o depth.tif
+            sum=$(calc "$sum + $(mean_of '(height < 90) * (column - 59.5)' <depth.tif) / $(mean_of 'height < 90' <depth.tif) / 2")
+        done
+        echo "$sum"
+    }
+    calm=$(shift_at 0) breeze=$(shift_at 5) gale=$(shift_at 15) storm=$(shift_at 30)
+    between "$(calc "$breeze - ($calm)")" 0.1 3
+    between "$(calc "$gale - ($breeze)")" 1.5 10
+    between "$(calc "$storm - ($gale)")" 1.5 15
+}
+
+@test "crowns cover as much as impostors as they do with all their leaves" {
+    for kind in broadleaf,oak:16,5 conifer,spruce:22,3; do
+        rows=()
+        for i in $(seq 0 35); do
+            rows+=("tree,${kind%:*},$((110 + i % 6 * 35 + i * 7 % 11)),$((110 + i / 6 * 35 + i * 5 % 13)),${kind#*:},#3f5f2a")
+        done
+        plant "${rows[@]}"
+        cover() { trender -t map -n "$1" -p pass=depth -p wind=0 scene.tif | mean_of 'height > 12'; }
+        near=$(cover 1200)
+        for side in 400 200 100; do
+            between "$(calc "$(cover $side) / $near")" 0.7 1.4
+        done
+    done
+}
+
+@test "where snow lies an oak is bare, and a spruce is not" {
+    for tree in "$OAK:0.1:0.65" tree,conifer,spruce,200,200,16,3,#24402c:1:1; do
+        IFS=: read -r row least most <<<"$tree"
+        plant "$row"
+        cover() { from_south -n 200x100 -p wind=0 "$@" scene.tif | mean_of 'height < 90'; }
+        between "$(calc "$(cover -p snowline=-500) / $(cover)")" "$least" "$most"
+    done
+}
+
+@test "grass stands on grassy ground, and not on snow" {
+    plant
+    nearest() {
+        trender -n 160x90 -p pass=depth -p fov=20 -p camera=200m,200m,12 -p target=200m,203m,10 "$@" scene.tif | mean_of height
+    }
+    between "$(calc "$(nearest -p blades=no) - $(nearest)")" 0.03 0.8
+    same "$(nearest -p snowline=-500)" "$(nearest -p snowline=-500 -p blades=no)"
+}
+
+@test "a gust's pale patch crosses a meadow at the speed of the wind" {
+    plant
+    # From 346.4 m above, a pixel is 4 m wide.
+    above() { trender -n 100x100 -p camera=200m,199.99m,356.41 -p target=200m,200m,10 -p clouds=0 -p haze=0 "$@" scene.tif; }
+    above -p wind=0 -o calm.png
+    for clock in 0 2; do
+        above -p wind=20 -p clock=$clock -o windy.png
+        convert windy.png calm.png -colorspace gray -fx '0.5 + 2 * (u - v)' $clock.png
+    done
+    mismatch() { convert '0.png[60x60+20+20]' "2.png[60x60+$((20 + $1))+20]" +repage -compose difference -composite -format '%[fx:mean]' info:; }
+    for pixels in 0 7 13; do
+        between "$(calc "$(mismatch 10) / $(mismatch $pixels)")" 0 0.6
+    done
+}
+
+@test "a frame of a wood in the wind does not depend on the frames before it" {
+    plant "$OAK" tree,conifer,spruce,20,20,22,3,#24402c tree,conifer,spruce,380,380,22,3,#24402c
+    film=(trender -n 64x36 -p quality=draft -a 3 -p wind=15 -p 'at=0 camera=200m,170m,12' -p 'at=2 camera=190m,160m,12' -p 'target=200m,200m,14' scene.tif)
+    "${film[@]}" -o all%d.png
+    "${film[@]}" -j 1 -p frames.range=2 -o one%d.png
+    cmp all2.png one2.png
+}
