@@ -36,6 +36,7 @@ static trn_status sample_map(trn_job *job, const trn_heightfield *scene, const t
     TRN_NEW(job, exemplar->unwanted, cells);
     TRN_NEW(job, exemplar->land, cells);
     TRN_NEW(job, exemplar->woods, cells);
+    TRN_NEW(job, exemplar->level, cells);
     if (scene->textured)
         TRN_NEW(job, exemplar->textured, cells);
     for (int32_t y = 0; y < exemplar->levels[0].rows; y++)
@@ -63,6 +64,8 @@ static trn_status part_relief(trn_job *job, const trn_heightfield *scene, double
         exemplar->land[at] = level->detail[at] >= scene->sea;
         level->detail[at] -= level->smooth[at];
     }
+    memcpy(exemplar->level, level->smooth, (size_t)cells * sizeof(float));
+    TRN_TRY(trn_blur_plane(job, level->width, level->rows, LAND_BLUR * spacing, exemplar->level));
     memcpy(exemplar->woods, exemplar->canopy, (size_t)cells * sizeof(float));
     TRN_TRY(trn_blur_plane(job, level->width, level->rows, RELIEF_BLUR * spacing, exemplar->woods));
     if (!isinf(scene->sea))

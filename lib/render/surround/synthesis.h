@@ -35,6 +35,7 @@ typedef struct {
     float *canopy;          // the share of the ground that trees hide
     float *unwanted;        // the share of water, voids and buildings near by
     float *land;            // the share of dry land in a wide neighbourhood
+    float *level;           // the mean height there
     float *woods;           // the canopy's mean near by
     float mean_slope, mean_woods;
     trn_candidate candidates[TRN_CANDIDATES];

@@ -5,7 +5,9 @@
 // In widths of the map: how far the relief at its edge carries on.
 static const float EDGE_REACH = 0.4f;
 // Near the map the noise is lowered by this share of its range, so that the map's own peaks stand out.
-static const float NEAR_LOWERING = 0.2f;
+static const float NEAR_LOWERING = 0.12f;
+// The greatest mean gradient from the map's edge up to the surround's summits.
+static const float STEEPEST_RISE = 0.12f;
 // A patch counts half where its own broad height is off by this share of the map's relief.
 static const float HEIGHT_TOLERANCE = 0.05f;
 
@@ -81,20 +83,34 @@ V_INLINE vf height_of_noise(const trn_broad_relief *relief, vf noise) {
     return v_mix(low, high, steps - v_to_float(v_to_int(steps)));
 }
 
-// In each direction lies what the map has at its edge there: land, open sea, or a coast with islands.
-V_INLINE vf share_of_land(const trn_ring_work *work, const vf place[2], vf noise) {
+// Where the line from the map's centre to a place crosses its edge.
+V_INLINE vf read_edge_toward(const trn_ring_work *work, const float *plane, const vf place[2]) {
     const float *half = work->land->centre, cell = work->land->cell;
     vf outward = v_max(v_abs(place[0]) * (1 / (half[0] + cell)), v_abs(place[1]) * (1 / (half[1] + cell)));
     vf to_edge = 1 / v_max(outward, v_all(1));
-    vf land = read_exemplar(work, work->exemplar->land, place[0] * to_edge, place[1] * to_edge);
-    return v_smoothstep(0.1f, 0.7f, land * (1 + 0.9f * (1 - land) * noise));
+    return read_exemplar(work, plane, place[0] * to_edge, place[1] * to_edge);
+}
+
+// The new relief at a place that lies `beyond` metres off the map. In each direction lies what the map has at its edge
+// there: land, open sea, or a coast with islands. It rises above the edge's level only gradually.
+V_INLINE vf new_relief(const trn_ring_work *work, const vf place[2], vf beyond, vf noise) {
+    const trn_heightfield *scene = work->scene;
+    const float reach = EDGE_REACH * trn_heightfield_extent(scene);
+    const float lowering = NEAR_LOWERING * TRN_RELIEF_STEPS / work->relief->steps_per_noise;
+    const float climb = trn_maxf((scene->highest - trn_maxf(scene->lowest, scene->sea)) / STEEPEST_RISE, reach);
+    vf height = height_of_noise(work->relief, noise - lowering * v_smoothstep(6 * reach, reach, beyond));
+    if (!isinf(scene->sea)) {
+        vf land = read_edge_toward(work, work->exemplar->land, place);
+        height = v_mix(v_all(scene->base), height, v_smoothstep(0.1f, 0.7f, land * (1 + 0.9f * (1 - land) * noise)));
+    }
+    vf level = read_edge_toward(work, work->exemplar->level, place);
+    return v_min(height, v_mix(level, height, v_smoothstep(0, climb, beyond)));
 }
 
 static void shape(const trn_ring_work *work, int32_t x, int32_t y, const float *noise, const trn_patch *warped) {
     const trn_surround *land = work->land;
     const trn_heightfield *scene = work->scene;
     const float cell = 2 * trn_ring_cell(land, work->ring), middle = 0.25f * (float)land->side - 0.5f;
-    const float lowering = NEAR_LOWERING * TRN_RELIEF_STEPS / work->relief->steps_per_noise;
     const float reach = EDGE_REACH * trn_heightfield_extent(scene);
     for (int32_t i = 0; i < TRN_PATCH; i += LANES) {
         int32_t column = x + i % TRN_PATCH_W, row = y + i / TRN_PATCH_W;
@@ -102,10 +118,7 @@ static void shape(const trn_ring_work *work, int32_t x, int32_t y, const float *
         vf bent[2] = {v_load(warped->x + i) + (float)warped->anchor_x, v_load(warped->y + i) + (float)warped->anchor_y};
         vf beyond_x = v_positive(v_abs(east) - land->centre[0]), beyond_y = v_positive(v_abs(south) - land->centre[1]);
         vf beyond = v_sqrt(beyond_x * beyond_x + beyond_y * beyond_y), own = v_smoothstep(0, reach, beyond);
-        vf height =
-            height_of_noise(work->relief, v_load(noise + i) - lowering * v_smoothstep(6 * reach, reach, beyond));
-        if (!isinf(scene->sea))
-            height = v_mix(v_all(scene->base), height, share_of_land(work, bent, v_load(noise + i)));
+        vf height = new_relief(work, bent, beyond, v_load(noise + i));
         if (v_any(own < 1)) {
             vf edge = read_exemplar(work, work->exemplar->levels[0].smooth, v_mix(east, bent[0], own),
                                     v_mix(south, bent[1], own));
