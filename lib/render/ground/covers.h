@@ -13,6 +13,15 @@ typedef struct {
     vf washed;   // from 0 to 1: how far waves have smoothed the sand
 } cover_site;
 
+typedef struct {
+    unsigned kinds; // a bit for each that any sample has
+    vf shares[TRN_GROUND_KINDS];
+    vf blend[3]; // the usual colours of the kinds, by their shares
+} mixture;
+
+void trn_find_mixture(const trn_shading *s, const cover_site *site, const ground *g, mixture *mix)
+    TRN_PER_ISA(trn_find_mixture);
+
 // Gives each sample to a kind of ground, and adds that kind's relief, colours and shadows.
 void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, ground *g) TRN_PER_ISA(trn_add_covers);
 

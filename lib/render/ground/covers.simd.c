@@ -8,71 +8,6 @@
 // Smaller shares of a kind are left out.
 static const float LEAST_SHARE = 0.06f;
 
-typedef struct {
-    unsigned kinds; // a bit for each that any sample has
-    vf shares[TRN_GROUND_KINDS];
-    vf blend[3]; // the usual colours of the kinds, by their shares
-} mixture;
-
-static void add_share(mixture *mix, int kind, vf share) {
-    if (!v_any(share > 0))
-        return;
-    mix->shares[kind] = mix->kinds >> kind & 1 ? mix->shares[kind] + share : share;
-    mix->kinds |= 1U << kind;
-}
-
-static void read_covers(const trn_heightfield *scene, const cover_site *site, vf weight, mixture *mix) {
-    const trn_mip *mip = &scene->mips[0];
-    const int32_t kind_bits = (1 << TRN_KIND_BITS) - 1, share_codes = (1 << (TRN_COVER_BITS - TRN_KIND_BITS)) - 1;
-    texel_spot spot;
-    vf covers[4];
-    find_finest_texels(mip, v_clamp((site->at[0] + site->shift[0]) * (1 / scene->cell_x), 0, (float)(mip->width - 1)),
-                       v_clamp((site->at[1] + site->shift[1]) * (1 / scene->cell_y), 0, (float)(mip->height - 1)),
-                       &spot);
-    gather_texels(scene->covers, &spot, covers);
-    for (int corner = 0; corner < 4; corner++) {
-        vf nearness = (corner % 2 ? spot.across : 1 - spot.across) * (corner / 2 ? spot.down : 1 - spot.down);
-        nearness *= weight * (1 / (float)share_codes);
-        for (int entry = 0; entry < TRN_COVER_ENTRIES; entry++) {
-            vi bits = (vi)covers[corner] >> entry * TRN_COVER_BITS, kinds = bits & kind_bits;
-            vf share = nearness * v_to_float(bits >> TRN_KIND_BITS & share_codes);
-            for (unsigned lanes = v_bits(share > 0); lanes;) {
-                int kind = kinds[__builtin_ctz(lanes)];
-                add_share(mix, kind, v_where(kinds == kind, share));
-                lanes &= ~v_bits(kinds == kind);
-            }
-        }
-    }
-}
-
-static void find_mixture(const trn_shading *s, const cover_site *site, const ground *g, mixture *mix) {
-    vf weight = v_where(site->shown > 0, 1 - site->gravel), around = v_where(g->inset < 0, weight),
-       total = v_all(1e-6f);
-    mix->kinds = 0;
-    read_covers(s->scene, site, weight - around, mix);
-    add_share(mix, TRN_GROUND_GRAVEL, v_where(site->shown > 0, site->gravel));
-    // Around the map there are only the structures to go by.
-    if (v_any(around > 0)) {
-        vf soil = v_all(1);
-        static const int KINDS[][2] = {{TRN_ROCKY, TRN_GROUND_ROCK},
-                                       {TRN_GRASSY, TRN_GROUND_GRASS},
-                                       {TRN_STONY, TRN_GROUND_SCREE},
-                                       {TRN_SMOOTH, TRN_GROUND_SAND}};
-        for (int i = 0; i < TRN_COUNT(KINDS); i++) {
-            add_share(mix, KINDS[i][1], around * g->kinds[KINDS[i][0]]);
-            soil -= g->kinds[KINDS[i][0]];
-        }
-        add_share(mix, TRN_GROUND_SOIL, around * v_positive(soil));
-    }
-    EACH(k) mix->blend[k] = total;
-    for (unsigned kinds = mix->kinds; kinds; kinds &= kinds - 1) {
-        int kind = __builtin_ctz(kinds);
-        total += mix->shares[kind];
-        EACH(k) mix->blend[k] += mix->shares[kind] * s->ground->maps[kind].colour[k];
-    }
-    EACH(k) mix->blend[k] /= total;
-}
-
 static const fine_relief *no_relief(fine_relief *own) {
     *own = (fine_relief){.colour = {v_all(1), v_all(1), v_all(1)}, .sky = v_all(1), .sun = v_all(1)};
     return own;
@@ -141,9 +76,18 @@ static void read_lumps(const trn_shading *s, const ray *r, int kind, const groun
     fine_relief own;
     if (!v_any(shown > 0))
         return;
-    trn_read_relief(&s->ground->maps[lumps->map], lumps->metres, v_all(lumps->strength), face, &own);
+    ground_face frayed = *face;
+    noise_sample leaves = {0};
+    // Bushes have no clean outlines.
+    if (kind == TRN_GROUND_SCRUB) {
+        leaves = noise_2d(1.9f * face->u + 1.1f * face->v, 1.9f * face->v - 1.1f * face->u, 23);
+        frayed.u += 0.3f * leaves.slope[0];
+        frayed.v += 0.3f * leaves.slope[1];
+    }
+    trn_read_relief(&s->ground->maps[lumps->map], lumps->metres, v_all(lumps->strength), &frayed, &own);
     own.height = v_all(0);
-    add_relief(&own, shown, 0.7f * shown, sum);
+    own.sun *= 1 - 1.2f * detail_fade(r->footprint, 0.7f) * v_positive(leaves.value);
+    add_relief(&own, shown, 0.5f * shown, sum);
 }
 
 static void read_kind(const trn_shading *s, const ray *r, const cover_site *site, int kind, const ground_face *face,
@@ -162,8 +106,11 @@ static void read_kind(const trn_shading *s, const ray *r, const cover_site *site
         read_blown(s, kind, strength, face, &own);
         add_relief(&own, shown, shown * (1 - 0.3f * site->washed), sum);
     } else if (v_any(shown > 0)) {
-        trn_read_relief(map, map->metres, v_all(kind == TRN_GROUND_SCREE ? SCREE_STRENGTH : 1), face, &own);
-        add_relief(&own, shown, shown, sum);
+        // Earth is smooth in some patches and rough in others.
+        bool is_earth = kind == TRN_GROUND_SOIL || kind == TRN_GROUND_ASH || kind == TRN_GROUND_LITTER;
+        vf strength = is_earth ? v_clamp(0.6f + 1.5f * patches, 0.15f, 1.1f) : v_all(1);
+        trn_read_relief(map, map->metres, kind == TRN_GROUND_SCREE ? v_all(SCREE_STRENGTH) : strength, face, &own);
+        add_relief(&own, shown, shown * (0.6f + 0.4f * strength), sum);
     }
 }
 
@@ -199,7 +146,7 @@ static vf hold_contest(const trn_shading *s, const ray *r, const cover_site *sit
         vi competes = (share > 0) & (face->weight > 0);
         if (!v_any(competes))
             continue;
-        read_kind(s, r, site, kind, face, broad.value, &own);
+        read_kind(s, r, site, kind, face, broad.value + 0.4f * small.value, &own);
         float typical = (kind == TRN_GROUND_ROCK ? ROCK_METRES[1] : map->metres) * map->spread / 512 + 1e-4f;
         vf turns = v_all(0.382f * (float)kind);
         vf luck = patches[0] * v_sin_turns(turns) + patches[1] * v_sin_turns(turns + 0.25f);
@@ -282,7 +229,7 @@ void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, 
     ground_make make;
     fine_relief sum = {0};
     vf tilt[3] = {0}, snow = v_all(0), facing = v_all(0);
-    find_mixture(s, site, g, &mix);
+    trn_find_mixture(s, site, g, &mix);
     trn_find_make(s->scene, site->at, &make);
     EACH(k) make.normal[k] = v_select(g->inset < 0, g->level_normal[k], make.normal[k]);
     EACH(k) facing -= make.normal[k] * r->direction[k];

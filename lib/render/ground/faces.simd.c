@@ -7,6 +7,8 @@
 
 // The spacing of vertices, in metres, at which the mesh has stopped following rock and loose stones.
 static const float ROCK_DISPLACED_TO = 2.5f, STONES_DISPLACED_TO = 0.3f;
+// Cells of fewer metres get less of it.
+static const float FULL_RELIEF_CELL = 0.5f;
 
 bool trn_project_face(const trn_heightfield *scene, const vf at[3], const vf normal[3], int axis, vi wanted,
                       ground_face *face) {
@@ -177,5 +179,7 @@ void trn_displace_ground(const trn_heightfield *scene, const inland_water *water
         vf shown = face.weight * v_smoothstep(STONES_DISPLACED_TO, 0.5f * STONES_DISPLACED_TO, spacing);
         moves[2] += v_where(face.weight > 0, shown * v_positive(height));
     }
-    EACH(k) at[k] += moves[k];
+    // Cells that are smaller than the stones hold the true relief already.
+    float share = trn_minf(scene->cell_x * (1 / FULL_RELIEF_CELL), 1);
+    EACH(k) at[k] += share * moves[k];
 }

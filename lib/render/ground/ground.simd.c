@@ -72,7 +72,7 @@ V_INLINE void add_detail(const trn_heightfield *scene, const ray *r, ground *g) 
         relief += g->kinds[k] * RELIEF[k];
     }
     // Where the detail maps show, noise only keeps them from looking even.
-    vf noisy = scene->detail ? 1 - 0.6f * v_smoothstep(TRN_DETAIL_SHOWS_TO, 0.3f * TRN_DETAIL_SHOWS_TO, r->footprint)
+    vf noisy = scene->detail ? 1 - 0.45f * v_smoothstep(TRN_DETAIL_SHOWS_TO, 0.3f * TRN_DETAIL_SHOWS_TO, r->footprint)
                              : v_all(1);
     contrast *= noisy;
     relief *= noisy;
@@ -143,9 +143,11 @@ V_INLINE vf widest_with_detail(const ground *g) {
 // `is_bed` asks for the detail under water too.
 static void read_ground(const trn_shading *s, const all_mips *mips, const ray *r, bool is_bed, ground *g) {
     const trn_heightfield *scene = s->scene;
-    cover_site site = {{r->at[0], r->at[1], r->at[2]}};
+    cover_site site;
+    EACH(k) site.at[k] = r->at[k];
+    site.shift[0] = site.shift[1] = site.gravel = v_all(0);
     g->stones = g->crowns = g->mottle = g->relief = g->depth = v_all(0);
-    g->inland = (inland_water){0};
+    clear_inland_water(&g->inland);
     EACH(k) g->bump[k] = v_all(0);
     if (!scene->false_colour)
         find_detail(s, r, g, site.shift);
@@ -167,9 +169,10 @@ static void read_ground(const trn_shading *s, const all_mips *mips, const ray *r
         bare -= g->textured[i];
     vi shows = r->on_terrain & (r->footprint < widest_with_detail(g));
     site.shown = v_where(shows & (is_bed ? shows : g->depth < 0.6f), v_positive(bare));
-    site.washed = trn_washed_share(s, site.at[2]);
-    if (s->ground && s->ground->shown && v_any(site.shown > 0))
+    if (s->ground && s->ground->shown && v_any(site.shown > 0)) {
+        site.washed = trn_washed_share(s, site.at[2]);
         trn_add_covers(s, r, &site, g);
+    }
     if (scene->textured)
         add_textures(s, mips, r, g);
     if (!is_bed && s->waters)

@@ -13,7 +13,7 @@ static const float STONE_GRAY[3] = {0.25f, 0.23f, 0.19f};
 
 const trn_lumps trn_ground_lumps[TRN_GROUND_KINDS] = {[TRN_GROUND_SCREE] = {TRN_GROUND_SCREE, 19, 0.55f},
                                                       [TRN_GROUND_LAVA] = {TRN_GROUND_SCREE, 27, 0.8f},
-                                                      [TRN_GROUND_SCRUB] = {TRN_GROUND_GRAVEL, 55, 0.75f}};
+                                                      [TRN_GROUND_SCRUB] = {TRN_GROUND_GRAVEL, 55, 0.55f}};
 
 trn_status trn_prepare_ground(trn_job *job, trn_renderer *renderer) {
     trn_heightfield *scene = &renderer->scene;

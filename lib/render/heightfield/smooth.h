@@ -23,6 +23,11 @@ typedef struct {
     vf rapids;  // from 0 to 1, where it falls
 } inland_water;
 
+// Field by field, which is several times quicker than the string instruction that gcc clears a struct with.
+V_INLINE void clear_inland_water(inland_water *own) {
+    own->share = own->level = own->depth = own->flow[0] = own->flow[1] = own->rapids = v_all(0);
+}
+
 // It only looks at the lanes of `wanted`, and returns whether there is water near any of them.
 bool trn_find_inland_water(const trn_heightfield *scene, vf column, vf row, vi wanted, inland_water *found)
     TRN_PER_ISA(trn_find_inland_water);

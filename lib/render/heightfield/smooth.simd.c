@@ -59,7 +59,7 @@ static vf spline_of_shares(const trn_heightfield *scene, vi column, vi row, cons
 
 bool trn_find_inland_water(const trn_heightfield *scene, vf column, vf row, vi wanted, inland_water *found) {
     const trn_mip *mip = &scene->mips[0];
-    *found = (inland_water){0};
+    clear_inland_water(found);
     wanted &= (column >= 0) & (row >= 0) & (column < (float)(mip->width - 1)) & (row < (float)(mip->height - 1));
     if (!scene->inland || !v_any(wanted))
         return false;

@@ -88,7 +88,7 @@ static double relief_in(const picker *pick, int level, const trn_box *box) {
 }
 
 static trn_rect bounds_in_view(const picker *pick, int level, trn_box box) {
-    double relief = relief_in(pick, level, &box);
+    double relief = relief_in(pick, level, &box) * fmin(2 * pick->scene->cell_x, 1);
     for (int k = 0; k < 3; k++) {
         box.low[k] -= relief;
         box.high[k] += relief;

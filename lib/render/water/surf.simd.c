@@ -3,8 +3,8 @@
 // steepens, breaks where it is about as high as the water is deep, and runs up the beach and back. Lengths are metres.
 #include "render/water/waves.h"
 
-// In seconds.
-static const float SURF_PERIOD = 6;
+// In seconds. The surf starts again each hour, since its phase must stay precise as a float.
+static const float SURF_PERIOD = 6, SURF_REPEAT = 3600;
 
 V_INLINE void find_floor_texels(const trn_heightfield *scene, int level, vf east, vf south, texel_spot *spot) {
     const trn_mip *mip = &scene->mips[level];
@@ -34,9 +34,9 @@ V_INLINE vf lobes_at(vf east, vf south, vf phase, float height) {
 
 void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf slope, surf *found) {
     const float usual = 1.15f * s->waters->wave_height, outer = surf_depth(s->waters);
-    vf under = v_clamp(depth, 0, outer), gradient = 0.035f + 0.75f * v_min(slope, v_all(0.3f));
+    vf under = v_clamp(depth, 0, outer), gradient = v_sqrt(v_min(slope * slope, v_all(0.08f)) + 0.0006f);
     vf seconds_out = 2 * v_sqrt((under + 0.1f * usual) * (float)(1 / TRN_GRAVITY)) / gradient;
-    vf phase = (float)(s->look->clock / SURF_PERIOD) + seconds_out * (1 / SURF_PERIOD) + 2 +
+    vf phase = (float)(fmod(s->look->clock, SURF_REPEAT) / SURF_PERIOD) + seconds_out * (1 / SURF_PERIOD) + 2 +
                1.1f * noise_2d(east * (1.0f / 57), south * (1.0f / 57), 43).value;
     // No two waves are alike, nor is one alike along its crest.
     noise_sample own = noise_2d(east * (1.0f / 13) + 0.6f * phase, south * (1.0f / 13) + 0.45f * phase, 44);

@@ -173,7 +173,7 @@ static void cover_with_water(const ray *r, const waves *w, const water_column *c
         vf up = k < 2 ? -w->slope[k % 2] : v_all(1);
         own->normal[k] = v_select(has_bed, v_mix(own->normal[k], up, hidden), v_select(is_covered, up, own->normal[k]));
     }
-    own->sky = v_select(is_covered, v_mix(own->sky, v_all(1), hidden), own->sky);
+    own->sky = v_select(has_bed, v_mix(own->sky, v_all(1), hidden), v_select(is_covered, v_all(1), own->sky));
     own->shine = v_where(~is_sea, own->shine);
     own->heat = v_where(~is_sea, own->heat);
     g->wet = v_select(is_covered, cover * (1 - foam), g->wet);
@@ -181,10 +181,11 @@ static void cover_with_water(const ray *r, const waves *w, const water_column *c
 
 void trn_read_water(const trn_shading *s, const all_mips *mips, const ray *r, ground *g, water *own) {
     waves *w = &own->waves;
-    *w = (waves){.roughness = v_all(2e-4f)};
+    w->slope[0] = w->slope[1] = w->height = w->foam = v_all(0);
+    w->roughness = v_all(2e-4f);
     vi is_sea = own->is_sea & own->is_water, is_inland = own->is_water & ~is_sea & (g->depth > 0);
-    water_column column = {.depth = g->depth, .known = v_all(1)};
-    column.blur = r->footprint * (0.8f + 0.4f * r->dither) / v_sqrt(v_sqrt(v_max(-r->direction[2], v_all(0.002f))));
+    vf blur = r->footprint * (0.8f + 0.4f * r->dither) / v_sqrt(v_sqrt(v_max(-r->direction[2], v_all(0.002f))));
+    water_column column = {blur, g->depth, v_all(1), v_all(0), v_all(0)};
     vf swell = v_all(LAKE_SWELL), ripples = v_all(LAKE_RIPPLES), sun = g->own.sun;
     if (v_any(is_sea)) {
         vf still = sound_sea(s, r, g, is_sea, &column);
