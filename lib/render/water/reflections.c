@@ -50,10 +50,3 @@ static trn_status reflect(trn_job *job, const trn_film *film, trn_camera camera,
 trn_status trn_add_reflections(trn_job *job, const trn_shading *shading, const trn_film *film) {
     return shading->waters ? reflect(job, film, shading->camera, &shading->waters->reflection) : TRN_OK;
 }
-
-trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *unused) {
-    trn_film planes;
-    (void)unused;
-    TRN_TRY(trn_film_new(job, film->width, film->height, 4, &planes));
-    return reflect(job, film, camera, &planes);
-}

@@ -17,7 +17,6 @@ typedef struct {
 
 TRN_DECLARE_KERNELS(trn_reflection_kernels);
 
-trn_status trn_reflect(trn_job *job, const trn_film *film, trn_camera camera, const trn_film *unused);
 trn_status trn_add_reflections(trn_job *job, const trn_shading *shading, const trn_film *film);
 
 #endif
