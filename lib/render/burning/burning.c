@@ -83,18 +83,27 @@ trn_status trn_prepare_burning(trn_job *job, trn_renderer *renderer) {
     return TRN_OK;
 }
 
+// A fire's simulation knows nothing of fences and bins, and never lights a metal tank, which only gets hot.
+static bool burns_with_ground(const trn_prop *prop, float severity) {
+    int material = (int)(prop->colour >> 24);
+    if (prop->form == TRN_SLAB)
+        return severity > 0.3f && trn_traits_in_fire[material].chars > 0;
+    bool is_tank = material == TRN_METAL && (prop->form == TRN_CYLINDER || prop->form == TRN_SILO);
+    return is_tank && severity > 0.5f && prop->burned == 0;
+}
+
 // A burnt instance without times burnt long ago. Where the burn layer has no arrival times, an intact instance burns
-// with the ground under it. So do fences and bins, which are no instances.
+// with the ground under it.
 void trn_time_burning(const trn_heightfield *scene, trn_prop *prop) {
+    const float minutes = 4;
     int64_t cell = trn_heightfield_cell(scene, prop->at[0], prop->at[1]);
     if (prop->burned == 0 && prop->state >= TRN_SNAG) {
         prop->caught = TRN_LONG_AGO;
         prop->burned = 1;
     }
-    if (prop->form == TRN_SLAB && scene->scars && scene->scars[cell] > 0.3f &&
-        trn_traits_in_fire[prop->colour >> 24].chars > 0) {
+    if (scene->scars && burns_with_ground(prop, scene->scars[cell])) {
         prop->caught = scene->arrivals[cell];
-        prop->burned = whole_minutes(prop);
+        prop->burned = trn_minf(whole_minutes(prop), minutes);
         return;
     }
     if (!scene->scars || !scene->has_untimed_scar || prop->state != TRN_INTACT || prop->kind == TRN_ROCK ||
@@ -102,5 +111,5 @@ void trn_time_burning(const trn_heightfield *scene, trn_prop *prop) {
         return;
     prop->caught = scene->arrivals[cell];
     prop->state = scene->scars[cell] < 0.5f && prop->kind == TRN_TREE ? TRN_SCORCHED : TRN_SNAG;
-    prop->burned = prop->state == TRN_SNAG ? 4 : 0;
+    prop->burned = prop->state == TRN_SNAG ? minutes : 0;
 }

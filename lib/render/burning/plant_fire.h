@@ -26,24 +26,41 @@ typedef struct {
     bool is_grass, is_bare;
 } plant_fire;
 
+// The scar is drawn finer than its cells, so it takes low plants that stand beside a burnt cell too.
+static inline bool follows_ground(const trn_heightfield *scene, const trn_prop *prop) {
+    if (!scene->scars || prop->kind == TRN_TREE || prop->kind > TRN_FLOWER || prop->state != TRN_INTACT)
+        return false;
+    for (int k = 0; k < 4; k++) {
+        float east = prop->at[0] + (k % 2 ? 0.5f : -0.5f) * scene->cell_x;
+        float south = prop->at[1] + (k / 2 ? 0.5f : -0.5f) * scene->cell_y;
+        if (scene->scars[trn_heightfield_cell(scene, east, south)] > 0)
+            return true;
+    }
+    return false;
+}
+
 // Returns false if fire has not touched it.
 V_INLINE bool find_plant_fire(const trn_prop_view *view, const trn_prop *prop, const trn_model *model,
                               plant_fire *fire) {
-    (void)model;
-    if (!view->burning || (prop->burned == 0 && prop->state != TRN_SCORCHED))
+    bool is_timed = prop->burned > 0 || prop->state == TRN_SCORCHED;
+    if (!view->burning || !(is_timed || follows_ground(view->scene, prop)))
         return false;
-    *fire = (plant_fire){view, .stage = {1, -1, 0, 1}};
-    fire->is_grass = prop->form == TRN_GRASS;
-    if (prop->burned == 0) {
-        fire->scorched = (float)trn_smoothstep(0, 0.5, view->fire_time - prop->caught);
-        fire->scorch_height = 0.7f + 0.7f * (float)(prop->seed >> 4 & 255) / 255;
-    } else if (fire->is_grass && prop->state == TRN_INTACT) {
-        float minutes = trn_ground_fire_age(view, v_all(prop->at[0]), v_all(prop->at[1]))[0];
-        fire->stage.progress = minutes / GRASS_BURNS;
-    } else {
+    *fire = (plant_fire){view, .stage = {1, -1, 0, 1}, .is_grass = model->slender};
+    if (prop->burned > 0) {
         const trn_burning_model *tables = view->burning->models[prop->model];
         fire->stage = trn_stage_of(view->burning, view->fire_time, prop);
         fire->catches = tables ? tables->catches[prop->entry] : NULL;
+    } else if (is_timed) {
+        fire->scorched = (float)trn_smoothstep(0, 0.5, view->fire_time - prop->caught);
+        fire->scorch_height = 0.7f + 0.7f * (float)(prop->seed >> 4 & 255) / 255;
+    } else {
+        float minutes = trn_ground_fire_age(view, v_all(prop->at[0]), v_all(prop->at[1]))[0];
+        // A shrub that the simulation spared is only scorched.
+        if (prop->kind == TRN_SHRUB)
+            fire->scorched = (float)trn_smoothstep(0, 0.2, minutes);
+        else
+            fire->stage = (trn_burn_stage){GRASS_BURNS, minutes / GRASS_BURNS, .stopped = 1};
+        fire->scorch_height = 1;
     }
     fire->progress = fire->stage.progress;
     fire->is_bare = !fire->is_grass && fire->progress > 0.6f + LEAF_GONE;
