@@ -26,11 +26,12 @@ V_INLINE vf shown_to(float limit, const ray *r) {
     return v_smoothstep(limit, 0.45f * limit, r->footprint);
 }
 
-// A map that does not displace the mesh is projected askew, so that it also marks the sides of what does.
+// A map that does not displace the mesh is projected askew, so that it also marks the sides of what does. It leans the
+// way that the ground does, or it could graze that.
 static ground_face askew(const ground_face *face, float along_u, float along_v) {
     ground_face own = *face;
-    own.u += along_u * face->w;
-    own.v += along_v * face->w;
+    own.u += v_select(face->lean[0] > -0.15f, face->w, -face->w) * along_u;
+    own.v += v_select(face->lean[1] > -0.15f, face->w, -face->w) * along_v;
     return own;
 }
 
@@ -40,7 +41,7 @@ static void read_rock(const trn_detail_map *rock, const ray *r, const ground_fac
         fine_relief own;
         if (!v_any(shown > 0))
             break;
-        ground_face laid = size < DISPLACED_ROCK_SIZES ? *face : askew(face, 0.3f, 0.6f);
+        ground_face laid = size < DISPLACED_ROCK_SIZES ? *face : askew(face, 0.2f, 0.5f);
         trn_read_relief(rock, ROCK_METRES[size], v_all(rock_strength(size, face->axis)), &laid, &own);
         // Magnified colours would be a blur.
         vf sharp = v_smoothstep(0.05f, 0.5f, face->width * ((float)rock->map.side / ROCK_METRES[size]));
@@ -151,6 +152,8 @@ static vf hold_contest(const trn_shading *s, const ray *r, const cover_site *sit
         vf turns = v_all(0.382f * (float)kind);
         vf luck = patches[0] * v_sin_turns(turns) + patches[1] * v_sin_turns(turns + 0.25f);
         vf standing = prominence_of(kind) * v_clamp(own.height * (1 / typical), -3, 3);
+        // Little that is loose can lie on a cliff.
+        standing += face->axis < 2 && kind == TRN_GROUND_ROCK ? 2.5f : 0;
         vf score = v_log2(v_max(share, v_all(1e-3f))) + near * (luck + standing);
         vf weight = v_where(competes, v_exp2(v_clamp(sharpness * score, -80, 60)));
         EACH(k) own.colour[k] *= v_mix(v_all(1), v_clamp(map->colour[k] / mix->blend[k], 0.1f, 5), near);
@@ -181,7 +184,9 @@ static void add_loose_stones(const trn_shading *s, const ray *r, const ground_ma
     under->sun *= 1 + shown * (own.sun - 1);
     under->sky *= 1 + foot * (own.sky - 1);
     own.sky *= 0.75f + 0.25f * v_smoothstep(0, 0.06f, own.height);
-    EACH(k) own.colour[k] *= v_clamp(0.9f * stones->colour[k] / mix->blend[k], 0.1f, 5);
+    // Among their own kind they have its colour.
+    vf foreign = v_positive(1 - make->rocky - make->stony);
+    EACH(k) own.colour[k] *= v_mix(v_all(1), v_clamp(0.8f * stones->colour[k] / mix->blend[k], 0.1f, 5), foreign);
     add_weighted(under, 1 - cover, &sum);
     add_weighted(&own, cover, &sum);
     *under = sum;
@@ -195,7 +200,7 @@ static void add_grain(const trn_shading *s, const ray *r, const ground *g, const
     fine_relief own;
     if (!(s->ground->shown >> TRN_GROUND_ROCK & 1) || !v_any(shown > 0))
         return;
-    ground_face unlit = askew(face, -0.6f, -0.5f);
+    ground_face unlit = askew(face, 0.6f, 0.25f);
     unlit.light_rise = v_all(0);
     trn_read_relief(&s->ground->maps[TRN_GROUND_ROCK], metres, v_all(0.35f), &unlit, &own);
     add_relief(&own, shown, 0.7f * shown, sum);
@@ -207,7 +212,11 @@ static void face_the_light(const trn_shading *s, const vf normal[3], ground_face
     float per_length = 1 / sqrtf(u * u + v * v + 1e-6f);
     face->to_light[0] = v_all(u * per_length);
     face->to_light[1] = v_all(v * per_length);
-    face->light_rise = dot(normal, to_light) * per_length / v_max(v_abs(normal[face->axis]), v_all(0.3f));
+    vf per_facing =
+        v_select(normal[face->axis] < 0, v_all(1), v_all(-1)) / v_max(v_abs(normal[face->axis]), v_all(0.3f));
+    face->lean[0] = per_facing * normal[face->axis == 0 ? 1 : 0];
+    face->lean[1] = per_facing * (face->axis == 2 ? normal[1] : -normal[2]);
+    face->light_rise = dot(normal, to_light) * per_length * v_abs(per_facing);
     face->light_rise = s->look->shadows ? v_where(face->weight > 0, face->light_rise) : v_all(0);
 }
 
@@ -222,6 +231,17 @@ static void add_sparkle(const trn_shading *s, const ray *r, vf snow, surface *ow
     vi glints = turned - v_floor(turned) < 0.004f * snow * shown_to(0.03f, r);
     EACH(k) own->normal[k] = v_select(glints, half[k], own->normal[k]);
     own->shine = v_select(glints, v_all(0.9f), own->shine);
+}
+
+// Relief that is only shaded shows all of itself, but the eye would not see the slopes that face away from it, nor,
+// with the sun at its back, the shadows. This turns those slopes toward the eye, and lightens those shadows.
+static void hide_far_sides(const trn_shading *s, const ray *r, vi is_shown, vf normal[3], vf *sun) {
+    vf away = v_all(0);
+    EACH(k) away += normal[k] * r->direction[k];
+    away = v_where(is_shown, v_positive(away));
+    EACH(k) normal[k] -= 1.6f * away * r->direction[k];
+    *sun = v_mix(*sun, v_all(1),
+                 0.75f * v_smoothstep(-0.3f, -1, dot(r->direction, s->light.to_light)) * shown_to(0.5f, r));
 }
 
 void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, ground *g) {
@@ -260,6 +280,7 @@ void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, 
         own->normal[k] -=
             v_where(is_shown, site->shown * (tilt[k] - sharpened * (make.normal[k] - g->level_normal[k])));
     }
+    hide_far_sides(s, r, is_shown, own->normal, &sum.sun);
     own->sky *= 1 + v_where(is_shown, site->shown * (sum.sky - 1));
     // A crevice that is narrower than a sample hides much of the sun as well as of the sky.
     own->sun *= 1 + v_where(is_shown, site->shown * (sum.sun * v_min(0.25f + 0.9f * sum.sky, v_all(1)) - 1));

@@ -15,7 +15,8 @@ typedef struct {
     // For shading: the unit vector toward the light in u and v, the light's rise above the ground in a metre of that
     // way, and a number from 0 to 1 that differs from sample to sample.
     vf to_light[2], light_rise, dither;
-    vf floor; // if it is not 0, the height of other ground that hides what is lower in the map
+    vf lean[2]; // for shading too: how fast w grows with u and with v
+    vf floor;   // if it is not 0, the height of other ground that hides what is lower in the map
 } ground_face;
 
 // What a map adds there.
@@ -48,7 +49,7 @@ void trn_read_relief(const trn_detail_map *own, float metres, vf strength, const
 V_INLINE vf stones_sunk(vf rocky, vf stony, const inland_water *water) {
     vf bed = v_smoothstep(0.05f, TRN_WATERLINE, water->share) * (0.5f + 0.45f * v_min(3 * water->rapids, v_all(1)));
     vf amount = v_clamp(v_max(stony + 0.45f * rocky, bed), 0, 1);
-    return 0.012f + 0.42f * (1 - amount) * (1 - amount);
+    return 0.012f + 0.45f * (1 - amount) * (1 - amount) * (1 - amount);
 }
 
 // The shares of rock and of stones, and the normal, by the finest cells. Off the map the shares are 0.

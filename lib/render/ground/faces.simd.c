@@ -62,7 +62,7 @@ static vf sun_share(const trn_detail_map *own, const copies *found, vf floor, vf
     vf rise = face->light_rise / v_max(strength, v_all(0.01f));
     // In texels: as far as the tallest relief can throw a shadow.
     vf reach = v_clamp(v_select(floor > 0, v_all(11), v_all(2.2f * own->spread + 2.5f)) / (rise + 0.02f), 1, 36) *
-               (0.75f + 0.35f * face->dither);
+               (0.88f + 0.12f * face->dither);
     for (int i = 0; i < TRN_COUNT(STEPS); i++) {
         vf distance = STEPS[i] * reach, repeats = distance * (1 / (float)own->map.side);
         relief_texels there;

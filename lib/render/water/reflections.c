@@ -48,5 +48,12 @@ static trn_status reflect(trn_job *job, const trn_film *film, trn_camera camera,
 }
 
 trn_status trn_add_reflections(trn_job *job, const trn_shading *shading, const trn_film *film) {
-    return shading->waters ? reflect(job, film, shading->camera, &shading->waters->reflection) : TRN_OK;
+    trn_film scratch;
+    if (shading->waters)
+        return reflect(job, film, shading->camera, &shading->waters->reflection);
+    // Rain leaves puddles on any terrain.
+    if (shading->weather->rain <= 0)
+        return TRN_OK;
+    TRN_TRY(trn_film_new(job, film->width, film->height, 4, &scratch));
+    return reflect(job, film, shading->camera, &scratch);
 }

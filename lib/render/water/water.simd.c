@@ -72,6 +72,7 @@ static void add_surf(const trn_shading *s, const ray *r, const ground *g, vi in_
     vf share = v_max(v_mix(0.3f * wave.broken, wave.foam, shown), 0.85f * edge * wave.broken);
     vf white = trn_foam_at(s->waters, r->at[0] - carried * seaward[0], r->at[1] - carried * seaward[1], column->blur,
                            v_where(in_surf, share));
+    white *= v_min(column->depth / v_min(0.4f * r->footprint, v_all(0.006f)), v_all(1));
     w->foam += v_where(in_surf, column->known * white);
     w->height += v_where(in_surf, 1.5f * shown * wave.height * (1 - wave.broken) / s->waters->wave_height);
     column->stirred = v_where(in_surf, column->known * 0.55f * wave.broken * v_smoothstep(0.02f, 0.5f, column->depth));
@@ -229,6 +230,6 @@ void trn_reflect_in_water(const trn_shading *s, const ray *r, const ground *g, c
     light[TRN_FILM_REFLECTANCE] = v_where(own->is_water, mirror + 1e-4f);
     light[TRN_FILM_SKY_SHARE] = v_where(own->is_water, mirror * (sky[0] + sky[1] + sky[2]));
     vf tilt = w->slope[0] * r->direction[0] + w->slope[1] * r->direction[1];
-    tilt += v_sqrt(w->roughness) * (0.3f + 1.0f * (r->dither - 0.5f));
+    tilt += v_sqrt(w->roughness) * (0.3f + 0.55f * (r->dither - 0.5f));
     light[TRN_FILM_DISTORTION] = v_where(own->is_water, tilt);
 }

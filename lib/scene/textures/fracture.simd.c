@@ -77,6 +77,26 @@ static block voronoi_block(const trn_fracture_recipe *recipe, vf x, vf y, vu key
     return found;
 }
 
+// Cuts the steps between blocks back to slanted faces, by a sweep down the rows and another up them. Each goes round
+// for a little more than once.
+static void slant_steps(float *heights) {
+    enum { OVERLAP = 64 };
+    const float steepest = 2.7f, diagonal = 1.15f * steepest;
+    float before[SIDE + 2];
+    for (int way = 1; way >= -1; way -= 2) {
+        for (int i = 0; i < SIDE + OVERLAP; i++) {
+            float *row = heights + trn_canvas_index(0, way * i);
+            memcpy(before + 1, heights + trn_canvas_index(0, way * (i - 1)), sizeof(float[SIDE]));
+            before[0] = before[SIDE];
+            before[SIDE + 1] = before[1];
+            for (int x = 0; x < SIDE; x += LANES) {
+                vf aslant = v_min(v_load(before + x), v_load(before + x + 2)) + diagonal;
+                v_store(row + x, v_min(v_load(row + x), v_min(v_load(before + x + 1) + steepest, aslant)));
+            }
+        }
+    }
+}
+
 void trn_fracture_canvas(const trn_fracture_recipe *orders, uint32_t key, trn_canvas *canvas) {
     for (int at = 0; at < TRN_DETAIL_PIXELS; at += LANES) {
         int x = at % SIDE, y = at / SIDE, own = trn_noise_index(canvas, x + SIDE / 4, y);
@@ -104,4 +124,5 @@ void trn_fracture_canvas(const trn_fracture_recipe *orders, uint32_t key, trn_ca
         for (int i = 0; i < 3; i++)
             v_store(canvas->colour[i] + at, v_load(canvas->colour[i] + at) * tone * (1 + warmth * (float)(1 - i)));
     }
+    slant_steps(canvas->height);
 }
