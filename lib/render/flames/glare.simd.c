@@ -9,29 +9,13 @@ static const float GLARE_COLOUR[3] = {1, 0.24f, 0.035f};
 static const float SHIFT = 0.0014f, EDDY = 0.011f;
 static const double EDDIES_A_SECOND = 9;
 
-// Both must leave room for the next texel.
-static void find_spot(vf x, vf y, int32_t stride, texel_spot *spot) {
-    vi column = v_to_int(x), row = v_to_int(y);
-    spot->across = x - v_to_float(column);
-    spot->down = y - v_to_float(row);
-    vi_store(spot->upper, row * stride + column);
-    vi_store(spot->lower, (row + 1) * stride + column);
-}
-
-static vf read_plane(const float *plane, const texel_spot *spot) {
-    vf texels[4];
-    gather_texels(plane, spot, texels);
-    return blend_texels(spot, texels);
-}
-
 static void shimmer(const trn_flames *flames, const trn_film *still, vf x, float y, vf strength, vf light[3]) {
     float per_eddy = 1 / (EDDY * (float)still->width);
     float risen = (float)fmod(EDDIES_A_SECOND * flames->shading->look->clock, 4096);
     noise_sample air = noise_3d(x * per_eddy, v_all(0.7f * y * per_eddy + risen), v_all(0.4f * risen));
     vf shift = strength * (SHIFT * (float)still->width);
     texel_spot spot = {0};
-    find_spot(v_clamp(x + shift * air.slope[0], 0, (float)still->width - 1),
-              v_clamp(y + shift * air.slope[1], 0, (float)still->height - 1), still->stride, &spot);
+    find_plane_texels(v_min(x + shift * air.slope[0], v_all((float)still->width - 1)), y + shift * air.slope[1], still->stride, still->height, vi_all(0), &spot);
     EACH(k) light[k] = v_select(strength > 0, read_plane(still->planes[k], &spot), light[k]);
 }
 
@@ -41,7 +25,7 @@ static void finish_row(const trn_flames *flames, const trn_glare *glare, const t
     for (int64_t x = 0, at = (int64_t)y * film->stride; x < film->width; x += LANES, at += LANES) {
         vf columns = v_min(v_to_float(vi_ramp() + (int32_t)x), v_all((float)film->width - 1)), light[3];
         texel_spot spot = {0};
-        find_spot(v_positive((columns + 0.5f) / TRN_GLARE_TEXEL - 0.5f), row, glare->width, &spot);
+        find_plane_texels((columns + 0.5f) / TRN_GLARE_TEXEL - 0.5f, row, glare->width, glare->height, vi_all(0), &spot);
         EACH(k) light[k] = v_load(film->planes[k] + at);
         vf hot = still ? read_plane(glare->planes[TRN_HOT_AIR], &spot) : v_all(0);
         if (still && v_any(hot > 0)) {

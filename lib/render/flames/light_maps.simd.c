@@ -59,18 +59,8 @@ static vi find_spot(const trn_map_axis axes[2], int side, const vf place[2], tex
         texel[k] = (v_select(way < 0, -unit, unit) - axes[k].first) * axes[k].texels_per_unit;
         inside &= (texel[k] > 0) & (texel[k] < (float)side - 1);
     }
-    vi column = v_to_int(v_where(inside, texel[0])), row = v_to_int(v_where(inside, texel[1]));
-    spot->across = v_where(inside, texel[0] - v_to_float(column));
-    spot->down = v_where(inside, texel[1] - v_to_float(row));
-    vi_store(spot->upper, row * side + column);
-    vi_store(spot->lower, (row + 1) * side + column);
+    find_plane_texels(v_where(inside, texel[0]), v_where(inside, texel[1]), side, side, vi_all(0), spot);
     return inside;
-}
-
-static vf read_plane(const float *plane, const texel_spot *spot) {
-    vf texels[4];
-    gather_texels(plane, spot, texels);
-    return blend_texels(spot, texels);
 }
 
 void trn_firelight_at(const trn_shading *s, const ray *r, const surface *own, vf light[3]) {

@@ -15,4 +15,10 @@ vf trn_smoke_shadow(const trn_shading *s, const ray *r) TRN_PER_ISA(trn_smoke_sh
 // The optical depth of the smoke between places and the sun. There must be smoke.
 vf trn_smoke_toward_sun(const struct trn_flames *flames, const vf at[3]) TRN_PER_ISA(trn_smoke_toward_sun);
 
+V_INLINE vf read_plane(const float *plane, const texel_spot *spot) {
+    vf texels[4];
+    gather_texels(plane, spot, texels);
+    return blend_texels(spot, texels);
+}
+
 #endif
