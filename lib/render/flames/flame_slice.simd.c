@@ -70,14 +70,15 @@ V_INLINE vf find_wear(const slice *own, const wear_octaves *octaves, int32_t nod
     at[0] += noise[1] * (0.016f / TRN_SWIRL_STEPS * own->class->size);
     at[1] += noise[2] * (0.016f / TRN_SWIRL_STEPS * own->class->size);
     read_noise(swirls, &octaves->fine, at, 2, noise);
-    *folds += noise[1] * (octaves->fine_share * 0.4f / TRN_SWIRL_STEPS);
+    *folds += noise[1] * (octaves->fine_share * 0.55f / TRN_SWIRL_STEPS);
     return wear + octaves->fine_share * (v_abs(noise[0]) * (0.55f / TRN_SWIRL_STEPS) - 0.42f);
 }
 
 bool trn_slice_flames(slice *own) {
-    // Large flames have more eddies across them.
-    float eddies = 3.6f + 2.6f * trn_ease(1, 12, own->class->size);
-    const wear_octaves octaves = {octave_of(own, eddies, STRETCH, 1.1f), octave_of(own, 2.7f * eddies, STRETCH, 1.35f),
+    // Large flames have more eddies across them, and rounder ones, with soot between.
+    float large = trn_ease(1, 10, own->class->size), eddies = 3.6f + 3.6f * large,
+          stretch = STRETCH * (1 - 0.33f * large);
+    const wear_octaves octaves = {octave_of(own, eddies, stretch, 1.1f), octave_of(own, 2.7f * eddies, stretch, 1.35f),
                                   trn_ease(7, 16, own->pixels), trn_ease(60, 120, own->pixels)};
     // From afar noise must not break a front into specks.
     float resolved = trn_ease(5, 22, own->pixels);
@@ -100,6 +101,7 @@ bool trn_slice_flames(slice *own) {
             // A sheet of flame is brightest where it is seen edge on.
             vf fold = v_positive(1 - 1.6f * v_abs(folds));
             vf heat = (0.22f + 1.6f * excess + 0.24f * fold * fold) * (1.32f - 0.72f * v_min(cooling, v_all(1)));
+            heat *= 1 - (0.1f + 0.14f * large) * v_clamp(folds, -0.5f, 2);
             vf opacity = v_load(own->sums[WEIGHTED_OPACITY] + node) * per_weight * (0.58f + 0.25f * fold);
             channels[FLAME_EXCESS] = v_select(is_inside, excess, channels[FLAME_EXCESS]);
             channels[FLAME_HEAT] = v_where(is_inside, v_clamp(heat, 0.1f, 1.35f));

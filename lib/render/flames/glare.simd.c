@@ -15,7 +15,8 @@ static void shimmer(const trn_flames *flames, const trn_film *still, vf x, float
     noise_sample air = noise_3d(x * per_eddy, v_all(0.7f * y * per_eddy + risen), v_all(0.4f * risen));
     vf shift = strength * (SHIFT * (float)still->width);
     texel_spot spot = {0};
-    find_plane_texels(v_min(x + shift * air.slope[0], v_all((float)still->width - 1)), y + shift * air.slope[1], still->stride, still->height, vi_all(0), &spot);
+    find_plane_texels(v_min(x + shift * air.slope[0], v_all((float)still->width - 1)), y + shift * air.slope[1],
+                      still->stride, still->height, vi_all(0), &spot);
     EACH(k) light[k] = v_select(strength > 0, read_plane(still->planes[k], &spot), light[k]);
 }
 
@@ -25,7 +26,8 @@ static void finish_row(const trn_flames *flames, const trn_glare *glare, const t
     for (int64_t x = 0, at = (int64_t)y * film->stride; x < film->width; x += LANES, at += LANES) {
         vf columns = v_min(v_to_float(vi_ramp() + (int32_t)x), v_all((float)film->width - 1)), light[3];
         texel_spot spot = {0};
-        find_plane_texels((columns + 0.5f) / TRN_GLARE_TEXEL - 0.5f, row, glare->width, glare->height, vi_all(0), &spot);
+        find_plane_texels((columns + 0.5f) / TRN_GLARE_TEXEL - 0.5f, row, glare->width, glare->height, vi_all(0),
+                          &spot);
         EACH(k) light[k] = v_load(film->planes[k] + at);
         vf hot = still ? read_plane(glare->planes[TRN_HOT_AIR], &spot) : v_all(0);
         if (still && v_any(hot > 0)) {

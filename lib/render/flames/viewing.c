@@ -30,7 +30,7 @@ trn_sighting trn_sight_sphere(const trn_flames *flames, const float at[3], float
 
 // The lean goes as the root of the Froude number, until the flame lies nearly flat.
 void trn_flame_lean(const trn_shading *shading, float length, float lean[2]) {
-    float at_flame = (float)shading->look->wind * (0.25f + 0.3f * length / (length + 6));
+    float at_flame = (float)shading->look->wind * (0.27f * length / (length + 0.3f) + 0.28f * length / (length + 6));
     float slope = at_flame / sqrtf(GRAVITY * length + 0.01f);
     slope /= sqrtf(1 + 0.6f * slope * slope);
     for (int k = 0; k < 2; k++)
