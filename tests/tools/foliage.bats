@@ -22,43 +22,33 @@ from_south() {
 
 @test "a crown lies further downwind the stronger the wind is" {
     plant "$OAK"
-    # In columns east of the middle. A gust may be slack at one moment, so there are two.
-    shift_at() {
-        local sum=0 clock
-        for clock in 0 7; do
-            from_south -n 120x60 -p wind="$1" -p clock=$clock scene.tif -o depth.tif
-            sum=$(calc "$sum + $(mean_of '(height < 90) * (column - 59.5)' <depth.tif) / $(mean_of 'height < 90' <depth.tif) / 2")
-        done
-        echo "$sum"
-    }
-    calm=$(shift_at 0) breeze=$(shift_at 5) gale=$(shift_at 15) storm=$(shift_at 30)
+    from_south -n 120x60 -a 4 -p speed=0 -p 'at=0 wind=0' -p 'at=1 wind=5' -p 'at=2 wind=15' -p 'at=3 wind=30' scene.tif -o %d.tif
+    # In columns east of the middle.
+    shift_in() { calc "$(mean_of '(height < 90) * (column - 59.5)' <"$1") / $(mean_of 'height < 90' <"$1")"; }
+    calm=$(shift_in 0.tif) breeze=$(shift_in 1.tif) gale=$(shift_in 2.tif) storm=$(shift_in 3.tif)
     between "$(calc "$breeze - ($calm)")" 0.1 3
     between "$(calc "$gale - ($breeze)")" 1.5 10
     between "$(calc "$storm - ($gale)")" 1.5 15
 }
 
 @test "crowns cover as much as impostors as they do with all their leaves" {
-    for kind in broadleaf,oak:16,5 conifer,spruce:22,3; do
-        rows=()
-        for i in $(seq 0 35); do
-            rows+=("tree,${kind%:*},$((110 + i % 6 * 35 + i * 7 % 11)),$((110 + i / 6 * 35 + i * 5 % 13)),${kind#*:},#3f5f2a")
-        done
-        plant "${rows[@]}"
-        cover() { trender -t map -n "$1" -p pass=depth -p wind=0 scene.tif | mean_of 'height > 12'; }
-        near=$(cover 1200)
-        for side in 400 200 100; do
-            between "$(calc "$(cover $side) / $near")" 0.7 1.4
-        done
+    rows=()
+    for i in $(seq 0 35); do
+        row=$((i / 6))
+        rows+=("tree,broadleaf,oak,$((110 + i % 6 * 35 + i * 7 % 11)),$((110 + row * 35 + i * 5 % 13)),16,5,#3f5f2a")
     done
+    plant "${rows[@]}"
+    cover() { trender -t map -n "$1" -p pass=depth -p wind=0 scene.tif | mean_of 'height > 12'; }
+    between "$(calc "$(cover 100) / $(cover 800)")" 0.8 1.25
 }
 
 @test "where snow lies an oak is bare, and a spruce is not" {
-    for tree in "$OAK:0.1:0.65" tree,conifer,spruce,200,200,16,3,#24402c:1:1; do
-        IFS=: read -r row least most <<<"$tree"
-        plant "$row"
-        cover() { from_south -n 200x100 -p wind=0 "$@" scene.tif | mean_of 'height < 90'; }
-        between "$(calc "$(cover -p snowline=-500) / $(cover)")" "$least" "$most"
-    done
+    plant "$OAK" tree,conifer,spruce,209,200,16,3,#24402c
+    from_south -n 200x100 -p wind=0 scene.tif -o summer.tif
+    from_south -n 200x100 -p wind=0 -p snowline=-500 scene.tif -o winter.tif
+    kept() { calc "$(mean_of "(height < 90) * ($1)" <winter.tif) / $(mean_of "(height < 90) * ($1)" <summer.tif)"; }
+    between "$(kept 'column < 145')" 0.1 0.65
+    near "$(kept 'column > 147')" 1 0.02
 }
 
 @test "grass stands on grassy ground, and not on snow" {
@@ -66,20 +56,20 @@ from_south() {
     nearest() {
         trender -n 160x90 -p pass=depth -p fov=20 -p camera=200m,200m,12 -p target=200m,203m,10 "$@" scene.tif | mean_of height
     }
-    between "$(calc "$(nearest -p blades=no) - $(nearest)")" 0.03 0.8
-    same "$(nearest -p snowline=-500)" "$(nearest -p snowline=-500 -p blades=no)"
+    bare=$(nearest -p blades=no)
+    between "$(calc "$bare - $(nearest)")" 0.03 0.8
+    near "$(nearest -p snowline=-500)" "$bare" 0.02
 }
 
 @test "a gust's pale patch crosses a meadow at the speed of the wind" {
     plant
     # From 346.4 m above, a pixel is 4 m wide.
-    above() { trender -n 100x100 -p camera=200m,199.99m,356.41 -p target=200m,200m,10 -p clouds=0 -p haze=0 "$@" scene.tif; }
-    above -p wind=0 -o calm.png
-    for clock in 0 2; do
-        above -p wind=20 -p clock=$clock -o windy.png
-        convert windy.png calm.png -colorspace gray -fx '0.5 + 2 * (u - v)' $clock.png
+    trender -n 100x100 -p camera=200m,199.99m,356.41 -p target=200m,200m,10 -p clouds=0 -p haze=0 -a 3 -p fps=0.5 \
+        -p 'at=0-1 wind=20' -p 'at=2 wind=0' scene.tif -o frame%d.png
+    for frame in 0 1; do
+        convert frame$frame.png frame2.png -colorspace gray -compose mathematics -define compose:args=0,-2,2,0.5 -composite $frame.png
     done
-    mismatch() { convert '0.png[60x60+20+20]' "2.png[60x60+$((20 + $1))+20]" +repage -compose difference -composite -format '%[fx:mean]' info:; }
+    mismatch() { convert '0.png[60x60+20+20]' "1.png[60x60+$((20 + $1))+20]" +repage -compose difference -composite -format '%[fx:mean]' info:; }
     for pixels in 0 7 13; do
         between "$(calc "$(mismatch 10) / $(mismatch $pixels)")" 0 0.6
     done

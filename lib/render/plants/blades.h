@@ -11,6 +11,8 @@ typedef struct {
     float least_width; // half of it, in metres
     float corners[4];  // the heights of a patch's ground above its middle
     bool meets_paving;
+    bool meets_fire; // whether a front may lie in it
+    float fire_age;  // else the minutes since one passed, or less than 0
 } tuft;
 
 // Each is a quadratic Bézier curve, in metres east, south and up from the plant's foot.

@@ -63,7 +63,7 @@ trn_status trn_map_canopy(trn_job *job, const trn_props *props, const trn_foliag
         return TRN_OK;
     TRN_NEW(job, canopy->texels, SIDE * SIDE);
     for (int i = 0; i < SIDE * SIDE; i++) {
-        float depth = map[i].depth, hidden = 1 - 1 / (1 + depth + 0.5f * depth * depth);
+        float depth = map[i].depth, hidden = trn_share_hidden(depth);
         float height = trn_minf(4 * map[i].weighted_height / (depth + 1e-6f), 255);
         canopy->texels[i] = (uint32_t)(255 * hidden) | (uint32_t)height << 8;
     }

@@ -57,7 +57,7 @@ trn_status trn_prepare_foliage(trn_job *job, trn_renderer *renderer) {
     TRN_NEW(job, foliage, 1);
     renderer->shading.foliage = foliage;
     foliage->has_blades = renderer->params.view.blades;
-trn_make_gusts(&foliage->gusts);
+    trn_make_gusts(&foliage->gusts);
     TRN_TRY(lay_out_models(job, &renderer->prop_meshes.plants, foliage));
     return renderer->scene.false_colour ? TRN_OK : shed_leaves_in_snow(job, renderer);
 }

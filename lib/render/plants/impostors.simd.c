@@ -19,12 +19,12 @@ static silhouette silhouette_of(const pose *p, const trn_plant_layout *layout, f
     float across = layout->half_width * wide;
     float slanted = upright * layout->half_height * tall, level = 1 - upright * upright;
     float down = sqrtf(slanted * slanted + level * across * across);
-    float leaf_area = layout->leaf_areas[0] + level * (layout->leaf_areas[1] - layout->leaf_areas[0]);
-    float area = leaf_area * (float)model->leaf_count;
-    if (prop->shed == 255)
-        area = area * fine_twig_share(p->view, layout, prop) + layout->twig_area;
-    float depth = area * wide * tall / (4 * across * down);
-    float shrunk = sqrtf(1 - 1 / (1 + depth + 0.5f * depth * depth));
+    float covered = layout->covered[0] + level * (layout->covered[1] - layout->covered[0]);
+    if (prop->shed == 255) {
+        float fine = fine_twig_share(p->view, layout, prop) * layout->leaf_areas[0] * (float)model->leaf_count;
+        covered *= trn_share_hidden((fine + layout->twig_area) / (covered + 1e-9f));
+    }
+    float shrunk = sqrtf(covered * wide * (tall + level * (wide - tall)) / (4 * across * down));
     return (silhouette){across * shrunk, down * shrunk, layout->middle * tall};
 }
 

@@ -1,5 +1,5 @@
-// Sorts a model's limbs and leaves by the bone that carries them, so that a tile can pass over whole clumps, and
-// measures the crown for the levels of detail. Lengths are the model's metres.
+// Sorts a model's limbs and leaves by the bone that carries them, so that a tile can pass over whole clumps.
+// Lengths are the model's metres.
 #include "render/plants/prepared.h"
 
 #include "materials/materials.h"
@@ -39,10 +39,6 @@ static uint32_t roots_of(colour_cache *last, uint32_t colour) {
         last->roots |= (uint32_t)(255 * sqrt(trn_linear_from_srgb((colour >> (16 - 8 * k) & 255) / 255.0)) + 0.5)
                        << 8 * k;
     return last->roots;
-}
-
-static vector leaf_vector(const trn_model *model, int field, int leaf) {
-    return (vector){model->leaves[field][leaf], model->leaves[field + 1][leaf], model->leaves[field + 2][leaf]};
 }
 
 static uint32_t to_byte(float value) {
@@ -105,7 +101,7 @@ static vector point_of_clump(const trn_plant_layout *layout, const trn_clump *cl
     return vector_of(index % 2 ? limb->to : limb->from);
 }
 
-static void bound_clump(const trn_plant_layout *layout, trn_clump *clump) {
+static void bound_clump(trn_plant_layout *layout, trn_clump *clump) {
     int count = 2 * (clump->limb_end - clump->first_limb) + clump->leaf_end - clump->first_leaf;
     vector sum = {0};
     float reach;
@@ -114,8 +110,10 @@ static void bound_clump(const trn_plant_layout *layout, trn_clump *clump) {
     vector centre = scaled(sum, 1 / (float)trn_max(count, 1));
     memcpy(clump->centre, &centre, sizeof clump->centre);
     for (int i = 0; i < count; i++) {
-        float distance = length_of(minus(point_of_clump(layout, clump, i, &reach), centre));
-        clump->radius = trn_maxf(clump->radius, distance + reach);
+        vector point = point_of_clump(layout, clump, i, &reach);
+        float out = sqrtf(point.x * point.x + point.y * point.y) + trn_maxf(reach, 1.5f * layout->leaf_reach);
+        clump->radius = trn_maxf(clump->radius, length_of(minus(point, centre)) + reach);
+        layout->widest = trn_maxf(layout->widest, out / layout->model->radius);
     }
 }
 
@@ -144,65 +142,6 @@ static void cover_limbs(trn_plant_layout *layout) {
     }
 }
 
-// The area that a card hides, from its own and that of its plain projection.
-static float hidden_by(const trn_plant_layout *layout, float area, float projected) {
-    float cosine = fabsf(projected) / (area + 1e-12f);
-    if (layout->has_shoots)
-        cosine *= TRN_SHOOT_SIZE * TRN_SHOOT_SIZE * (1 + TRN_SHOOT_DEPTH) / (cosine + TRN_SHOOT_DEPTH);
-    return area * cosine;
-}
-
-// From the leaves that are drawn from afar.
-static void measure_leaves(trn_plant_layout *layout) {
-    const trn_model *model = layout->model;
-    int count = layout->far.leaf_end - layout->far.first_leaf;
-    float skies = 0, squared_skies = 0;
-    for (int i = 0; i < model->leaf_count; i++) {
-        float length = length_of(leaf_vector(model, TRN_LEAF_ALONG, i));
-        layout->leaf_reach = trn_maxf(layout->leaf_reach, length);
-        if (i >= count)
-            continue;
-        vector face = cross(leaf_vector(model, TRN_LEAF_ALONG, i), leaf_vector(model, TRN_LEAF_ACROSS, i));
-        float area = length_of(face);
-        float share = 4 * layout->card->cover / (float)count, sky = model->leaves[TRN_LEAF_SKY_VISIBILITY][i];
-        layout->leaf_areas[0] += share * (hidden_by(layout, area, face.x) + hidden_by(layout, area, face.y)) / 2;
-        layout->leaf_areas[1] += share * hidden_by(layout, area, face.z);
-        layout->leaf_aspect += length * length / (area + 1e-9f) / (float)count;
-        skies += sky;
-        squared_skies += sky * sky;
-    }
-    // A leaf is seen about as often as it sees the sky.
-    layout->sky = skies > 0 ? squared_skies / skies : 0.8f;
-}
-
-// Of a leaf, or in a model without leaves of a limb's end.
-static vector point_of_crown(const trn_model *model, int index) {
-    return model->leaf_count ? leaf_vector(model, TRN_LEAF_AT, index) : vector_of(model->limbs[index].to);
-}
-
-static void measure_crown(trn_plant_layout *layout) {
-    const trn_model *model = layout->model;
-    int count = model->leaf_count ? layout->far.leaf_end - layout->far.first_leaf : model->limb_count;
-    double heights = 0, squared_heights = 0, squared_widths = 0;
-    for (int i = 0; i < count; i++) {
-        vector at = point_of_crown(model, i);
-        heights += at.z / (double)count;
-        squared_heights += at.z * at.z / (double)count;
-        squared_widths += (at.x * at.x + at.y * at.y) / (2.0 * count);
-    }
-    layout->middle = (float)heights;
-    layout->half_height = (float)sqrt(3 * fmax(squared_heights - heights * heights, 0)) + model->leaf_radius + 1e-3f;
-    layout->half_width = (float)sqrt(3 * squared_widths) + model->leaf_radius + 1e-3f;
-    double halves[2] = {0}, counts[2] = {1e-9, 1e-9};
-    for (int i = 0; i < count; i++) {
-        vector at = point_of_crown(model, i);
-        halves[at.z > heights] += trn_length(at.x, at.y);
-        counts[at.z > heights]++;
-    }
-    double lower = halves[0] / counts[0], upper = halves[1] / counts[1];
-    layout->taper = (float)((lower - upper) / (lower + upper + 1e-9));
-}
-
 static int finish_of(const trn_model *model) {
     if (model->slender)
         return TRN_GRASS_FINISH;
@@ -216,10 +155,9 @@ void trn_lay_out_plant(trn_plant_layout *layout) {
     layout->has_shoots = layout->model->shape != TRN_ONE_BLADE && layout->model->shape != TRN_FEATHER;
     trn_rig_model(layout->model, &layout->rig);
     sort_by_bone(layout);
+    trn_measure_plant(layout);
     for (int b = 0; b < layout->rig.bone_count; b++)
         bound_clump(layout, &layout->clumps[b]);
     cover_limbs(layout);
-    measure_leaves(layout);
-    measure_crown(layout);
     layout->finish = finish_of(layout->model);
 }

@@ -15,11 +15,10 @@ typedef struct {
     float reach, slope; // how far it lies from its axis at most, and that axis's x by y
 } outline;
 
-// Returns false if it does not show.
-static bool find_outline(const pose *p, const float in_view[2][3], const float radii[2], outline *own) {
+// Cuts `ends` at the near plane. Returns false if it does not show.
+static bool find_outline(const pose *p, float ends[2][3], const float radii[2], outline *own) {
     const trn_camera *camera = &p->view->camera;
-    float ends[2][3], nearest = 0;
-    memcpy(ends, in_view, sizeof ends);
+    float nearest = 0;
     if (is_behind(camera, ends[0]) && is_behind(camera, ends[1]))
         return false;
     own->reach = 0;
@@ -151,6 +150,7 @@ int trn_draw_limb(const pose *p, const posed_plant *plant, const trn_posed_limb 
     outline shape;
     for (int k = 0; k < 2; k++)
         move_into_space(&plant->space, limb->ends[k], ends[k]);
+    const float start[3] = {ends[0][0], ends[0][1], ends[0][2]};
     if (!find_outline(p, ends, limb->radii, &shape))
         return 0;
     if (trn_maxf(shape.radii[0], shape.radii[1]) < THICK) {
@@ -158,8 +158,7 @@ int trn_draw_limb(const pose *p, const posed_plant *plant, const trn_posed_limb 
         return 1;
     }
     limb_axes in_scene = axes_of_limb(limb);
-    cone own = {
-        limb, in_scene, {ends[0][0], ends[0][1], ends[0][2]}, (limb->radii[1] - limb->radii[0]) / in_scene.length};
+    cone own = {limb, in_scene, {start[0], start[1], start[2]}, (limb->radii[1] - limb->radii[0]) / in_scene.length};
     turn_into_space(&plant->space, in_scene.axis, own.axes.axis);
     turn_into_space(&plant->space, in_scene.side, own.axes.side);
     turn_into_space(&plant->space, in_scene.third, own.axes.third);

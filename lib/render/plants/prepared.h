@@ -50,8 +50,10 @@ typedef struct {
     bool has_shoots;                       // and not single blades
     float leaf_aspect;                     // the mean of length over width
     float leaf_areas[2];                   // that a leaf hides on average, from the side and from above
+    float covered[2];                      // that the whole crown hides, likewise
     float twig_area, stem_area;            // that all thin limbs hide, and the thick ones
     float middle, half_width, half_height; // of the box that has the crown's spread
+    float widest;                          // how far it reaches from its axis, in its radii
     float taper; // the share by which the crown's upper half is narrower than that, and its lower half wider
     float sky;   // the mean share of it that the outer leaves get
     uint32_t twig_colour;
@@ -62,6 +64,13 @@ typedef struct {
 trn_status trn_new_plant_layout(trn_job *job, const trn_model *model, const trn_leaf_card *card,
                                 trn_plant_layout **layout);
 void trn_lay_out_plant(trn_plant_layout *layout);
+// For layout.c, once the leaves are sorted.
+void trn_measure_plant(trn_plant_layout *layout);
+
+// About 1 - exp(-depth): the share that things hide which are strewn at random, and whose areas add up to `depth`.
+static inline float trn_share_hidden(float depth) {
+    return 1 - 1 / (1 + depth + 0.5f * depth * depth);
+}
 
 // A map of how much of the sky the plants around the camera hide from the ground. A texel is a metre wide, and holds
 // that share in its first byte and the plants' height in quarters of a metre in its second.
@@ -80,7 +89,7 @@ typedef struct trn_foliage {
     trn_leaf_card bare_card;
     trn_gusts gusts;
     bool has_blades; // without them the grassy ground shows no gusts either
-// The rest is of one frame.
+                     // The rest is of one frame.
     trn_breeze breeze;
     trn_canopy canopy;
     float sward_reach; // from the camera; 0 without blades

@@ -11,18 +11,32 @@ static const float FULL_SCALE = 300;
 // Half the width in samples below which blades are widened.
 static const float LEAST_HALF_WIDTH = 0.62f;
 static const float STALK_SHARE = 0.014f, CLUMPED_SHARE = 0.55f;
+// Blades neither brown so long before a front, nor change so long after it.
+static const float FRONT_MINUTES = 0.5f;
+// The factors of the ground's roots in a green blade.
+static const float FRESH[3] = {0.89f, 0.94f, 0.76f};
 static const float STRAW_ROOTS[3] = {148, 130, 86};
 
 static void find_patch(const posed_plant *plant, tuft *own) {
     const trn_prop *patch = plant->prop;
     float kept = trn_minf(plant->scale / FULL_SCALE, 1), side = 2 * patch->radius;
     own->limit = BLADES_A_SQUARE_METRE * side * side * kept * kept * (1 - (float)patch->shed / 255);
+    vf places[2] = {v_all(patch->at[0]), v_all(patch->at[1])};
     for (int corner = 0; corner < 4; corner++) {
         float east = patch->at[0] + (corner % 2 ? patch->radius : -patch->radius);
         float south = patch->at[1] + (corner / 2 ? patch->radius : -patch->radius);
         own->corners[corner] = trn_heightfield_ground(plant->view->scene, east, south) - patch->at[2];
         own->meets_paving |= trn_is_paved(plant->view->foliage->streets, east, south);
+        places[0][corner] = east;
+        places[1][corner] = south;
     }
+    own->fire_age = -1;
+    if (!plant->view->burning || !plant->view->scene->scars)
+        return;
+    vf ages = trn_ground_fire_age(plant->view, places[0], places[1]);
+    vi is_corner = vi_ramp() < 4;
+    own->fire_age = ages[0];
+    own->meets_fire = v_any(is_corner & (ages > -FRONT_MINUTES)) && v_any(is_corner & (ages < FRONT_MINUTES));
 }
 
 void trn_find_tuft(const posed_plant *plant, tuft *own) {
@@ -92,9 +106,10 @@ V_INLINE void grow_sward(const tuft *own, vi number, blade_vector *blades, shoot
 }
 
 V_INLINE void take_from_model(const posed_plant *plant, vi number, blade_vector *blades, shoot *grown) {
-    float axes[3][3];
+    float scaled[3][3];
+    const float(*axes)[3] = (const float(*)[3])scaled;
     vf across[3];
-    EACH(axis) EACH(k) axes[axis][k] = plant->stance.axes[axis][k] * plant->stance.sizes[axis];
+    EACH(axis) EACH(k) scaled[axis][k] = plant->stance.axes[axis][k] * plant->stance.sizes[axis];
     transform_planes(plant, TRN_AT, number[0], axes, blades->points[0]);
     transform_planes(plant, TRN_ALONG, number[0], axes, grown->heading);
     transform_planes(plant, TRN_ACROSS, number[0], axes, across);
@@ -148,12 +163,12 @@ void trn_pose_blades(const tuft *own, int first, blade_vector *blades) {
         take_from_model(plant, number, blades, &grown);
     else
         grow_sward(own, number, blades, &grown);
-    blades->burn = plant->layout ? plant->burns : plant->view->burning && plant->view->scene->scars;
+    blades->burn = plant->layout ? plant->burns : own->meets_fire || own->fire_age > 0;
     if (blades->burn && plant->layout) {
         blades->fire = burn_leaves_at(&plant->fire, vi_all(-1), v_all(0.5f), blades->chance);
     } else if (blades->burn) {
-        vf age =
-            trn_ground_fire_age(plant->view, prop->at[0] + blades->points[0][0], prop->at[1] + blades->points[0][1]);
+        vf east = prop->at[0] + blades->points[0][0], south = prop->at[1] + blades->points[0][1];
+        vf age = own->meets_fire ? trn_ground_fire_age(plant->view, east, south) : v_all(own->fire_age);
         blades->fire = burn_blades(age, v_all(0.5f), blades->chance);
     }
     if (blades->burn)
@@ -172,7 +187,7 @@ void trn_colour_blades(const tuft *own, const blade_vector *blades, const float 
         // Where the ground is yellower, more of the blades are dry. The rest are the greener for it.
         float dry_share = trn_minf(trn_maxf(1.1f * plant->roots[0] / (plant->roots[1] + 1) - 0.78f, 0.05f), 0.5f);
         vf dryness = v_select(blades->is_stalk, v_all(0.8f), v_where(luck < dry_share, 0.45f + 0.5f * blades->chance));
-        EACH(k) roots[k] = v_mix(roots[k] * (k == 1 ? 0.97f : 0.89f), v_all(STRAW_ROOTS[k]), dryness);
+        EACH(k) roots[k] = v_mix(roots[k] * FRESH[k], v_all(STRAW_ROOTS[k]), dryness);
     }
     if (blades->burn)
         burn_leaf_colour(&blades->fire, roots);

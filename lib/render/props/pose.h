@@ -44,24 +44,24 @@ V_INLINE void cut_at_near_plane(const trn_camera *camera, const float front[3], 
         behind[k] = front[k] + (behind[k] - front[k]) * share;
 }
 
-// Where a ball lies in the picture.
+// Where a thing lies in the picture.
 typedef struct {
     screen_point middle;
     sample_box box;
     float nearness; // of its front
 } sighting;
 
-// Returns whether it may show in the tile.
-V_INLINE bool sight_ball(const pose *p, const float in_view[3], float radius, sighting *seen) {
+// For a box along the camera's axes, with half its sides. Returns whether it may show in the tile.
+V_INLINE bool sight_box(const pose *p, const float in_view[3], const float halves[3], sighting *seen) {
     const trn_camera *camera = &p->view->camera;
     const trn_rect tile = p->tile->rect;
-    const float front[3] = {0, 0, in_view[2] - radius}, centre[2] = {camera->centre_x, camera->centre_y};
+    const float front[3] = {0, 0, in_view[2] - halves[2]}, centre[2] = {camera->centre_x, camera->centre_y};
     float low[2], high[2];
-    if (!camera->parallel && in_view[2] < -radius)
+    if (!camera->parallel && in_view[2] < -halves[2])
         return false;
-    float near_scale = scale_at(camera, front), far_scale = scale_at(camera, (float[]){0, 0, in_view[2] + radius});
+    float near_scale = scale_at(camera, front), far_scale = scale_at(camera, (float[]){0, 0, in_view[2] + halves[2]});
     for (int k = 0; k < 2; k++) {
-        float least = in_view[k] - radius, most = in_view[k] + radius;
+        float least = in_view[k] - halves[k], most = in_view[k] + halves[k];
         low[k] = centre[k] + trn_minf(least * near_scale, least * far_scale) - 1;
         high[k] = centre[k] + trn_maxf(most * near_scale, most * far_scale) + 1;
     }
@@ -71,6 +71,10 @@ V_INLINE bool sight_ball(const pose *p, const float in_view[3], float radius, si
     seen->nearness = camera->parallel ? camera->near - front[2] : near_scale / camera->focal;
     seen->middle = on_screen(camera, in_view);
     return may_show(p->occlusion, seen->box, seen->nearness);
+}
+
+V_INLINE bool sight_ball(const pose *p, const float in_view[3], float radius, sighting *seen) {
+    return sight_box(p, in_view, (float[]){radius, radius, radius}, seen);
 }
 
 static inline void orient(pose *p, const float sizes[3]) {

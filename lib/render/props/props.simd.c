@@ -64,16 +64,38 @@ V_INLINE void locate_prop(pose *p, float middle[3]) {
     p->scale = camera->parallel ? camera->focal : camera->focal / trn_maxf(middle[2], 0.4f * size);
 }
 
-// `sway` is how far the wind may move a plant, as a share of its height.
+// Half the width and the height of an upright cylinder about a plant's middle that holds it. `sway` is how far the wind
+// may move it, as a share of its height.
+V_INLINE void bound_plant(const pose *p, float sway, float *wide, float *tall) {
+    const trn_prop *prop = &p->prop;
+    if (prop->model == TRN_SWARD) {
+        *wide = prop->length;
+        *tall = 1.8f * prop->height + prop->radius;
+        return;
+    }
+    const trn_plant_layout *layout = p->view->foliage->layouts[prop->model];
+    // Blades of grass droop and lie flat, and burning leaves drift.
+    float moved = prop->form == TRN_GRASS ? prop->height : sway * (prop->height + prop->radius);
+    moved += (prop->burned > 0 ? 0.1f * prop->height : 0) + 2 / p->scale;
+    *wide = layout->widest * prop->radius + moved;
+    *tall = 0.6f * prop->height + 0.5f * moved;
+}
+
 V_INLINE bool sight_prop(const pose *p, const float middle[3], float sway, sighting *seen) {
+    const trn_camera *camera = &p->view->camera;
     const trn_prop *prop = &p->prop;
     bool is_plant = trn_has_model(prop->form);
-    float wide = is_plant ? 1.25f * trn_maxf(prop->radius, prop->length) : trn_solid_reach(prop);
-    float tall = prop->height * (leans(prop) || !is_plant ? 1.1f : 0.62f);
-    float reach = sqrtf(wide * wide + tall * tall) + (is_plant ? sway * prop->height : 0.5f);
-    // Burning leaves drift.
-    reach += is_plant && prop->burned > 0 ? 0.3f * prop->radius : 0;
-    return sight_ball(p, middle, prop->tilt != 0 ? reach + 0.25f * prop->height : reach, seen);
+    float wide = trn_solid_reach(prop) + 0.5f, tall = 1.1f * prop->height, halves[3];
+    if (is_plant)
+        bound_plant(p, sway, &wide, &tall);
+    if (prop->tilt != 0 || !is_plant) {
+        tall += is_plant ? prop->height * (leans(prop) ? 0.5f : 0.25f) : 0;
+        return sight_ball(p, middle, sqrtf(wide * wide + tall * tall), seen);
+    }
+    const float upward[3] = {camera->right[2], camera->down[2], camera->forward[2]};
+    for (int k = 0; k < 3; k++)
+        halves[k] = wide * sqrtf(trn_maxf(1 - upward[k] * upward[k], 0)) + tall * fabsf(upward[k]);
+    return sight_box(p, middle, halves, seen);
 }
 
 V_INLINE bool is_impostor(const pose *p) {

@@ -43,11 +43,11 @@ V_INLINE void queue_fragments(const points *p, vi exists, vf weights, int32_t sl
     }
 }
 
-// Each sample of a building is shaded by itself, for the edges of its windows.
 V_INLINE vi are_on_one_surface(const points *a, const points *b) {
     vi kind = surface_of(a->words.colours), differences = a->words.colours ^ b->words.colours;
     vf edge = v_select(kind == TRN_FOLIAGE, v_all(LEAF_EDGE), v_all(EDGE));
-    vi is_same_face = (kind == TRN_DEBRIS_FACE) & (a->words.details == b->words.details);
+    vi is_same_face =
+        (a->words.details == b->words.details) & ((kind == TRN_DEBRIS_FACE) | (a->words.normals == b->words.normals));
     vi are_alike = vi_select(kind == TRN_FOLIAGE, differences >> TRN_HEAT_SHIFT == 0,
                              (differences == 0) & ((kind <= TRN_LIMB) | is_same_face));
     return are_alike & (v_abs(a->nearness - b->nearness) <= edge * a->nearness);
