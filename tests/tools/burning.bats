@@ -75,3 +75,15 @@ red() {
     look -p hour=24 -p time=60 -o cold.png
     between "$(calc "$(red still.png 50) / $(red cold.png 50)")" 3 1000
 }
+
+@test "the ground glows along its front, hardly behind it, and not at all when it is cold" {
+    # The front moves east at a metre a minute, and is at x = 20 m after 20 minutes.
+    tgen -t fbm -n 40 -p relief=0 -p cell=1 -p sea=none -p out.depth=32 |
+        tcalc -q -e 'burn = 0.7' -e 'arrival = column + 0.5' -o scar.tif
+    map() { trender -t map -n 400 -p hour=24 -p fire.smoke=0 -p fire.turbulence=0 -p wind=0 "$@" scar.tif; }
+    bright() { convert front.png -crop "$1" -channel R -separate +channel -threshold 50% -format '%[fx:mean]' info:; }
+    map -p time=20 -o front.png
+    between "$(bright 4x400+196+0)" 0.3 1
+    between "$(bright 100x400+0+0)" 0 0.02
+    same_bytes <(map -p time=2000) <(map -p time=2000 -p fire.glow=0)
+}

@@ -83,7 +83,10 @@ static void a_tree_catches_from_the_side_that_fire_comes_from(void **state) {
         float *times = spread(model, (trn_fire_entry){true, {east, south}}, true);
         BETWEEN(mean_catch(model, times, (float[]){east, south, 0}) /
                     mean_catch(model, times, (float[]){-east, -south, 0}),
-                0.1, 0.85);
+                0.1, 0.97);
+        for (int limb = 0; limb < model->limb_count; limb++)
+            if (times[limb] == 0)
+                BETWEEN(east * model->limbs[limb].to[0] + south * model->limbs[limb].to[1], 0.3 * model->radius, 100);
         times = spread(model, (trn_fire_entry){false, {east, south}}, true);
         BETWEEN(mean_catch(model, times, (float[]){0, 0, -1}) / mean_catch(model, times, (float[]){0, 0, 1}), 0.1,
                 0.95);

@@ -54,8 +54,9 @@ static ground_fire find_ground_fire(const trn_heightfield *scene, const trn_burn
     static const float WAVELENGTHS[] = {5.3f, 1.5f, 0.4f}, WEIGHTS[] = {1.2f, 0.75f, 0.4f};
     float cell = trn_maxf(scene->cell_x, scene->cell_y);
     ground_fire fire = {0};
+    bool is_shifted = !far || v_any(footprint <= cell);
     vf shifted[2] = {at[0], at[1]};
-    for (int i = 0; i < TRN_COUNT(TRN_FRONT_WAVES) && v_any(footprint <= cell); i++) {
+    for (int i = 0; i < TRN_COUNT(TRN_FRONT_WAVES) && is_shifted; i++) {
         vf turns = TRN_FRONT_WAVES[i].turns[0] * at[0] + TRN_FRONT_WAVES[i].turns[1] * at[1];
         vf wave = burning->turbulence * v_sin_turns(v_clamp(turns, -1e6f, 1e6f));
         V_UNROLL for (int k = 0; k < 2; k++) shifted[k] += wave * TRN_FRONT_WAVES[i].shift[k];
@@ -92,10 +93,12 @@ static ground_fire find_ground_fire(const trn_heightfield *scene, const trn_burn
 }
 
 vf trn_ground_fire_age(const trn_prop_view *view, vf east, vf south) {
+    // Plants need not follow the finest raggedness.
+    const float blur = 0.25f;
     if (!view->scene->scars || !view->burning)
         return v_all(-1e4f);
     ground_fire fire =
-        find_ground_fire(view->scene, view->burning, view->fire_time, (vf[]){east, south}, v_all(0), NULL);
+        find_ground_fire(view->scene, view->burning, view->fire_time, (vf[]){east, south}, v_all(blur), NULL);
     fire.age += v_where(fire.age > 0, v_all(view->burning->minutes_out));
     // At the scar's edge the fire only singes, and in the end that is as if it were about to come.
     vf singed = v_min(fire.age, 0.1f * fire.margin + 0.005f);
@@ -124,9 +127,9 @@ vf trn_scorch_near_ground(const trn_shading *s, const ray *r, vi is_prop) {
 V_INLINE void colour_scar(const ground_fire *fire, vf passed, vf mottle, vf grain, vf flecks, ground *g) {
     static const float SCORCH[3] = {0.105f, 0.062f, 0.026f}, CHAR[3] = {0.021f, 0.0195f, 0.018f},
                        ASH[3] = {0.2f, 0.195f, 0.185f};
-    vf black = v_smoothstep(0, 0.14f, fire->margin + 0.06f * mottle + 0.15f * grain);
-    vf fuel = 0.3f + 0.55f * fire->severity + 0.12f * mottle - 0.55f * fire->patches + 0.5f * grain + 0.5f * flecks;
-    vf ash = 0.7f * v_smoothstep(0.66f, 1.3f, fuel) * v_smoothstep(0.1f, 2.5f, fire->age);
+    vf black = v_smoothstep(0, 0.24f, fire->margin + 0.1f * mottle + 0.15f * grain);
+    vf fuel = 0.25f + 0.62f * fire->severity + 0.2f * mottle - 0.3f * fire->patches + 0.5f * grain + 0.5f * flecks;
+    vf ash = 0.6f * v_smoothstep(0.55f, 1.35f, fuel) * v_smoothstep(0.1f, 2.5f, fire->age);
     EACH(k) {
         vf charred = v_mix(CHAR[k] * (1 + 1.3f * flecks) + 0.02f * g->own.colour[k], v_all(ASH[k]), ash);
         vf burnt = v_mix(v_all(SCORCH[k]), charred, black) * (1 + 0.25f * mottle);
@@ -144,7 +147,8 @@ V_INLINE vf glow_of(const trn_shading *s, const ray *r, const ground_fire *fire,
     vf many = v_exp2(fire->age * (-1 / EMBERS_HALVE));
     vf few = v_exp2(fire->age * (-1 / LAST_EMBERS_HALVE)) * v_smoothstep(0.2f, 0.8f, fire->severity - fire->patches);
     vf density = v_where(behind > 0, 0.3f * many + 0.17f * few);
-    vf specks = 0.6f * v_smoothstep(0, 0.1f, 0.7f * flecks + 0.45f * grain + density - 0.46f);
+    vf specks =
+        v_min(15 * density, v_all(0.6f)) * v_smoothstep(0, 0.1f, 0.7f * flecks + 0.45f * grain + density - 0.46f);
     vf mean = v_where(behind > 0, 0.11f * many + 0.012f * few);
     return v_max(edge, v_mix(mean, specks, detail_fade(r->footprint, 0.12f)));
 }
