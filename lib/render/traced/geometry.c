@@ -73,8 +73,8 @@ bool trn_trace_ray(const trn_geometry *geometry, const float from[3], const floa
     return true;
 }
 
-bool trn_is_ray_blocked(const trn_geometry *geometry, const float from[3], const float direction[3]) {
-    struct RTCRay ray = ray_of(from, direction, 0, INFINITY);
+bool trn_is_ray_blocked(const trn_geometry *geometry, const float from[3], const float direction[3], float farthest) {
+    struct RTCRay ray = ray_of(from, direction, 0, farthest);
     trn_embree_occlude(geometry->embree, geometry->scene, &ray);
     return ray.tfar < 0;
 }

@@ -26,10 +26,10 @@ typedef struct {
 trn_status trn_build_geometry(trn_job *job, const trn_prop_view *view, const trn_props *const *sets, int set_count,
                               trn_geometry *geometry);
 
-// Each returns whether the ray meets anything between two distances.
+// Each returns whether the ray meets anything within its distances.
 bool trn_trace_ray(const trn_geometry *geometry, const float from[3], const float direction[3], float nearest,
                    float farthest, trn_ray_hit *hit);
-bool trn_is_ray_blocked(const trn_geometry *geometry, const float from[3], const float direction[3]);
+bool trn_is_ray_blocked(const trn_geometry *geometry, const float from[3], const float direction[3], float farthest);
 
 // For geometry.c. A prop is left out if it can neither be seen nor shade what is seen.
 bool trn_is_cluster_traced(const trn_prop_view *view, const trn_cluster *cluster);

@@ -71,6 +71,16 @@ V_INLINE void read_dome(const trn_tracer *tracer, const vf direction[3], vf colo
     EACH(k) colour[k] = v_gather(tracer->dome[k], row * TRN_DOME_SIDE + column);
 }
 
+// The land around the map is made up, and so must not shade the map. From anywhere else the way has no end.
+V_INLINE vf way_off_map(const trn_heightfield *scene, const vertex *v, const vf direction[3]) {
+    vf way = v_all(INFINITY);
+    for (int k = 0; k < 2; k++) {
+        vf ahead = v_select(direction[k] > 0, trn_heightfield_span(scene, k) - v->ray.at[k], v->ray.at[k]);
+        way = v_min(way, ahead / (v_abs(direction[k]) + 1e-9f));
+    }
+    return v_select(v->found.ground.inset >= 0, way, v_all(INFINITY));
+}
+
 // The light that leaves a vertex without a further bounce: the sun's, and that of fire and lamps. Returns the share of
 // the sun that reaches it.
 static vf light_directly(const trn_tracer *tracer, const sampler *random, uint32_t purpose, vertex *v, vf light[3]) {
@@ -83,10 +93,11 @@ static vf light_directly(const trn_tracer *tracer, const sampler *random, uint32
     vf sun = own->sun * trn_cloud_shadow(s, &v->ray) * trn_smoke_shadow(s, &v->ray);
     sun = v_where(v->ray.hits & ((facing > 0) | (own->leafy > 0)), sun);
     leave(tracer, v, to_sun, from);
+    vf farthest = way_off_map(s->scene, v, to_sun);
     for (unsigned left = s->look->shadows ? v_bits(sun > 0) : 0; left; left &= left - 1) {
         int i = __builtin_ctz(left);
         if (trn_is_ray_blocked(&tracer->geometry, (float[]){from[0][i], from[1][i], from[2][i]},
-                               (float[]){to_sun[0][i], to_sun[1][i], to_sun[2][i]}))
+                               (float[]){to_sun[0][i], to_sun[1][i], to_sun[2][i]}, farthest[i]))
             sun[i] = 0;
     }
     // Light scatters into the shadows on water.

@@ -55,7 +55,12 @@ static trn_status add_leaves(trn_job *job, const trn_shape_maker *maker, trn_pla
     return TRN_OK;
 }
 
-// A round end would cover the face of a cut, so it is drawn back by its radius.
+static bool starts_within(const trn_posed_limb *limb, float metres) {
+    const float *start = limb->ends[0];
+    return start[0] * start[0] + start[1] * start[1] + start[2] * start[2] < metres * metres;
+}
+
+// A round end would cover the face of a felled tree's cut, so it is drawn back by its radius.
 static void draw_back(float first[4], const float last[4]) {
     float squared = 0;
     for (int k = 0; k < 3; k++)
@@ -78,7 +83,7 @@ static trn_status add_limbs(trn_job *job, const trn_shape_maker *maker, trn_plan
             memcpy(ends[i][end], limb->ends[end], sizeof limb->ends[end]);
             ends[i][end][3] = limb->radii[end];
         }
-        if (limb->is_cut)
+        if (limb->is_cut && shape->prop.cut && starts_within(limb, 0.01f * shape->prop.cut + limb->radii[0]))
             draw_back(ends[i][0], ends[i][1]);
     }
     RTCGeometry cones = embree->rtcNewGeometry(embree->device, RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE);
