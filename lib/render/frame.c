@@ -117,8 +117,8 @@ static trn_status draw_tiles(trn_job *job, const trn_renderer *renderer, const t
 static trn_status finish(trn_job *job, const trn_renderer *renderer, const trn_render_params *now,
                          const trn_shading *shading) {
     bool is_map = shading->camera.parallel;
-    TRN_TRY(is_map || renderer->is_traced ? TRN_OK : trn_add_reflections(job, shading, &renderer->film));
     TRN_TRY(trn_draw_flames(job, shading, &renderer->film));
+    TRN_TRY(is_map || renderer->is_traced ? TRN_OK : trn_add_reflections(job, shading, &renderer->film));
     TRN_TRY(is_map ? TRN_OK : trn_draw_weather(job, shading, &renderer->film));
     TRN_TRY(
         trn_develop_film(job, &renderer->film,
