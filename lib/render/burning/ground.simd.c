@@ -86,7 +86,7 @@ static ground_fire find_ground_fire(const trn_heightfield *scene, const trn_burn
         return fire;
     read_arrival(scene, &spot, v_max(footprint, v_all(cell)), time, &fire);
     // The weaker the fire, the more it leaves.
-    vf margin = fire.severity - 0.07f - 1.1f * v_positive(fire.patches - 0.1f) * (1 - 0.5f * fire.severity);
+    vf margin = fire.severity - 0.07f - 1.1f * v_positive(fire.patches - 0.2f) * (1 - 0.5f * fire.severity);
     fire.margin = margin;
     fire.burns = v_clamp(0.5f + margin / (0.05f + v_min(0.05f * footprint, v_all(0.05f))), 0, 1);
     return fire;

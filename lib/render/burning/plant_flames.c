@@ -41,12 +41,14 @@ static void gather_wood(const plant *own, trn_flame_grid *grid) {
     for (int i = 0; i < own->model->limb_count; i += step_after(grid, i)) {
         const trn_limb *limb = &own->model->limbs[i];
         float age = grid->stage.progress - own->catches[i], burnt = age / trn_segment_share(own->model, limb);
-        if (age <= 0 || burnt >= 1 || limb->to[2] < 0)
+        // Until then its flames are lost in those of its leaves.
+        float shown = age - (own->graph->foliage[i] > 0 ? 0.6f * LEAVES_FLAME : 0);
+        if (shown <= 0 || burnt >= 1 || limb->to[2] < 0)
             continue;
         float length = own->taller * length_of(minus(vector_of(limb->to), vector_of(limb->from)));
         float surface = (float)TRN_PI * (limb->radii[0] + limb->radii[1]) * own->wider * length;
         float alight =
-            (float)step_after(grid, i) * surface * (float)trn_smoothstep(1, 0.4, burnt) * trn_minf(20 * age, 1);
+            (float)step_after(grid, i) * surface * (float)trn_smoothstep(1, 0.4, burnt) * trn_minf(20 * shown, 1);
         float luck = (float)trn_uniform(trn_hash(grid->prop->seed, (uint64_t)i));
         float flames_for = (1 - own->catches[i]) * (0.2f + 0.8f * luck * luck * luck);
         float flaming = FLAMING_POWER * alight * (float)trn_smoothstep(1, 0.6, age / flames_for);
