@@ -109,8 +109,9 @@ static void read_kind(const trn_shading *s, const ray *r, const cover_site *site
     } else if (v_any(shown > 0)) {
         // Earth is smooth in some patches and rough in others.
         bool is_earth = kind == TRN_GROUND_SOIL || kind == TRN_GROUND_ASH || kind == TRN_GROUND_LITTER;
+        bool is_rubble = kind == TRN_GROUND_SCREE || kind == TRN_GROUND_GRAVEL;
         vf strength = is_earth ? v_clamp(0.6f + 1.5f * patches, 0.15f, 1.1f) : v_all(1);
-        trn_read_relief(map, map->metres, kind == TRN_GROUND_SCREE ? v_all(SCREE_STRENGTH) : strength, face, &own);
+        trn_read_relief(map, map->metres, is_rubble ? v_all(RUBBLE_STRENGTH) : strength, face, &own);
         add_relief(&own, shown, shown * (0.6f + 0.4f * strength), sum);
     }
 }

@@ -29,8 +29,8 @@ typedef struct {
 enum { ROCK_SIZES = 3, DISPLACED_ROCK_SIZES = 2 };
 static const float ROCK_METRES[ROCK_SIZES] = {37, 7.3f, 1.7f};
 
-// Scree stands taller than its map, which must also serve engines that only shade it.
-static const float SCREE_STRENGTH = 1.5f;
+// Scree and gravel stand taller than their maps, which must also serve engines that only shade it.
+static const float RUBBLE_STRENGTH = 1.4f;
 
 V_INLINE float rock_strength(int size, int axis) {
     static const float ON_CLIFFS[ROCK_SIZES] = {1, 0.85f, 0.45f}, ON_TOP[ROCK_SIZES] = {0.16f, 0.42f, 0.36f};

@@ -139,12 +139,13 @@ static vf height_in_map(const trn_detail_map *own, float metres, const ground_fa
     return both.height * (metres / (float)own->map.side);
 }
 
-static vf scree_height(const trn_ground_detail *detail, const ground_make *make, const ground_face *face) {
-    const trn_detail_map *scree = &detail->maps[TRN_GROUND_SCREE];
-    vf share = v_smoothstep(0.56f, 0.8f, make->stony) * v_smoothstep(0.14f, 0.07f, face->width);
-    if (!(detail->shown >> TRN_GROUND_SCREE & 1) || !v_any(share > 0))
+// Scree or gravel, lifted so that it lies mostly above the smooth ground.
+static vf rubble_height(const trn_ground_detail *detail, int kind, vf share, const ground_face *face) {
+    const trn_detail_map *own = &detail->maps[kind];
+    share *= v_smoothstep(0.035f * own->metres, 0.018f * own->metres, face->width);
+    if (!(detail->shown >> kind & 1) || !v_any(share > 0))
         return v_all(0);
-    return v_where(share > 0, share * (0.03f + SCREE_STRENGTH * height_in_map(scree, scree->metres, face)));
+    return v_where(share > 0, share * (0.007f * own->metres + RUBBLE_STRENGTH * height_in_map(own, own->metres, face)));
 }
 
 void trn_displace_ground(const trn_heightfield *scene, const inland_water *water, vf spacing, vf at[3]) {
@@ -174,7 +175,10 @@ void trn_displace_ground(const trn_heightfield *scene, const inland_water *water
     if (detail->shown >> TRN_STONES_MAP & 1 && trn_project_face(scene, at, make.normal, 2, has_stones, &face)) {
         const trn_detail_map *stones = &detail->maps[TRN_STONES_MAP];
         vf height = height_in_map(stones, stones->metres, &face) - stones_sunk(make.rocky, make.stony, water);
-        height = v_positive(height) + scree_height(detail, &make, &face);
+        // Gravel is about half as stony as scree.
+        vf scree = v_smoothstep(0.56f, 0.8f, make.stony), gravel = v_smoothstep(0.2f, 0.4f, make.stony) - scree;
+        height = v_positive(height) + rubble_height(detail, TRN_GROUND_SCREE, scree, &face) +
+                 rubble_height(detail, TRN_GROUND_GRAVEL, gravel, &face);
         height -= v_positive(inland_depth(water, water->share));
         vf shown = face.weight * v_smoothstep(STONES_DISPLACED_TO, 0.5f * STONES_DISPLACED_TO, spacing);
         moves[2] += v_where(face.weight > 0, shown * v_positive(height));
