@@ -10,8 +10,6 @@ enum { BANK_REACH = 2, SLOPE_REACH = 3 };
 static const double MANNING = 0.06, SLOWEST = 0.45, FASTEST = 2.5;
 // Thinner water is left out.
 static const float LEAST_DEPTH = 0.01f;
-// The slopes at which a river starts to break, and at which it is all white.
-static const double RIFFLE_SLOPE = 0.015, FALL_SLOPE = 1.2;
 // The depth of a stream that is a cell wide, for the root of the cell's metres.
 static const double CELL_WIDE_DEPTH = 0.32;
 
@@ -87,7 +85,7 @@ static void find_flow(const survey *work, int64_t x, int64_t y, water_cell *cell
     speed = trn_clampd(speed, SLOWEST, FASTEST);
     for (int k = 0; k < 2; k++)
         cell->flow[k] = speed * fall[k] / slope;
-    cell->rapids = sqrt(trn_clampd((slope - RIFFLE_SLOPE) / (FALL_SLOPE - RIFFLE_SLOPE), 0, 1));
+    cell->rapids = sqrt(trn_clampd((slope - TRN_RIFFLE_SLOPE) / TRN_FALL_SLOPE, 0, 1));
 }
 
 // A cell at the rim of wide water has the share that puts the waterline where the bed meets the level. That of a narrow
@@ -108,7 +106,7 @@ static double share_of_water(const survey *work, int64_t x, int64_t y) {
     if (dry == 0)
         return 1;
     double least = dry > 4 ? 0.78 : 0.3 + 0.08 * dry;
-    double reach = dry > 4 ? depth / (CELL_WIDE_DEPTH * sqrt(scene->cell_x)) : 1.4 * depth / (depth + above / dry);
+    double reach = dry > 4 ? depth / (CELL_WIDE_DEPTH * sqrtf(scene->cell_x)) : 1.4 * depth / (depth + above / dry);
     return least + (1 - least) * fmin(reach, 1);
 }
 

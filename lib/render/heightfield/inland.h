@@ -16,6 +16,11 @@ enum { TRN_SHARE_AT = 0, TRN_DEPTH_AT = 7, TRN_FLOW_AT = 14, TRN_RAPIDS_AT = 26,
 #define TRN_FLOW_STEP 0.125f
 enum { TRN_STILL_CODE = 1 << (TRN_FLOW_BITS - 1) };
 
+// A river starts to break at the first slope, and is all white where it is steeper by the second. The field of rapids
+// is the root of the share of that.
+#define TRN_RIFFLE_SLOPE 0.015f
+#define TRN_FALL_SLOPE 1.2f
+
 // The colour of deep fresh water, and how many times a metre of it halves the light from the bed.
 static const float TRN_DEEP_FRESH_WATER[3] = {0.008f, 0.04f, 0.055f}, TRN_FRESH_ABSORPTION[3] = {3.2f, 1.7f, 1.3f};
 

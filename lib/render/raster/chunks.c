@@ -173,7 +173,7 @@ static trn_status pick_from_top(trn_job *job, picker pick) {
     double reach = trn_land_reach(scene);
     *pick.chunks = (trn_chunks){0};
     // The places of vertices must stay exact as floats, far away and near the eye.
-    double farthest = fmax(fabsf(pick.camera->eye[0]), fabsf(pick.camera->eye[1]));
+    double farthest = fmaxf(fabsf(pick.camera->eye[0]), fabsf(pick.camera->eye[1]));
     double finest = fmax(FINEST_QUAD, fmax(farthest, extent) * 0x1p-20);
     while (ldexp(TRN_CHUNK * cell, pick.top) < reach && pick.top < 18)
         pick.top++;

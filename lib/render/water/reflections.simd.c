@@ -5,8 +5,8 @@
 #include "render/noise.h"
 
 enum { STEPS = 22, HALVINGS = 4 };
-// Where a pixel is wider than this many metres, only every so many rows are traced.
-static const float COARSE_PIXEL = 0.3f;
+// Where a pixel is wider than this many metres and mirrors less than this share, only every so many rows are traced.
+static const float COARSE_PIXEL = 0.3f, COARSE_MIRROR = 0.15f;
 enum { COARSE_ROWS = 3 };
 // How thick things are taken to be, as a share of their distance.
 static const float THICKNESS = 0.12f;
@@ -65,7 +65,7 @@ static void trace_row(const trn_film *film, const trn_camera *camera, const int3
         vi columns = vi_ramp() + x;
         vf mirror = v_load(film->planes[TRN_FILM_REFLECTANCE] + at);
         vi open = (mirror > TRN_FAINTEST_MIRROR) & (vi_load(skyline + x) < y) & (columns < film->width);
-        vi is_skipped = -(y % COARSE_ROWS != 0) &
+        vi is_skipped = -(y % COARSE_ROWS != 0) & (mirror < COARSE_MIRROR) &
                         (v_load(film->planes[TRN_FILM_NEARNESS] + at) < 1 / (COARSE_PIXEL * camera->focal));
         open &= ~is_skipped;
         v_store(reflection->planes[3] + at, v_where(is_skipped, v_all(-1)));

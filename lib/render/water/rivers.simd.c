@@ -35,7 +35,8 @@ void trn_add_current(const trn_shading *s, const ray *r, const inland_water *riv
     if (!v_any(flows))
         return;
     vf steepness = v_smoothstep(0.02f, 0.3f, speed) * (0.035f + 0.02f * speed + 0.16f * river->rapids);
-    waves added = {0};
+    vf fall = TRN_FALL_SLOPE * river->rapids * river->rapids / (speed + 0.1f);
+    waves added = {.slope = {-fall * flow[0], -fall * flow[1]}};
     // Waves stand over the boulders of the bed, and break behind them.
     vf standing = add_chop(waters, r->at, blur, 23, 0.8f * steepness * v_min(2.5f * river->rapids, v_all(1)), &added);
     // A steep river goes down in drops, with pools between them.
