@@ -64,7 +64,7 @@ static trn_status add_blob(trn_job *job, trn_flames *flames, trn_blob blob) {
 static trn_status add_tongue_in_class(trn_job *job, trn_flames *flames, const trn_tongue *own, float pixel, int class,
                                       float share) {
     float size = flames->blobs.classes[class].size, lean[2], tip[3];
-    float unworn = 1.5f + (UNWORN_LENGTH - 1.5f) * trn_ease(5, 22, size / pixel);
+    float unworn = 1.5f + (UNWORN_LENGTH - 1.5f) * trn_flame_resolution(size / pixel);
     float length = trn_maxf(own->length, 0.15f * size), radius = trn_maxf(own->radius, 0.3f * length);
     trn_flame_lean(flames->shading, own->size, lean);
     float height = unworn * length / sqrtf(1 + lean[0] * lean[0] + lean[1] * lean[1]);

@@ -79,9 +79,9 @@ bool trn_slice_flames(slice *own) {
     float large = trn_ease(1, 10, own->class->size), eddies = 3.6f + 3.6f * large,
           stretch = STRETCH * (1 - 0.33f * large);
     const wear_octaves octaves = {octave_of(own, eddies, stretch, 1.1f), octave_of(own, 2.7f * eddies, stretch, 1.35f),
-                                  trn_ease(7, 16, own->pixels), trn_ease(60, 120, own->pixels)};
+                                  trn_flame_resolution(own->pixels), trn_ease(60, 120, own->pixels)};
     // From afar noise must not break a front into specks.
-    float resolved = trn_ease(5, 22, own->pixels);
+    float resolved = trn_flame_resolution(own->pixels);
     vi burns = {0};
     find_sway(own);
     for (const cut *part = own->cuts; part < own->cuts + own->cut_count; part++)

@@ -163,10 +163,10 @@ static trn_status add_lingering_flame(const walk *w, const square *own, float sh
     float lasts = trn_minf((0.4f + 1.5f * values[DURATION]) * (float)-trn_log2(chance / 0.4f + 1e-3f), SMOULDERING);
     float life = trn_ease(0, values[DURATION], values[AGE]) * trn_ease(lasts, 0.4f * lasts, values[AGE]);
     float large = trn_variate(key, 7) * trn_variate(key, 8),
-          length = life * sqrtf(values[LENGTH]) * (0.06f + 0.6f * large * large);
-    trn_tongue tongue = {.radius = (0.5f + 1.2f * trn_variate(key, 9)) * length,
+          length = life * sqrtf(values[LENGTH]) * (0.09f + 0.7f * large * large);
+    trn_tongue tongue = {.radius = (0.3f + 0.45f * trn_variate(key, 9)) * length,
                          .length = length,
-                         .size = 0.7f * length,
+                         .size = length,
                          .opacity = 0.8f * shown,
                          .spent = 1 - 0.7f * life * trn_variate(key, 8)};
     locate(w, own, place, tongue.at);

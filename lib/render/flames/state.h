@@ -68,4 +68,9 @@ static inline float trn_ease(float from, float to, float x) {
     return (float)trn_smoothstep(from, to, x);
 }
 
+// From 0 to 1 as the size of a class of flames takes up enough pixels for its eddies to show.
+static inline float trn_flame_resolution(float pixels) {
+    return trn_ease(6, 14, pixels);
+}
+
 #endif
