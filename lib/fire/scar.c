@@ -1,5 +1,6 @@
 // The terrain after a fire, as a source: burn severity (0 to 1), arrival time (minutes), char, ash and flame length
 // (m), and the cover less the plants that died. An earlier fire's scar stays as it is.
+// Where there is no flame layer, render/heightfield/scars.c works back from the severity, and so undoes severity_at.
 #include "fire/burn.h"
 
 enum { BURN, ARRIVAL, CHAR, ASH, FLAME, TREES, SHRUBS, GRASS, ROLE_COUNT, RUN = 512 };

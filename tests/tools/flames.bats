@@ -15,13 +15,15 @@ def bearing(east, south): return np.degrees(np.arctan2(east, -south)) % 360
 print(*np.ravel(eval(sys.argv[1], globals() | pictures)))' "$@"
 }
 
-# front FUEL WIND: on level ground of 128 m, a line of fire that runs north from y = 20 m.
+# front FUEL WIND: on level ground of 128 m, a line of fire that runs north from y = 20 m. It reaches
+# y = 65 m at `arrival` with flames of `length`. front.tif is stored just then, and extras.tif has all layers.
 front() {
     [ -f plain.tif ] || grid plain.tif 64 64 10 -a_ullr 0 128 128 0
-    tburn -q -p "fuel=$1" -p "midflame=$2" -p wind_from=180 -p wind.steered=no -p patchiness=0 -p spotting=0 \
-        -p damp=0 -p 'ignition.line=1m,20m 127m,20m' -p extras=yes plain.tif -o extras.tif
-    tconv -l burn,arrival extras.tif -o front.tif
+    local fire=(tburn -q -p "fuel=$1" -p "midflame=$2" -p wind_from=180 -p wind.steered=no -p patchiness=0 -p spotting=0
+        -p damp=0 -p 'ignition.line=1m,20m 127m,20m' plain.tif)
+    "${fire[@]}" -p extras=yes -o extras.tif
     read -r arrival length < <(tcalc -q -w 32,31,1,1 -e 'burn = burn' -l arrival,flame extras.tif | fact - '[.layers[1, 2].max] | @tsv')
+    "${fire[@]}" -p time="$(calc "$arrival + 0.03")" -o front.tif
 }
 
 night() {

@@ -7,7 +7,7 @@ enum { HEAD_PUFFS = 40, STEM_PUFFS = 16, DUST_PUFFS = 18 };
 
 static const float GRAVITY = 9.81f;
 // Red and blue.
-static const float SOOT[2] = {0.06f, 0.052f}, PALE[2] = {0.4f, 0.38f}, DUST[2] = {0.5f, 0.3f};
+static const float SOOT[2] = {0.06f, 0.052f}, PALE[2] = {0.4f, 0.38f}, DUST[2] = {0.45f, 0.22f};
 
 typedef struct {
     const trn_flame_source *source;
@@ -101,7 +101,7 @@ trn_status trn_add_dust(trn_job *job, trn_flames *flames, const trn_flame_source
                          .size = 0.5f * source->radius,
                          .red = DUST[0],
                          .blue = DUST[1]};
-        puff.extinction = 1.1f * source->power * left * left / (puff.radius * (1 + 0.5f * seconds));
+        puff.extinction = 1.6f * source->power * left * left / (puff.radius * (1 + 0.5f * seconds));
         for (int k = 0; k < 2; k++)
             puff.at[k] = source->at[k] + out * heading[k] + drift * s->downwind[k];
         puff.at[2] = trn_heightfield_ground(s->scene, puff.at[0], puff.at[1]) +

@@ -82,6 +82,8 @@ bool trn_slice_flames(slice *own) {
                                   trn_flame_resolution(own->pixels), trn_ease(60, 120, own->pixels)};
     // From afar noise must not break a front into specks.
     float resolved = trn_flame_resolution(own->pixels);
+    // Small flames are thin sheets, through which others show.
+    float thickness = 0.55f - 0.24f * resolved * (1 - large);
     vi burns = {0};
     find_sway(own);
     for (const cut *part = own->cuts; part < own->cuts + own->cut_count; part++)
@@ -102,7 +104,7 @@ bool trn_slice_flames(slice *own) {
             vf fold = v_positive(1 - 1.6f * v_abs(folds));
             vf heat = (0.22f + 1.6f * excess + 0.24f * fold * fold) * (1.32f - 0.72f * v_min(cooling, v_all(1)));
             heat *= 1 - (0.1f + 0.14f * large) * v_clamp(folds, -0.5f, 2);
-            vf opacity = v_load(own->sums[WEIGHTED_OPACITY] + node) * per_weight * (0.58f + 0.25f * fold);
+            vf opacity = v_load(own->sums[WEIGHTED_OPACITY] + node) * per_weight * (thickness + 0.3f * fold);
             channels[FLAME_EXCESS] = v_select(is_inside, excess, channels[FLAME_EXCESS]);
             channels[FLAME_HEAT] = v_where(is_inside, v_clamp(heat, 0.1f, 1.35f));
             channels[FLAME_OPACITY] = v_where(is_inside, opacity);

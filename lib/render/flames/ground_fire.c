@@ -170,9 +170,17 @@ static trn_status add_lingering_flame(const walk *w, const square *own, float sh
                          .opacity = 0.8f * shown,
                          .spent = 1 - 0.7f * life * trn_variate(key, 8)};
     locate(w, own, place, tongue.at);
-    if (!(length > 0.02f) || w->scene->scars[trn_heightfield_cell(w->scene, tongue.at[0], tongue.at[1])] == 0)
+    // The longest lasting go on to smoulder.
+    float wisp = chance < 0.13f && values[LENGTH] > 0
+                     ? trn_ease(0, 1, values[AGE]) * trn_ease(SMOULDERING, SMOULDER_HALF_LIFE, values[AGE])
+                     : 0;
+    if (!(length > 0.02f || wisp > 0) ||
+        w->scene->scars[trn_heightfield_cell(w->scene, tongue.at[0], tongue.at[1])] == 0)
         return TRN_OK;
     set_on_ground(w, tongue.at);
+    TRN_TRY(trn_add_wisp(w->job, w->flames, tongue.at, wisp * shown * (0.3f + trn_variate(key, 10)), key));
+    if (length <= 0.02f)
+        return TRN_OK;
     TRN_TRY(trn_add_tongue(w->job, w->flames, tongue));
     trn_flame_source source = {{tongue.at[0], tongue.at[1], tongue.at[2]}, length, length, 2 * shown * length * length};
     return trn_add_heat(w->job, &w->flames->heats, trn_heat_of(w->flames->shading, &source));

@@ -84,7 +84,7 @@ V_INLINE void gather_smoke(layers *tile, int64_t at, const vf values[SLICE_CHANN
 }
 
 V_INLINE void gather_flame(layers *tile, int64_t at, const vf values[SLICE_CHANNELS], vf shown, const slice *own) {
-    float glow = (float)own->flames->shading->look->glow, sharpness = trn_minf(5 + 0.1f * own->pixels, 13);
+    float glow = (float)own->flames->shading->look->glow, sharpness = trn_minf(5 + 0.1f * own->pixels, 18);
     vf light[3], opacity = shown * values[FLAME_OPACITY] * v_clamp(values[FLAME_EXCESS] * sharpness, 0, 1);
     if (!v_any(opacity > 0))
         return;

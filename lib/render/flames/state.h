@@ -44,14 +44,15 @@ void trn_flame_lean(const trn_shading *shading, float length, float lean[2]);
 // The wind in m/s that carries smoke of that size, which is the higher above the ground the larger it is.
 float trn_smoke_wind(const trn_shading *shading, float size);
 
-// ground_fire.c and front_tree.c
+// ground_fire.c
 
 // Adds the flames, and the heat and smoke, of the burning ground.
 trn_status trn_add_ground_fire(trn_job *job, trn_flames *flames);
 
-// plumes.c and blasts.c
+// plumes.c, wisps.c and blasts.c
 
 trn_status trn_add_plumes(trn_job *job, trn_flames *flames);
+trn_status trn_add_wisp(trn_job *job, trn_flames *flames, const float at[3], float strength, uint64_t key);
 trn_status trn_add_fireball(trn_job *job, trn_flames *flames, const trn_flame_source *source);
 trn_status trn_add_dust(trn_job *job, trn_flames *flames, const trn_flame_source *source);
 
