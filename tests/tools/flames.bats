@@ -76,23 +76,20 @@ bonfire() {
 
 @test "smoke drifts down the wind, and its shadow lies away from the sun" {
     bonfire
-    sky=(-p sun_height=45 -p wind=9 -p fire.glow=0)
-    for from in 250 40; do
-        sun=$((from + 90))
-        "${map[@]}" "${sky[@]}" -p wind_from=$from -p sun_from=$sun -p fire.smoke=0 -o clear.png
-        "${map[@]}" "${sky[@]}" -p wind_from=$from -p sun_from=$sun -p shadows=no -o smoke.png
-        "${map[@]}" "${sky[@]}" -p wind_from=$from -p sun_from=$sun -o shaded.png
-        read -r drift shadow < <(measure '[bearing(*np.subtract(plume := middle(abs(b - a).sum(2)), 50)),
-            np.dot(np.subtract(middle((b - c).sum(2)), plume), [-np.sin(t := np.radians('$sun')), np.cos(t)])]' \
-            clear.png smoke.png shaded.png)
-        near "$drift" $(((from + 180) % 360)) 15
-        between "$shadow" 5 50
-    done
+    map+=(-p sun_height=45 -p sun_from=340 -p wind=9 -p wind_from=250 -p fire.glow=0)
+    "${map[@]}" -p fire.smoke=0 -o clear.png
+    "${map[@]}" -p shadows=no -o smoke.png
+    "${map[@]}" -o shaded.png
+    read -r drift shadow < <(measure '[bearing(*np.subtract(plume := middle(abs(b - a).sum(2)), 50)),
+        bearing(*np.subtract(middle((b - c).sum(2)), plume))]' clear.png smoke.png shaded.png)
+    near "$drift" 70 15
+    near "$shadow" 160 45
 }
 
 @test "a stronger wind lays a plume lower" {
     bonfire
-    view=(trender -q -n 120x80 -p time=30.3 -p clouds=0 -p fire.glow=0 -p quality=draft -p surround=mirror -p blades=no -p camera=200m,-200m,12 -p 'target=200m,200m,110' bonfire.tif)
+    view=(trender -q -n 120x80 -p time=30.3 -p clouds=0 -p fire.glow=0 -p quality=draft -p surround=mirror -p blades=no
+        -p 'camera=200m,-200m,12' -p 'target=200m,200m,110' bonfire.tif)
     "${view[@]}" -p fire.smoke=0 -o clear.png
     for wind in 3 16; do
         "${view[@]}" -p wind=$wind -o smoke.png

@@ -104,6 +104,8 @@ bool trn_slice_flames(slice *own) {
             vf fold = v_positive(1 - 1.6f * v_abs(folds));
             vf heat = (0.22f + 1.6f * excess + 0.24f * fold * fold) * (1.32f - 0.72f * v_min(cooling, v_all(1)));
             heat *= 1 - (0.1f + 0.14f * large) * v_clamp(folds, -0.5f, 2);
+            // Unresolved eddies still make it flicker.
+            heat *= 1 + (1 - resolved) * v_clamp(0.1f - 0.4f * wear, -0.3f, 0.7f);
             vf opacity = v_load(own->sums[WEIGHTED_OPACITY] + node) * per_weight * (thickness + 0.3f * fold);
             channels[FLAME_EXCESS] = v_select(is_inside, excess, channels[FLAME_EXCESS]);
             channels[FLAME_HEAT] = v_where(is_inside, v_clamp(heat, 0.1f, 1.35f));

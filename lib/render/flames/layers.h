@@ -11,8 +11,8 @@ enum { LAYER_PITCH = TRN_BLOB_TILE_W + 3 * TRN_MAX_LANES, LAYER_PIXELS = LAYER_P
 enum { BLOCKS = 8, BLOCK_W = TRN_BLOB_TILE_W / BLOCKS, BLOCK_H = TRN_BLOB_TILE_H / BLOCKS };
 
 typedef struct {
-    trn_rect rect;      // in the picture
-    float per_backdrop; // one over the luminance of what flames may hide
+    trn_rect rect;                                 // in the picture
+    float distant_light, land_light[LAYER_PIXELS]; // the luminances that flames make up for
     float light[3][LAYER_PIXELS];
     float clear[LAYER_PIXELS]; // the share of what lies behind that still shows
 

@@ -5,21 +5,26 @@
 
 // Each slice hides this much more than its opacity, so that a pixel closes for good instead of ever more slowly.
 static const float CLOSING = 0.03f;
-// What lies behind flames is taken to have this share of the horizon's luminance, as sunlit land and the high sky do.
-// Against the horizon itself they must hide more, or they would look pink.
-static const float BACKDROP = 0.36f;
+// Flames give at least as much light as they hide of the land close behind them, with a margin for the red that the
+// tone curve cuts. Of the distance they make up for only this share of the horizon's light, or they would look pink
+// against it.
+static const float LAND_MARGIN = 1.5f, SKY_SHARE = 0.36f;
 static const float LUMINANCE[3] = {0.2126f, 0.7152f, 0.0722f};
 
 void trn_begin_layers(const trn_flames *flames, const trn_film *film, trn_rect rect, layers *tile) {
     const float *horizon = flames->shading->light.horizon;
     tile->rect = rect;
-    tile->per_backdrop =
-        1 / (BACKDROP * (LUMINANCE[0] * horizon[0] + LUMINANCE[1] * horizon[1] + LUMINANCE[2] * horizon[2]) + 0.05f);
+    tile->distant_light =
+        SKY_SHARE * (LUMINANCE[0] * horizon[0] + LUMINANCE[1] * horizon[1] + LUMINANCE[2] * horizon[2]) + 0.05f;
     for (int64_t y = 0; y < rect.h; y++) {
-        const float *shown = film->planes[TRN_FILM_NEARNESS] + (rect.y + y) * film->stride + rect.x;
+        int64_t row = (rect.y + y) * film->stride + rect.x;
         for (int64_t x = 0, at = y * LAYER_PITCH; x < TRN_BLOB_TILE_W + LANES; x += LANES, at += LANES) {
+            vf shown[TRN_FILM_NEARNESS + 1] = {0};
+            for (int i = 0; i <= TRN_FILM_NEARNESS && x < rect.w; i++)
+                shown[i] = v_load_some(film->planes[i] + row + x, rect.w - x, 0);
             // A map's film has heights.
-            vf own = x < rect.w ? v_load_some(shown + x, rect.w - x, 0) : v_all(0);
+            vf own = shown[TRN_FILM_NEARNESS];
+            v_store(tile->land_light + at, LAND_MARGIN * dot(shown, LUMINANCE));
             vf depth = flames->camera.parallel ? flames->camera.eye[2] - own : 1 / v_max(own, v_all(1e-12f));
             v_store(tile->surface + at, v_where(vi_ramp() < (int32_t)(rect.w - x), depth));
             EACH(k) v_store(tile->light[k] + at, v_all(0));
@@ -89,8 +94,10 @@ V_INLINE void gather_flame(layers *tile, int64_t at, const vf values[SLICE_CHANN
     if (!v_any(opacity > 0))
         return;
     EACH(k) light[k] = glow * opacity * emission_of(values[FLAME_HEAT], k);
+    vf closeness = v_clamp(2 - v_load(tile->surface + at) * (0.8f / own->depth), 0, 1);
+    vf behind = v_max(closeness * v_load(tile->land_light + at), v_all(tile->distant_light));
     // Cool flame holds little glowing soot, and no flame hides more light than it gives.
-    vf hiding = v_min(opacity * v_min(2.4f * values[FLAME_HEAT], v_all(1)), dot(light, LUMINANCE) * tile->per_backdrop);
+    vf hiding = v_min(opacity * v_min(2.4f * values[FLAME_HEAT], v_all(1)), dot(light, LUMINANCE) / behind);
     gather(tile, at, light, hiding, own->depth);
 }
 
