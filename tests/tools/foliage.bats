@@ -75,10 +75,10 @@ from_south() {
     done
 }
 
-@test "a frame of a wood in the wind does not depend on the frames before it" {
-    plant "$OAK" tree,conifer,spruce,20,20,22,3,#24402c tree,conifer,spruce,380,380,22,3,#24402c
-    film=(trender -n 64x36 -p quality=draft -a 3 -p wind=15 -p 'at=0 camera=200m,170m,12' -p 'at=2 camera=190m,160m,12' -p 'target=200m,200m,14' scene.tif)
+@test "a frame of a wood in the wind depends neither on the frames before it nor on the processor" {
+    plant "$OAK" grass,tuft,reed,191.2,165,1.6,0.5,#8a9450 tree,conifer,spruce,20,20,22,3,#24402c tree,conifer,spruce,380,380,22,3,#24402c
+    film=(trender -n 96x54 -a 3 -p wind=15 -p 'at=0 camera=200m,170m,12' -p 'at=2 camera=190m,160m,12' -p 'target=200m,200m,14' scene.tif)
     "${film[@]}" -o all%d.png
-    "${film[@]}" -j 1 -p frames.range=2 -o one%d.png
+    TERRANE_ISA=base "${film[@]}" -j 1 -p frames.range=2 -o one%d.png
     cmp all2.png one2.png
 }

@@ -9,6 +9,9 @@ static const double PATCH_SIDE = 0.7;
 // It ends where a metre is so many samples wide, but within these distances.
 static const double LEAST_SCALE = 34, LEAST_REACH = 30, MOST_REACH = 120;
 
+// It has all its blades within so many metres, or where a metre is so many samples wide.
+static const double DENSE_WITHIN = 9, DENSE_SCALE = 370;
+
 // What the four cells around a place say of it, each from 0 to 1.
 typedef struct {
     float roots[3], grassy, smooth, wet;
@@ -74,6 +77,8 @@ static bool grow_patch(const trn_shading *shading, int64_t column, int64_t row, 
     double shown = trn_smoothstep(reach, 0.45 * reach, distance);
     if (shown == 0 || ground <= scene->sea)
         return false;
+    // Far blades are seen from the side, where fewer hide as much.
+    double kept = fmin(fmax(DENSE_WITHIN, camera->focal / DENSE_SCALE) / (distance + 1e-3), 1);
     float height = (float)((0.18 + 0.12 * density + 0.16 * lush) * (0.3 + 0.7 * shown));
     *patch = (trn_prop){.at = {(float)east, (float)south, ground},
                         .height = height,
@@ -84,7 +89,7 @@ static bool grow_patch(const trn_shading *shading, int64_t column, int64_t row, 
                         .form = TRN_GRASS,
                         .model = TRN_SWARD,
                         .seed = (uint16_t)trn_hash_position(5, column, row),
-                        .shed = (uint8_t)(255 * (1 - density * shown))};
+                        .shed = (uint8_t)(255 * (1 - density * shown * kept))};
     // Lush grass is greener.
     for (int k = 0; k < 3; k++)
         patch->colour |= (uint32_t)trn_minf(255 * own.roots[k] * (1 - (k == 1 ? 0.07f : 0.16f) * lush), 255) << 8 * k;

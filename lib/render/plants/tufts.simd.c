@@ -6,7 +6,7 @@
 #include "render/towns/paving.h"
 
 static const float BLADES_A_SQUARE_METRE = 1500, HALF_WIDTH = 0.003f;
-// The sward has all its blades where a metre is so many samples wide, and thins with the square of that.
+// Blades show their own faces and shade where a metre is so many samples wide.
 static const float FULL_SCALE = 300;
 // Half the width in samples below which blades are widened.
 static const float LEAST_HALF_WIDTH = 0.62f;
@@ -19,8 +19,8 @@ static const float STRAW_ROOTS[3] = {148, 130, 86};
 
 static void find_patch(const posed_plant *plant, tuft *own) {
     const trn_prop *patch = plant->prop;
-    float kept = trn_minf(plant->scale / FULL_SCALE, 1), side = 2 * patch->radius;
-    own->limit = BLADES_A_SQUARE_METRE * side * side * kept * kept * (1 - (float)patch->shed / 255);
+    float kept = trn_minf(HALF_WIDTH / own->least_width, 1), side = 2 * patch->radius;
+    own->limit = BLADES_A_SQUARE_METRE * side * side * kept * (1 - (float)patch->shed / 255);
     vf places[2] = {v_all(patch->at[0]), v_all(patch->at[1])};
     for (int corner = 0; corner < 4; corner++) {
         float east = patch->at[0] + (corner % 2 ? patch->radius : -patch->radius);
@@ -116,10 +116,11 @@ V_INLINE void take_from_model(const posed_plant *plant, vi number, blade_vector 
     EACH(k) blades->points[0][k] -= grown->heading[k];
     blades->exists &= number < plant->layout->model->leaf_count;
     blades->is_stalk = vi_all(0);
-    blades->sky = 0.62f + 0.3f * blades->chance;
+
     V_UNROLL for (int k = 0; k < 2; k++) blades->outward[k] =
         v_clamp(blades->points[0][k] / plant->prop->radius, -1, 1);
     blades->chance = v_uniform(v_hash(number, vi_all(plant->prop->seed), 1));
+    blades->sky = 0.62f + 0.3f * blades->chance;
     blades->half_width = 0.8f * v_sqrt(dot_of(across, across));
     blades->own_colour = (vi)leaf_plane(plant, TRN_COLOUR_WORD, number[0]);
     grown->length = 2 * v_sqrt(dot_of(grown->heading, grown->heading));
