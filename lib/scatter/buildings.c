@@ -32,8 +32,8 @@ static const shape LOW_ROWS[] = {{"house", TRN_HOUSE, 0.62, NAN},
                                  {"box", TRN_BUILDING, 1, NAN}};
 static const shape HIGH_ROWS[] = {{"box", TRN_BUILDING, 0.7, NAN}, {"l_block", TRN_L_BLOCK, 1, NAN}};
 static const shape TOWERS[] = {{"tower", TRN_TOWER, 0.36, NAN},
-                               {"box", TRN_BUILDING, 0.42, NAN},
-                               {"round", TRN_CYLINDER, 0.11, 1},
+                               {"box", TRN_BUILDING, 0.49, NAN},
+                               {"round", TRN_CYLINDER, 0.08, 1},
                                {"ellipse", TRN_CYLINDER, 1, 0.6}};
 
 static double chance_for(const trn_lot *lot, const char *purpose) {

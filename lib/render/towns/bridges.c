@@ -112,7 +112,3 @@ trn_status trn_add_bridge_slabs(trn_job *job, const trn_renderer *renderer, trn_
             TRN_TRY(add_bridges_of(job, &work, &layout, road));
     return TRN_OK;
 }
-
-void trn_build_slab(trn_form *form) {
-    form->count = 0;
-}

@@ -7,7 +7,7 @@
 
 // After the material come a face's role, and then either the number of its wall, or its finish and 7 bits each of red
 // and green and 6 of blue, in sRGB. A face with none of these is an impostor, and has its prop's colour.
-enum { TRN_ROLE_SHIFT = 4, TRN_WALL_SHIFT = 7, TRN_FINISH_SHIFT = 7, TRN_COLOUR_SHIFT = 12 };
+enum { TRN_ROLE_SHIFT = 4, TRN_WALL_SHIFT = 7, TRN_COAT_SHIFT = 7, TRN_COLOUR_SHIFT = 12 };
 
 enum { TRN_SIGNS = 16, TRN_SIGN_COLUMNS = 64, TRN_SIGN_ROWS = 7 };
 

@@ -50,7 +50,7 @@ V_INLINE spot find_spot(const trn_shading *s, const ray *r, vi numbers, vi is_ro
         place.at[1] = v_select(is_round, from_foot[2] * 1.2f, place.at[1]);
     }
     for (int k = 0; k < 2; k++)
-        place.blur[k] = slanted_blur(r->footprint, toward[k], toward[2]);
+        place.blur[k] = slanted_blur(footprint_on_face(s, r), toward[k], toward[2]);
     return place;
 }
 
@@ -68,7 +68,7 @@ static void surface_deck(const trn_shading *s, const ray *r, vi numbers, vi is_d
 
 static void read_plain_faces(const trn_shading *s, const ray *r, vi is_plain, const prop_words *words, surface *own) {
     vi numbers = is_plain & words->colours & TRN_PROP_NUMBER, role = words->details >> TRN_ROLE_SHIFT & 7;
-    vi codes = (vi)((vu)words->details >> TRN_COLOUR_SHIFT), finishes = words->details >> TRN_FINISH_SHIFT & 31;
+    vi codes = (vi)((vu)words->details >> TRN_COLOUR_SHIFT), finishes = words->details >> TRN_COAT_SHIFT & 31;
     vf right[3], up[3];
     find_axes(s, numbers, own->normal, right, up);
     spot place = find_spot(s, r, numbers, is_plain & (role == TRN_ROUND_FACE), own->normal, right, up);

@@ -63,7 +63,7 @@ static void view_wall(const trn_shading *s, const ray *r, const prop_words *word
         const float *axis = k ? view->up : view->right;
         vf along = dot(r->direction, axis);
         view->place.at[k] = dot(from_start, axis);
-        view->place.blur[k] = slanted_blur(r->footprint, along, inward);
+        view->place.blur[k] = slanted_blur(footprint_on_face(s, r), along, inward);
         view->slope[k] = along / inward;
         view->to_light[k] = scalar_dot(s->light.to_light, axis);
     }

@@ -80,6 +80,11 @@ V_INLINE vf ruled(vf x, float period, float width, vf blur) {
     return covered_each(x - period * floor_of(x * (1 / period) + 0.5f), v_all(-width / 2), v_all(width / 2), blur, period);
 }
 
+// At two samples a side a face is shaded once for each pixel, which is wider than the ray's footprint.
+V_INLINE vf footprint_on_face(const trn_shading *s, const ray *r) {
+    return r->footprint * (s->samples == 2 ? 1.35f : 1);
+}
+
 // The blur along a direction, where the ray has these parts along it and along the normal.
 V_INLINE vf slanted_blur(vf footprint, vf along, vf inward) {
     vf slant = along / v_max(v_abs(inward), v_all(0.02f));

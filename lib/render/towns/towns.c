@@ -98,11 +98,6 @@ trn_status trn_prepare_towns(trn_job *job, trn_renderer *renderer) {
     return trn_furnish_town(job, renderer);
 }
 
-trn_status trn_update_towns(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading) {
-    (void)job, (void)renderer, (void)now, (void)shading;
-    return TRN_OK;
-}
-
 trn_status trn_add_town_props(trn_job *job, const trn_renderer *renderer, trn_instance_list *list) {
     const trn_buildings *buildings = renderer->prop_meshes.buildings;
     if (!buildings || buildings->fixtures.count == 0)
@@ -139,7 +134,7 @@ static uint32_t details_of(const adapter *self, const trn_coat *coat) {
         return details | (uint32_t)(coat->wall - self->building->walls) << TRN_WALL_SHIFT;
     // Black is kept apart from an impostor by its lowest bit of red.
     uint32_t codes = (colour >> 17 & 127) | (colour >> 9 & 127) << 7 | (colour >> 2 & 63) << 14;
-    return details | (uint32_t)coat->finish << TRN_FINISH_SHIFT | (codes ? codes : 1) << TRN_COLOUR_SHIFT;
+    return details | (uint32_t)coat->finish << TRN_COAT_SHIFT | (codes ? codes : 1) << TRN_COLOUR_SHIFT;
 }
 
 static void add_polygon(trn_polygon_sink *sink, const trn_polygon *polygon, const trn_coat *coat) {

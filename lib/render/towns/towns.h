@@ -10,7 +10,6 @@
 trn_status trn_prepare_streets(trn_job *job, trn_renderer *renderer, trn_source **terrain);
 // After the heightfield, and before the props.
 trn_status trn_prepare_towns(trn_job *job, trn_renderer *renderer);
-trn_status trn_update_towns(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading);
 
 // Adds bridges, lamps, fences and the like, which all have the form TRN_SLAB.
 trn_status trn_add_town_props(trn_job *job, const trn_renderer *renderer, trn_instance_list *list);

@@ -10,17 +10,34 @@ static const float DOORSTEP = 0.16f, HIGHEST_STEPS = 1.2f, SHARED_WITHIN = 0.1f;
 static const float STEEPEST_GROUND = 0.8f;
 // The shares of a tower's width that its tiers have, and of its storeys at which they end.
 static const float TIER_WIDTHS[] = {1, 0.78f, 0.55f}, TIER_ENDS[] = {0.5f, 0.82f, 1};
+// Along each wall.
+enum { GROUND_SAMPLES = 3 };
 
 typedef struct {
     trn_building *building;
     const trn_setting_out *site;
     uint64_t key;
+    float ground[TRN_MOST_WALLS * GROUND_SAMPLES + 1]; // all the way around
 } work;
 
+static void sample_ground(work *w) {
+    const trn_building *building = w->building;
+    for (int i = 0; i < building->wall_count; i++) {
+        const trn_wall *wall = &building->walls[i];
+        for (int k = 0; k < GROUND_SAMPLES; k++) {
+            float along = wall->width * (float)k / GROUND_SAMPLES;
+            float x = wall->start[0] + along * wall->right[0], y = wall->start[1] + along * wall->right[1];
+            w->ground[i * GROUND_SAMPLES + k] = w->site->ground ? w->site->ground(w->site, x, y) : 0;
+        }
+    }
+    w->ground[building->wall_count * GROUND_SAMPLES] = w->ground[0];
+}
+
 static float ground_at(const work *w, const trn_wall *wall, float along) {
-    if (!w->site->ground)
-        return 0;
-    return w->site->ground(w->site, wall->start[0] + along * wall->right[0], wall->start[1] + along * wall->right[1]);
+    float place = GROUND_SAMPLES * along / wall->width;
+    int step = (int)trn_clampd(place, 0, GROUND_SAMPLES - 1);
+    const float *ends = &w->ground[(wall - w->building->walls) * GROUND_SAMPLES + step];
+    return ends[0] + (ends[1] - ends[0]) * (place - (float)step);
 }
 
 static void add_outline(trn_building *building, float (*corners)[2], int count) {
@@ -112,8 +129,8 @@ static void set_floor(const work *w) {
     const trn_wall *front = building->walls;
     float lowest = 0, floor = trn_maxf(trn_maxf(front->ground[0], front->ground[1]), ground_at(w, front, front->width / 2));
     for (const trn_wall *wall = building->walls; wall < building->walls + building->wall_count; wall++) {
-        for (int k = 0; k <= 4; k++) {
-            float ground = ground_at(w, wall, wall->width * (float)k / 4);
+        for (int k = 0; k < GROUND_SAMPLES; k++) {
+            float ground = ground_at(w, wall, wall->width * (float)k / GROUND_SAMPLES);
             lowest = trn_minf(lowest, ground);
             floor = trn_maxf(floor, ground - LOWEST_STOREY);
         }
@@ -234,11 +251,13 @@ void trn_lay_out_building(const trn_instance *instance, int style, const trn_set
     if (!trn_has_facade(building)) {
         // Its outline only serves to find the ground.
         add_block(building, instance->radius, instance->length, 1);
+        sample_ground(&w);
         set_floor(&w);
         building->wall_count = building->roof_count = 0;
         return;
     }
     outline(&w);
+    sample_ground(&w);
     survey_walls(&w);
     set_floor(&w);
     divide_height(building);

@@ -125,8 +125,11 @@ void trn_add_revolved(trn_polygon_sink *sink, trn_lathe lathe, const trn_profile
         return;
     int sides = lathe.sides ? lathe.sides : sides_for(sink, reach);
     vector outs[MOST_SIDES + 1];
-    for (int i = 0; i < sides; i++)
-        outs[i] = (vector){(float)trn_cos(360 * (i + 0.5) / sides), (float)trn_sin(360 * (i + 0.5) / sides), 0};
+    outs[0] = (vector){(float)trn_cos(180.0 / sides), (float)trn_sin(180.0 / sides), 0};
+    // Each is the last, turned by twice the angle of the first.
+    float cosine = 1 - 2 * outs[0].y * outs[0].y, sine = 2 * outs[0].x * outs[0].y;
+    for (int i = 1; i < sides; i++)
+        outs[i] = along(scaled(outs[i - 1], cosine), cross(UP, outs[i - 1]), sine);
     outs[sides] = outs[0];
     for (int i = 0; i < (count - 1) * sides; i++) {
         int ring = i / sides;
