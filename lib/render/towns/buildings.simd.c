@@ -74,7 +74,9 @@ static void read_plain_faces(const trn_shading *s, const ray *r, vi is_plain, co
     spot place = find_spot(s, r, numbers, is_plain & (role == TRN_ROUND_FACE), own->normal, right, up);
     look plain = look_of(0);
     EACH(k) plain.colour[k] = linear_of((v_to_float(codes >> 7 * k & 127) + 0.25f) * (k < 2 ? 2.0f / 255 : 4.0f / 255));
-    darken(&plain, own_tone(place.key));
+    // A nook is hidden from the ground's light as well as from the sky's, and gathers dirt.
+    vf open = byte_of(words->normals, 3) / (0.72f + 0.28f * own->normal[2]);
+    darken(&plain, own_tone(place.key) * v_clamp(open, 0.4f, 1));
     look all = plain;
     for (vi left = is_plain; v_any(left);) {
         int finish = finishes[first_lane(left)];

@@ -5,6 +5,8 @@
 
 // Mouldings fade out as a sample grows to this many metres.
 static const float MOULDING_WAVELENGTH = 2.4f;
+// The share of its light that a wall loses right beside a moulding.
+static const float NOOK = 0.62f;
 // Metres: the height of a sign's letters, and of the dirt that rain splashes up.
 static const float LETTER_HEIGHT = 0.34f, SPLASH = 0.9f;
 
@@ -92,7 +94,9 @@ static vf add_finishes(const wall_view *view, vi lanes, look *own) {
         look one = look_of(colours[part]);
         darken(&one, own_tone(view->place.key));
         streaks = v_select(mask, trn_apply_finish(finishes[part], &view->place, &one), streaks);
-        one.gloss = v_all(part == 0 && style->mirror > CURTAIN_WALL ? 0.6f * style->mirror : 0);
+        // Low down it mirrors the street, which is darker than the sky.
+        if (part == 0 && style->mirror > CURTAIN_WALL)
+            one.gloss = style->mirror * (0.1f + 0.5f * v_smoothstep(5, 25, view->place.at[1]));
         select_look(own, &one, mask);
     }
     return streaks;
@@ -118,8 +122,8 @@ static vf lettering(const trn_shading *s, const wall_view *view, trn_moulded_are
     return v_clamp((ink - 0.42f) / softness + 0.42f, 0, 1) * detail_fade(view->place.blur[0], 8 * dot_size);
 }
 
-V_INLINE vf moulding_cover(const wall_view *view, const trn_moulding *moulding, trn_moulded_area patch, vf x, vf y) {
-    const vf *blur = view->place.blur;
+static vf moulding_cover(const wall_view *view, const trn_moulding *moulding, trn_moulded_area patch, vf x, vf y, float softness) {
+    const vf blur[2] = {view->place.blur[0] + softness, view->place.blur[1] + softness};
     vf upright = covered(y, v_all(patch.bottom), v_all(patch.top), blur[1]), aside = v_abs(x);
     if (moulding->place == TRN_AS_BAND)
         return upright;
@@ -148,13 +152,13 @@ static void add_mouldings(const trn_shading *s, const wall_view *view, const trn
             continue;
         trn_moulded_area patch = trn_area_of_moulding(moulding, cell);
         float drop = 0.6f * moulding->depth * trn_minf(light[1] * per_out, 4);
-        vf reach = view->place.blur[1] + 2 * moulding->depth + drop;
+        vf reach = view->place.blur[1] + 0.15f + 2 * moulding->depth + drop;
         vf near = v_where((y > patch.bottom - reach) & (y < patch.top + reach), shown);
         if (!v_any(near > 0))
             continue;
-        vf cover = near * moulding_cover(view, moulding, patch, view->x, y);
+        vf cover = near * moulding_cover(view, moulding, patch, view->x, y, 0);
         trn_moulded_area shadow = {patch.inner, patch.outer, patch.bottom - drop, patch.top};
-        vf shade = near * moulding_cover(view, moulding, shadow, view->x + 0.6f * moulding->depth * light[0] * per_out, y);
+        vf shade = near * moulding_cover(view, moulding, shadow, view->x + 0.6f * moulding->depth * light[0] * per_out, y, 0);
         look paint = look_of(trn_paint_of(view->building, view->wall, bay, moulding->paint));
         darken(&paint, own_tone(view->place.key) * (1 - 0.3f * trn_finishes[moulding->finish].lap));
         if (moulding == &trn_shop_sign) {
@@ -165,7 +169,9 @@ static void add_mouldings(const trn_shading *s, const wall_view *view, const trn
             EACH(k) paint.emitted[k] = ink * (is_open ? 1.3f * GILT[k] * lights_on(s) : 0);
         }
         own->sun *= 1 - shade;
-        own->sky *= 1 - 0.2f * shade;
+        // The wall is darker in the angle around it, and most of all below it.
+        float spread = 0.05f + 0.7f * trn_minf(moulding->depth, 0.3f);
+        darken(own, 1 - NOOK * near * moulding_cover(view, moulding, patch, view->x, y + 0.4f * spread, 2 * spread));
         blend_look(own, &paint, cover);
     }
 }

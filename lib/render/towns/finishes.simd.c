@@ -31,6 +31,9 @@ static void find_units(const trn_finish *finish, const spot *place, const vf sho
         y += finish->warp * wander.value;
     }
     vf row = floor_of(y);
+    // The more its joints wander, the more its units differ in length.
+    if (finish->warp > 0.2f)
+        x += 0.3f * v_sin_turns(0.37f * x + chance_of(key_of(row, row, place->key), 0));
     x += row * finish->stagger;
     vf column = floor_of(x), both = shown[0] * shown[1];
     const vf inside[2] = {x - column, y - row};

@@ -14,6 +14,8 @@
 
 // Metres by which the pieces of a wall overlap, which is far more than the rasteriser's rounding.
 static const float OVERLAP = 0.001f;
+// A shadow map with fewer texels to a metre than the first blurs small parts, so it gets the second share of detail.
+static const float FINE_SHADOWS = 12, COARSE_SHADOW_DETAIL = 0.45f;
 // Walls are kept in blocks of so many.
 enum { WALL_BLOCK = 8192 };
 
@@ -160,7 +162,8 @@ static void add_polygon(trn_polygon_sink *sink, const trn_polygon *polygon, cons
 
 void trn_shape_built(const trn_prop_view *view, const trn_prop *prop, trn_face_sink *sink) {
     const trn_buildings *buildings = view->prop_meshes->buildings;
-    adapter self = {{add_polygon, sink->bound_count ? wants : NULL, .scale = sink->scale}, sink};
+    float detail = view->is_shadow && sink->scale < FINE_SHADOWS ? COARSE_SHADOW_DETAIL : 1;
+    adapter self = {{add_polygon, sink->bound_count ? wants : NULL, .scale = detail * sink->scale}, sink};
     self.polygons.overlap = sink->bound_count ? OVERLAP : 0;
     memcpy(self.polygons.eye, sink->eye, sizeof sink->eye);
     if (prop->form != TRN_SLAB) {

@@ -46,16 +46,17 @@ V_INLINE void find_lamps(const trn_shading *s, const opening_view *view, vf lamp
 
 // Goods stand in rows on a shop's shelves, and pictures hang in a home.
 V_INLINE void furnish_wall(const opening_view *view, vf along, vf up, vf colour[3]) {
-    bool is_shop = view->cell->opening->filling == TRN_SHOP_GLASS;
-    vf y = up * (is_shop ? 2.4f : 1.1f), row = floor_of(y), x = along * (is_shop ? 5.5f : 0.9f) + 0.37f * row;
+    vi is_shop = vi_all(-(view->cell->opening->filling == TRN_SHOP_GLASS)) & (chance_of(view->place.key, 0) < 0.6f);
+    vf y = up * v_select(is_shop, 2 + 1.4f * chance_of(view->place.key, 1), v_all(0.9f)), row = floor_of(y);
+    vf x = along * v_select(is_shop, 4 + 6 * chance_of(view->place.key, 3), v_all(0.9f)) + 0.37f * row;
     vf column = floor_of(x);
     vu key = key_of(column, row, view->place.key);
     vi has_thing = (x - column > 0.14f) & (y - row < 0.4f + 0.4f * chance_of(key, 3)) & (up < 2.1f);
-    has_thing &= is_shop ? chance_of(key, 2) > 0.12f : (row == 1) & (chance_of(key, 2) > 0.5f);
-    vi on_shelves = vi_all(-is_shop) & (up < 2.1f);
+    has_thing &= vi_select(is_shop, chance_of(key, 2) > 0.12f, (row == 1) & (chance_of(key, 2) > 0.4f));
+    vi on_shelves = is_shop & (up < 2.1f);
     EACH(k) {
-        vf backing = v_select(on_shelves, colour[k] * v_select(y - row > 0.88f, v_all(0.9f), 0.55f - 0.45f * (y - row)), colour[k]);
-        vf thing = (0.06f + 0.6f * chance_of(key, 0)) * (0.25f + 0.7f * chance_of(key >> 5, k) + 0.4f * chance_of(view->place.key >> 3, k));
+        vf backing = v_select(on_shelves, colour[k] * v_select(y - row > 0.88f, v_all(0.7f), 0.3f - 0.28f * (y - row)), colour[k]);
+        vf thing = (0.04f + 0.7f * chance_of(key, 0) * chance_of(key, 0)) * (0.3f + 0.5f * chance_of(key >> 5, k) + 0.4f * chance_of(view->place.key >> 3, k));
         colour[k] = v_select(has_thing, thing * (1.15f - 0.2f * (float)k), backing);
     }
 }
@@ -73,7 +74,8 @@ static vf look_into_room(const opening_view *view, vf colour[3]) {
     vf to_level = v_positive(v_select(slope[1] < 0, at[1], ceiling - at[1])) / (v_abs(slope[1]) + 1e-4f);
     vf depth = v_min(back, v_min(to_side, to_level)), x = at[0] + depth * slope[0], y = at[1] + depth * slope[1];
     vi is_level = to_level <= depth, is_ceiling = is_level & (slope[1] > 0), is_side = to_side <= depth;
-    EACH(k) colour[k] = (0.5f + 0.2f * chance_of(key >> 7, k)) * v_select(is_side, v_all(0.8f), v_all(1));
+    vf shade = v_select(is_side, v_all(0.8f), v_all(1)) * (is_home ? v_all(1) : 0.35f + 0.8f * chance_of(key, 3));
+    EACH(k) colour[k] = (0.6f - 0.05f * (float)k + 0.07f * chance_of(key >> 7, k)) * shade;
     furnish_wall(view, v_select(is_side, depth + 9, x), y, colour);
     // Furniture stands in a row across the room.
     vf row = 0.45f * back, aside = (at[0] + row * slope[0]) * 1.2f;
@@ -81,10 +83,10 @@ static vf look_into_room(const opening_view *view, vf colour[3]) {
     vi is_furniture = (depth > row) & (at[1] + row * slope[1] < v_where(chance_of(piece, 0) > 0.45f, 0.45f + 0.7f * chance_of(piece, 1)));
     vf ahead = depth - 0.4f * back, under = ceiling - 0.35f - y, from_lamp = x * x + ahead * ahead + under * under;
     vf panels = within(depth - 1.5f * floor_of(depth / 1.5f) - 0.75f, 0.14f, v_all(0.1f)) * within(v_abs(x) - 0.4f * half, 0.55f, v_all(0.1f));
-    vf light = is_home ? 0.36f + 1.1f / (1 + 0.9f * from_lamp) : 0.62f + v_where(is_ceiling, 3 * panels - 0.2f);
+    vf light = is_home ? 0.36f + 1.1f / (1 + 0.9f * from_lamp) : (0.35f + 0.16f * y) * v_smoothstep(-1.5f, 1.5f, depth) + v_where(is_ceiling, 3 * panels - 0.3f);
     // A shop has spotlights, which leave its upper walls dim.
     if (view->cell->opening->filling == TRN_SHOP_GLASS)
-        light *= v_select(is_ceiling, 0.3f + panels, 1.15f - 0.8f * v_smoothstep(1.5f, 2.8f, y));
+        light *= v_select(is_ceiling, 0.3f + panels, 1.5f - 1.1f * v_smoothstep(1.5f, 2.8f, y));
     EACH(k) {
         colour[k] = v_select(is_level, v_select(is_ceiling, v_all(0.72f), v_all(FLOOR[k])), colour[k]);
         colour[k] = ROOM_GAIN * v_select(is_furniture, FURNITURE[k] * (0.25f + chance_of(piece, 2)), colour[k] * light);
@@ -155,7 +157,7 @@ static void glaze(const trn_shading *s, const opening_view *view, look *own) {
     }
     float clear = 1 - 1.4f * style->mirror;
     EACH(k) {
-        vf cloth = folds * (0.62f - 0.05f * (float)k + 0.16f * shown * (chance_of(place->key >> 9, k) - 0.5f));
+        vf cloth = folds * (0.62f - 0.05f * (float)k + 0.09f * shown * (chance_of(place->key >> 9, k) - 0.5f));
         vf day = daylight * (0.6f * s->light.ambient[k] + 0.12f * s->light.direct[k] * s->light.to_light[2]);
         own->colour[k] = 0.55f * clear * clear * curtains * cloth + (style->mirror > CURTAIN_WALL ? style->mirror : 0) * tint.colour[k];
         own->emitted[k] = v_mix(room[k] * (lamp[k] + clear * day), 1.5f * cloth * lamp[k], curtains);

@@ -32,18 +32,22 @@ void trn_add_panel(trn_polygon_sink *sink, const trn_frame *frame, trn_block blo
 void trn_add_block(trn_polygon_sink *sink, const trn_frame *frame, trn_block block, const trn_coat *coat) {
     // The bits of a corner are right, front and top.
     static const int FACES[6][4] = {{2, 3, 7, 6}, {0, 2, 6, 4}, {3, 1, 5, 7}, {6, 7, 5, 4}, {0, 1, 3, 2}, {1, 0, 4, 5}};
+    static const float HIDDEN_BY_WALL[6] = {0, 0.22f, 0.22f, 0.1f, 0.4f};
     if (block.right <= block.left || block.top <= block.bottom || !trn_wants_block(sink, frame, block))
         return;
     const vector normals[6] = {frame->out, scaled(frame->right, -1), frame->right,
                                UP,         scaled(UP, -1),           scaled(frame->out, -1)};
     vector corners[8];
+    trn_coat own = *coat;
     for (int i = 0; i < 8; i++)
         corners[i] = trn_in_frame(frame, i & 1 ? block.right : block.left, i & 2 ? block.front : block.back,
                                   i & 4 ? block.top : block.bottom);
     for (int i = 0; i < (block.back == 0 ? 5 : 6); i++) {
         const int *face = FACES[i];
-        if (trn_is_seen_from(sink, corners[face[0]], normals[i]))
-            trn_add_quad(sink, corners[face[0]], corners[face[1]], corners[face[2]], corners[face[3]], coat);
+        if (!trn_is_seen_from(sink, corners[face[0]], normals[i]))
+            continue;
+        own.hidden = coat->hidden + (block.back == 0 ? HIDDEN_BY_WALL[i] : 0);
+        trn_add_quad(sink, corners[face[0]], corners[face[1]], corners[face[2]], corners[face[3]], &own);
     }
 }
 

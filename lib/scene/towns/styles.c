@@ -44,7 +44,7 @@ static const trn_moulding
     STONE_PIERS = {TRN_IN_BAYS, UPPER, EDGE(-0.3f), EDGE(0), FLOOR(0), CEILING(0), 0.3f,
                    TRN_WALL_PAINT, TRN_FINISH_ASHLAR},
     FINS = {TRN_IN_BAYS, UPPER, EDGE(-0.13f), EDGE(0), FLOOR(0), CEILING(-0.34f), 0.33f, STONE_TRIM},
-    MULLIONS = {TRN_IN_BAYS, UPPER, EDGE(-0.045f), EDGE(0), FLOOR(0), CEILING(0), 0.12f,
+    MULLIONS = {TRN_IN_BAYS, WINDOWS, EDGE(-0.045f), EDGE(0), FLOOR(0), CEILING(0), 0.12f,
                 TRN_FRAME_PAINT, TRN_FINISH_PAINT, TRN_METAL},
     SPANDRELS = {TRN_IN_BAYS, UPPER, MIDDLE, JAMB(0), FLOOR(0), SILL(0), 0.03f,
                  TRN_ACCENT_PAINT, TRN_FINISH_CORRUGATED, TRN_METAL},
@@ -203,7 +203,7 @@ const trn_style trn_styles[TRN_STYLE_COUNT] = {
      .finish = TRN_FINISH_PAINT, .roof_finish = TRN_FINISH_FELT,
      .bay = 1.8f, .storey = 3.7f, .ground_storey = 4.8f, .margin = 0.16f, .recess = 0.03f,
      .window = {99, 1, 0.45f, 3.3f, TRN_OFFICE_GLASS, 1, 1}, .door = LOBBY_DOOR, .mirror = 0.36f,
-     .mouldings = {&MULLIONS}, .features = TRN_HAS_CANOPY},
+     .mouldings = {&METAL_SILLS, &MULLIONS}, .features = TRN_HAS_CANOPY},
     // Flats with balconies.
     {TOWERS, ANYWHERE, EITHER, TRN_CONCRETE, 11, 80, 0.9f,
      {0xd7d0c2, 0xcbb08e, 0xbd8b70, 0xb9bfbb}, {0xdedbd3}, {0xd9d6cd, 0x587582, 0xa85c3c, 0x55585a}, FELT_COLOURS, 0x4a4c4e,

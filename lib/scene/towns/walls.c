@@ -49,7 +49,9 @@ static void add_reveal(const work *w, const float from[2], const float to[2], fl
     trn_coat coat = trn_wall_coat(w->building, w->wall, w->storey);
     vector first = trn_in_frame(&w->frame, from[0], 0, from[1]), second = trn_in_frame(&w->frame, to[0], 0, to[1]);
     coat.role = TRN_PLAIN_FACE;
-    coat.hidden = 0.2f;
+    coat.hidden = from[0] < to[0] ? 0.42f : 0.24f;
+    if (w->storey == 0 && w->wall->has_shops)
+        coat = (trn_coat){trn_frame_colour(w->building, TRN_SHOP_WINDOW), TRN_FINISH_PAINT, TRN_WOOD};
     trn_add_quad(w->sink, second, first, along(first, w->frame.out, -recess), along(second, w->frame.out, -recess),
                  &coat);
 }
