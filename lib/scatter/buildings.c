@@ -10,7 +10,7 @@
 // The centre reaches to this share of a town's size.
 static const double CENTRE = 0.5;
 // What a building in a row leaves to its neighbour's lot and to the pavement, and the tallest with a pitched roof.
-static const double ROW_GAP = 0.01, ROW_SETBACK = 0.12, TALLEST_HOUSE = 17.5;
+static const double ROW_GAP = 0.01, ROAD_ROW_GAP = 0.3, ROW_SETBACK = 0.12, TALLEST_HOUSE = 17.5;
 // The share of a lot's side over which its level eases back to that of the ground.
 static const double BANK = 0.17;
 // What the layer holds in a cell that a street only touches, which keeps plants out and does not colour the ground.
@@ -79,7 +79,8 @@ static trn_instance design(const trn_site *site, const trn_town_params *params, 
     if (is_in_row) {
         // On a large lot it fronts two streets, and on a corner it is deep enough to line the second.
         bool is_deep = lot->side > params->lot || (own->form == TRN_BUILDING && lot->streets & (TRN_STREET_LEFT | TRN_STREET_RIGHT));
-        frontage = half - ROW_GAP;
+        // Lots along a road do not always adjoin, so there it keeps its side windows.
+        frontage = half - (lot->lines_road ? ROAD_ROW_GAP : ROW_GAP);
         depth = is_deep ? half - ROW_SETBACK : half * (own->form == TRN_HOUSE ? 0.56 + 0.1 * aspect : 0.72 + 0.2 * aspect);
         setback = depth + ROW_SETBACK;
     }

@@ -50,7 +50,7 @@ static trn_status add_fixture(const furnisher *self, trn_fixture fixture, trn_st
                           .colour = colour,
                           .kind = TRN_ROCK,
                           .form = TRN_SLAB,
-                          .material = TRN_STONE};
+                          .material = (uint8_t)trn_material_of_fixture(fixture)};
     trn_place_to_map(place, strip.centre[0] / place->cell_x, strip.centre[1] / place->cell_y, &own->x, &own->y);
     return TRN_OK;
 }
@@ -171,7 +171,7 @@ static trn_status furnish_garden(const site *own, uint64_t key) {
     const trn_plot *plot = own->plot;
     const trn_wall *front = own->layout->walls;
     boundary edge = boundary_of(own, key);
-    double half = plot->side / 2, door = 0, outer = plot->setback - 0.15, inner = outer - 2 * edge.half_width;
+    double half = plot->side / 2, door = 0, outer = plot->setback, inner = outer - 2 * edge.half_width;
     if (front->doors)
         door = front->start[1] + front->right[1] * trn_bay_middle(front, __builtin_ctz(front->doors));
     TRN_TRY(trn_add_paved_shape(
@@ -180,9 +180,9 @@ static trn_status furnish_garden(const site *own, uint64_t key) {
     if (inner - own->instance->radius < LEAST_GARDEN || fabs(door) > half - 2)
         return TRN_OK;
     // The boundary at the head is this plot's, and that at the tail its neighbour's.
-    trn_strip side = strip_on(own, plot->setback - plot->side, inner, half - 0.15 - 2 * edge.half_width, half - 0.15);
-    const trn_strip strips[] = {strip_on(own, inner, outer, 0.15 - half, door - PATH_HALF_WIDTH - 0.15),
-                                strip_on(own, inner, outer, door + PATH_HALF_WIDTH + 0.15, half - 0.15),
+    trn_strip side = strip_on(own, plot->setback - plot->side, inner, half - 2 * edge.half_width, half);
+    const trn_strip strips[] = {strip_on(own, inner, outer, -half, door - PATH_HALF_WIDTH - 0.15),
+                                strip_on(own, inner, outer, door + PATH_HALF_WIDTH + 0.15, half),
                                 {{side.centre[0], side.centre[1]}, {-side.heading[1], side.heading[0]}, side.half_width, side.half_length}};
     for (int i = 0; i < TRN_COUNT(strips); i++)
         TRN_TRY(add_fixture(own->town, edge.fixture, strips[i], edge.height, edge.colour));

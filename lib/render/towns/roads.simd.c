@@ -2,7 +2,7 @@
 // gravel with ruts where it is too narrow for that. Lengths are metres.
 #include "render/towns/surfaces.h"
 
-static const float TOWN_ASPHALT[3] = {0.088f, 0.086f, 0.086f}, ROAD_ASPHALT[3] = {0.13f, 0.122f, 0.113f},
+static const float TOWN_ASPHALT[3] = {0.088f, 0.086f, 0.086f}, ROAD_ASPHALT[3] = {0.108f, 0.103f, 0.098f},
                    GRAVEL[3] = {0.23f, 0.195f, 0.15f}, IRON[3] = {0.05f, 0.043f, 0.038f};
 // A road outside a town is of gravel below this half width, and any has a centre line above the second.
 static const float LEAST_PAVED = 2.2f, LEAST_LINED = 2.45f;

@@ -99,6 +99,7 @@ static void find_kerb(const trn_paved_shape *items, street_view *view) {
         rounding = v_min(rounding, v_positive(shapes[k].half_length - v_abs(shapes[k].along)));
     }
     view->in_town = ITEM_FIELD(items, view->streets.items[0], pavement) > 0;
+    view->in_town |= view->streets.outer < 0;
     view->is_junction = (view->streets.distances[1] < TRN_STREET_MARGIN) &
                         (v_abs(shapes[0].heading[0] * shapes[1].heading[0] + shapes[0].heading[1] * shapes[1].heading[1]) < 0.7f);
     view->kerb = kerb_distance(view, rounding, 0, 0);
@@ -257,8 +258,11 @@ void trn_add_streets(const trn_shading *s, const ray *r, ground *g) {
         own->sky = v_select(cover > 0, v_mix(own->sky, g->level_sky * paving.sky * 0.92f, cover), own->sky);
         own->sun = v_select(cover > 0, v_mix(own->sun, g->level_sun * paving.sun, cover), own->sun);
         own->shine = v_select(cover > 0, v_mix(own->shine, paving.shine, cover), own->shine);
+        // Rain makes smooth ground mirror.
+        g->kinds[TRN_GRASSY] *= 1 - cover;
+        g->kinds[TRN_SMOOTH] = v_mix(g->kinds[TRN_SMOOTH], v_all(0.8f), cover);
         if (paints_bounces(s))
-            add_town_bounce(s, cover * shown, own);
+            add_town_bounce(s, 0.7f * cover * shown, own);
     }
     shade_beside_walls(streets, r, view.at, lanes, own);
 }

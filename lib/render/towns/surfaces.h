@@ -121,7 +121,9 @@ V_INLINE vf own_tone(vu key) {
 
 // Sunlit walls light one another and the street, which warms a town's shadows.
 V_INLINE void add_town_bounce(const trn_shading *s, vf share, surface *own) {
-    static const float BOUNCE[3] = {0.05f, 0.04f, 0.027f};
+    static const float BOUNCE[3] = {0.05f, 0.043f, 0.033f};
+    // A low sun reaches few walls.
+    share *= trn_minf(0.25f + 1.6f * s->light.to_light[2], 1);
     EACH(k) own->emitted[k] += v_where(share > 0, share * own->colour[k] * (BOUNCE[k] * s->light.direct[k]));
 }
 

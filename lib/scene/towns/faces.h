@@ -49,6 +49,8 @@ typedef enum {
 
 // `size` is half its width, half its length, and its height.
 void trn_add_fixture_faces(trn_fixture fixture, vector size, uint32_t colour, trn_polygon_sink *sink);
+// What most of it is made of.
+int trn_material_of_fixture(trn_fixture fixture);
 // Where a lamp's light comes from.
 vector trn_lamp_source(trn_fixture lamp, vector size);
 

@@ -6,6 +6,15 @@
 static const float FOOTING = 0.6f;
 enum { LAMP_GLASS = 0xd8d6cc, COPING_COLOUR = 0xa39e92, TYRE_COLOUR = 0x1c1c1d, MOST_LUMPS = 40 };
 
+int trn_material_of_fixture(trn_fixture fixture) {
+    static const int MATERIALS[] = {
+        [TRN_BRIDGE_BLOCK] = TRN_STONE, [TRN_BRIDGE_DECK] = TRN_STONE,   [TRN_LANTERN_POST] = TRN_METAL,
+        [TRN_ROAD_LAMP] = TRN_METAL,    [TRN_PICKET_FENCE] = TRN_WOOD,   [TRN_GARDEN_WALL] = TRN_STONE,
+        [TRN_GARDEN_HEDGE] = TRN_PLANT, [TRN_WHEELED_BIN] = TRN_PLASTIC, [TRN_STREET_BENCH] = TRN_WOOD,
+        [TRN_BOLLARD] = TRN_METAL};
+    return MATERIALS[fixture];
+}
+
 vector trn_lamp_source(trn_fixture lamp, vector size) {
     return lamp == TRN_LANTERN_POST ? (vector){0, 0, size.z - 0.45f} : (vector){size.x - 0.3f, 0, size.z - 0.15f};
 }
@@ -131,36 +140,36 @@ static void add_bridge_block(trn_fixture fixture, vector size, uint32_t colour, 
 }
 
 void trn_add_fixture_faces(trn_fixture fixture, vector size, uint32_t colour, trn_polygon_sink *sink) {
-    trn_coat metal = {colour, TRN_FINISH_PAINT, TRN_METAL};
+    trn_coat coat = {colour, TRN_FINISH_PAINT, trn_material_of_fixture(fixture)};
     trn_lathe bollard = {.radii = {size.x, size.x}};
     // A wall is of brick if it is reddish.
     int masonry = (colour >> 16) > 1.3 * (colour >> 8 & 255) ? TRN_FINISH_BRICK : TRN_FINISH_RUBBLE;
-    if (fixture > TRN_BRIDGE_DECK && !trn_shows(sink, fixture <= TRN_GARDEN_HEDGE ? 0.8f : 0.3f))
+    if (fixture > TRN_BRIDGE_DECK && !trn_shows(sink, fixture <= TRN_GARDEN_HEDGE ? 0.8f : 0.3f * size.z))
         return;
     switch (fixture) {
     case TRN_LANTERN_POST:
-        add_lantern_post(size, &metal, sink);
+        add_lantern_post(size, &coat, sink);
         break;
     case TRN_ROAD_LAMP:
-        add_road_lamp(size, &metal, sink);
+        add_road_lamp(size, &coat, sink);
         break;
     case TRN_PICKET_FENCE:
-        add_picket_fence(size, &(trn_coat){colour, TRN_FINISH_PAINT, TRN_WOOD}, sink);
+        add_picket_fence(size, &coat, sink);
         break;
     case TRN_GARDEN_WALL:
-        add_garden_wall(size, &(trn_coat){colour, masonry, TRN_STONE}, sink);
+        add_garden_wall(size, &(trn_coat){colour, masonry, coat.material}, sink);
         break;
     case TRN_GARDEN_HEDGE:
-        add_hedge(size, &(trn_coat){colour, TRN_FINISH_HEDGE, TRN_PLANT}, sink);
+        add_hedge(size, &(trn_coat){colour, TRN_FINISH_HEDGE, coat.material}, sink);
         break;
     case TRN_WHEELED_BIN:
-        add_wheeled_bin(size, &(trn_coat){colour, TRN_FINISH_PAINT, TRN_PLASTIC}, sink);
+        add_wheeled_bin(size, &coat, sink);
         break;
     case TRN_STREET_BENCH:
-        add_bench(size, &(trn_coat){colour, TRN_FINISH_TIMBER, TRN_WOOD}, sink);
+        add_bench(size, &(trn_coat){colour, TRN_FINISH_TIMBER, coat.material}, sink);
         break;
     case TRN_BOLLARD:
-        TRN_REVOLVE(sink, bollard, &metal, {1, -FOOTING}, {0.8f, 0.8f * size.z}, {1.1f, 0.84f * size.z},
+        TRN_REVOLVE(sink, bollard, &coat, {1, -FOOTING}, {0.8f, 0.8f * size.z}, {1.1f, 0.84f * size.z},
                     {0.9f, 0.95f * size.z}, {0, size.z});
         break;
     default:
