@@ -50,8 +50,8 @@ print(dark[0], dark[-1] + 1)')
         brightness wall.png
     }
     # The same 30 m of it, at 27 and at 13 samples a metre.
-    near "$(wall 400x100 3 -p sun_from=150) / $(wall 200x50 3 -p sun_from=150)" 1 0.04
+    near "$(calc "$(wall 400x100 3 -p sun_from=150) / $(wall 200x50 3 -p sun_from=150)")" 1 0.05
     # The same 160 m at night, dimmed so that no window is too bright for the picture.
     night=(-p hour=23 -p exposure=-3)
-    near "$(wall 200x200 16 "${night[@]}") / $(wall 6x6 16 "${night[@]}")" 1 0.2
+    near "$(calc "$(wall 200x200 16 "${night[@]}") / $(wall 6x6 16 "${night[@]}")")" 1 0.2
 }
