@@ -6,8 +6,8 @@ static const double DRIFT = 2;
 // How fast the billows of each size rise through the cloud, in m/s. That they differ makes it change its shape.
 static const double RISES[TRN_BILLOW_SIZES] = {0.9, 1.5, 1.9, 1.2};
 // By quality: the pixels to a texel in a picture 1920 wide, and the texels across the dome.
-static const float TEXEL_PIXELS[] = {4, 2.2f, 1.25f};
-static const int32_t DOME_SIDES[] = {48, 80, 192};
+static const float TEXEL_PIXELS[] = {4, 2.6f, 1.25f};
+static const int32_t DOME_SIDES[] = {48, 64, 192};
 // Below this rise a ray meets the ground before the clouds above it.
 static const float LOWEST_RISE = -0.004f;
 
