@@ -4,7 +4,7 @@
 
 static const float SMALLEST_FLAME = 0.15f, FLAME_CLASS_RATIO = 3, SMALLEST_SMOKE = 0.25f;
 // By quality, the slices in the size of a class.
-static const float FLAME_SLICES[] = {4.5f, 6, 9}, SMOKE_SLICES[] = {2.5f, 3.2f, 5};
+static const float FLAME_SLICES[] = {4.5f, 5.3f, 9}, SMOKE_SLICES[] = {2.5f, 3.2f, 5};
 // Noise wears a tongue down to its flame length from this many times as much, or less where it is too small to be seen
 // well.
 static const float UNWORN_LENGTH = 2;

@@ -83,7 +83,7 @@ bool trn_slice_flames(slice *own) {
     // From afar noise must not break a front into specks.
     float resolved = trn_flame_resolution(own->pixels);
     // Small flames are thin sheets, through which others show.
-    float thickness = 0.55f - 0.24f * resolved * (1 - large);
+    float thickness = 0.62f - 0.27f * resolved * (1 - large);
     vi burns = {0};
     find_sway(own);
     for (const cut *part = own->cuts; part < own->cuts + own->cut_count; part++)

@@ -4,7 +4,7 @@
 #include "render/sky/shade.h"
 
 // Each slice hides this much more than its opacity, so that a pixel closes for good instead of ever more slowly.
-static const float CLOSING = 0.03f;
+static const float CLOSING = 0.06f;
 // Flames give at least as much light as they hide of the land close behind them, with a margin for the red that the
 // tone curve cuts. Of the distance they make up for only this share of the horizon's light, or they would look pink
 // against it.

@@ -5,7 +5,7 @@
 enum { SLICES_BETWEEN_CHECKS = 12, LARGEST_STRIDE = 16 };
 
 // By quality, the least number of nodes across the size of a class, unless it has fewer pixels.
-static const float FLAME_NODES[] = {14, 24, 45}, SMOKE_NODES[] = {8, 14, 26};
+static const float FLAME_NODES[] = {13, 19, 45}, SMOKE_NODES[] = {8, 12, 26};
 
 // The part of a tile's list that is of one class. Blobs before `first` lie wholly before the slice.
 typedef struct {
