@@ -142,11 +142,16 @@ V_INLINE vi turn_normals(const posed_plant *plant, const leaf_frame *frame, cons
                          const vf *toward) {
     const float(*axes)[3] = frame->bone->axes;
     vi word = (vi)leaf_plane(plant, TRN_NORMAL_WORD, leaves->first);
+    vi sky = (vi)((vu)word >> 24);
     vf own[3], normal[3], face[3];
     EACH(k) own[k] = v_to_float((word >> 8 * k & 255) - 128) * (1.0f / 127);
     EACH(k) normal[k] = axes[0][k] * own[0] + axes[1][k] * own[1] + axes[2][k] * own[2];
     if (toward) {
         const float(*space)[3] = plant->space.axes;
+        // Shoots that lie side by side hide the sky from each other unevenly.
+        vf luck = 53 * leaves->chance - v_floor(53 * leaves->chance);
+        vf uneven = v_to_float(sky) * (1 + plant->thin.flatness * 0.8f * (luck - 0.5f));
+        sky = vi_select(leaves->is_card, v_to_int(v_clamp(uneven, 0, 255)), sky);
         cross_of(leaves->along, leaves->across, face);
         vf per_length = v_select(dot_of(face, toward) < 0, v_all(-1), v_all(1)) / v_sqrt(dot_of(face, face) + 1e-18f);
         EACH(k) {
@@ -157,7 +162,7 @@ V_INLINE vi turn_normals(const posed_plant *plant, const leaf_frame *frame, cons
     if (plant->thin.are_twigs)
         normal[2] *= TWIG_UPNESS;
     int finish = plant->thin.are_twigs ? TRN_NEEDLE_FINISH : plant->layout->finish;
-    return pack_leaf_normal(normal, (vi)((vu)word >> 24), finish);
+    return pack_leaf_normal(normal, sky, finish);
 }
 
 // Gives a card's words the tone and tilt of texels of its picture.

@@ -11,6 +11,8 @@ static const float FADING = 0.3f;
 // The least radius in samples of a limb that is drawn among leaves, and in a bare crown.
 static const float LEAST_LEAFY_LIMB = 0.24f, LEAST_BARE_LIMB = 0.09f;
 static const float TWIG_RADIUS = 0.012f;
+// Shoots cast shadows of this share of their size, since a shadow map is too coarse for the gaps in them.
+static const float SHADOW_SIZE = 0.76f;
 
 static float step_between(float from, float to, float value) {
     return trn_minf(trn_maxf((value - from) / (to - from), 0), 1);
@@ -43,7 +45,8 @@ static void find_wind(posed_plant *plant, bool is_bare) {
 static void thin_leaves(posed_plant *plant, float area) {
     const trn_plant_layout *layout = plant->layout;
     thinning *thin = &plant->thin;
-    float all = (float)layout->model->leaf_count, side = sqrtf(area), samples = side * plant->scale;
+    float size = plant->view->is_shadow && layout->has_shoots ? SHADOW_SIZE : 1;
+    float all = (float)layout->model->leaf_count, side = size * sqrtf(area), samples = side * plant->scale;
     // A large crown shows its grain well enough with larger specks.
     float grain = trn_minf(trn_maxf(sqrtf(sqrtf(plant->scale * plant->prop->radius)), 1.3f), 2.2f);
     // Twigs are a haze, and not dots.
@@ -61,8 +64,8 @@ static void thin_leaves(posed_plant *plant, float area) {
     if (thin->are_twigs)
         length = plant->prop->cut ? 0 : 0.5f * plant->scale * plant->girth * layout->model->leaf_radius;
     thin->cards = thin->limit * step_between(3, 4, length);
-    thin->along = is_long ? 1 : growth;
-    thin->across = is_long ? growth * growth : growth;
+    thin->along = size * (is_long ? 1 : growth);
+    thin->across = size * (is_long ? growth * growth : growth);
     thin->flatness = 0.3f + 0.45f * step_between(4, 14, samples);
     float excess = 0.4f * (thin->speck - side) / plant->girth;
     EACH(k) thin->inward[k] = trn_minf(excess / (k < 2 ? layout->half_width : layout->half_height), 0.5f);

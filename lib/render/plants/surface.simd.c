@@ -23,6 +23,9 @@ static void add_bark(const ray *r, vi is_limb, vi details, surface *own) {
     axis[2] = v_sqrt(v_positive(1 - axis[0] * axis[0] - axis[1] * axis[1]));
     vf tangent[3], shown = v_where(is_limb, detail_fade(r->footprint, PLAIN_BARK / 0.6f));
     EACH(k) tangent[k] = axis[(k + 1) % 3] * normal[(k + 2) % 3] - axis[(k + 2) % 3] * normal[(k + 1) % 3];
+    vf facing = normal[0] * r->direction[0] + normal[1] * r->direction[1] + normal[2] * r->direction[2];
+    // The eye sees less of the sky's light on a limb toward its outline, which keeps it round in the shade.
+    own->sky = v_select(is_limb, own->sky * (0.66f + 0.42f * v_abs(facing)), own->sky);
     EACH(k) {
         normal[k] = v_select(is_limb, normal[k] - bark.slope[0] * tangent[k] - bark.slope[1] * axis[k], normal[k]);
         own->colour[k] = v_select(is_limb, own->colour[k] * (1 + shown * (bark.tone[k] - 1)), own->colour[k]);
@@ -94,7 +97,9 @@ void trn_add_gusts(const trn_shading *s, const ray *r, ground *g) {
     vf gust = gusts_at(breeze, r->at[0], r->at[1], 1) + 0.6f * ripples;
     float excess = breeze->speed - LEAST_PALING_WIND;
     vf turned = share * v_clamp(1.5f * (gust - 0.9f), -0.25f, 1) * (excess / (excess + 9));
+    // What is light already changes less.
     vf pale = own->colour[1];
+    turned *= 1.4f / (1 + 5 * pale);
     EACH(k)
     own->colour[k] =
         v_select(share > 0, own->colour[k] + turned * (0.4f * own->colour[k] + 0.55f * pale), own->colour[k]);

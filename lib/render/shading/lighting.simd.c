@@ -31,6 +31,7 @@ V_INLINE exposure expose_leaves(const trn_shading *s, const ray *r, const surfac
     vf front = v_positive(v_mix(0.15f + 0.62f * facing, 0.12f + 0.9f * facing, single));
     vf behind = single * 0.55f * v_positive(-facing) + 0.05f + (0.2f + 0.3f * single * toward) * toward;
     vf scattered = (0.04f + 0.08f * to_light[2]) * (0.3f + own->sky);
+    scattered *= 1 + single * (1.3f * v_abs(facing) - 0.55f);
     vf open = (0.12f + 1.35f * own->sky * own->sky) * (0.8f + 0.38f * own->normal[2]);
     return (exposure){front * sun, open, own->leafy * behind * sun + (0.4f + 0.6f * own->leafy) * scattered};
 }
@@ -47,7 +48,8 @@ V_INLINE void add_daylight(const trn_shading *s, const ray *r, const surface *ow
                          v_where(is_leaf, leaves.through)};
     }
     vf sunward_side = v_positive(0.3f + own->normal[0] * light->to_sun[0] + own->normal[1] * light->to_sun[1]);
-    vf filtered = canopy * own->sky * (0.5f + light->to_light[2]);
+    // What filters through the canopy comes mostly from the sun's side.
+    vf filtered = canopy * own->sky * (0.5f + light->to_light[2]) * (0.75f + 0.55f * dot(own->normal, light->to_light));
     vf sheen = v_where(is_leaf, LEAF_SHEEN * v_min(8 * own->colour[1], v_all(1)));
     EACH(k) {
         vf skylight = (light->ambient[k] + 0.14f * (light->afterglow[k] - light->horizon[k]) * sunward_side) * lit.open;

@@ -195,6 +195,6 @@ static void add_bare_twig(canvas *c, vector from, float angle, float length, flo
 void trn_draw_bare_card(trn_leaf_card *card) {
     canvas c = {card->texels, SHOOTS[TRN_SPRAY_OF_LEAVES].half_width, trn_key(1, "bare card")};
     memset(card->texels, 0, sizeof card->texels);
-    add_bare_twig(&c, (vector){0, -1}, 0, 1.8f, 0.016f);
+    add_bare_twig(&c, (vector){0, -1}, 0, 1.8f, 0.011f);
     trn_finish_leaf_card(card);
 }
