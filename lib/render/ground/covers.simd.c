@@ -157,7 +157,9 @@ static vf hold_contest(const trn_shading *s, const ray *r, const cover_site *sit
         standing += face->axis < 2 && kind == TRN_GROUND_ROCK ? 2.5f : 0;
         vf score = v_log2(v_max(share, v_all(1e-3f))) + near * (luck + standing);
         vf weight = v_where(competes, v_exp2(v_clamp(sharpness * score, -80, 60)));
-        EACH(k) own.colour[k] *= v_mix(v_all(1), v_clamp(map->colour[k] / mix->blend[k], 0.1f, 5), near);
+        EACH(k)
+        own.colour[k] *=
+            v_mix(v_all(1), v_clamp(map->colour[k] / mix->blend[k], 0.1f, kind == TRN_GROUND_SNOW ? 5 : 1.7f), near);
         add_weighted(&own, weight, &sum);
         total += weight;
         snow = kind == TRN_GROUND_SNOW ? weight : snow;
@@ -203,8 +205,8 @@ static void add_grain(const trn_shading *s, const ray *r, const ground *g, const
         return;
     ground_face unlit = askew(face, 0.6f, 0.25f);
     unlit.light_rise = v_all(0);
-    trn_read_relief(&s->ground->maps[TRN_GROUND_ROCK], metres, v_all(0.35f), &unlit, &own);
-    add_relief(&own, shown, 0.7f * shown, sum);
+    trn_read_relief(&s->ground->maps[TRN_GROUND_ROCK], metres, v_all(0.5f), &unlit, &own);
+    add_relief(&own, shown, 0.9f * shown, sum);
 }
 
 static void face_the_light(const trn_shading *s, const vf normal[3], ground_face *face) {

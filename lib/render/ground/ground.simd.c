@@ -86,6 +86,20 @@ V_INLINE void add_detail(const trn_heightfield *scene, const ray *r, ground *g) 
     EACH(k) g->own.normal[k] -= dry * relief * (g->bump[k] - outward * g->own.normal[k]);
 }
 
+// Crystals and grains of sand, from within a few metres. They fill space, so no slope draws them out.
+V_INLINE void add_speckles(const ray *r, vf share, ground *g) {
+    const float metres = 0.006f;
+    vf shown = share * detail_fade(r->footprint, metres) * (1 - g->kinds[TRN_GRASSY]);
+    if (!v_any(shown > 0))
+        return;
+    noise_sample grain = noise_3d((0.8f * r->at[0] + 0.6f * r->at[1]) * (1 / metres),
+                                  (0.8f * r->at[1] - 0.6f * r->at[0]) * (1 / metres), r->at[2] * (1 / metres));
+    EACH(k) {
+        g->own.colour[k] *= 1 + 0.7f * shown * grain.value * v_positive(1 - g->own.colour[k]);
+        g->own.normal[k] -= v_where(shown > 0, 0.14f * shown * grain.slope[k]);
+    }
+}
+
 // A cliff gets its picture from the side, and other ground from above.
 V_INLINE void add_textures(const trn_shading *s, const all_mips *mips, const ray *r, ground *g) {
     const trn_textures *textures = &s->scene->textures;
@@ -172,6 +186,7 @@ static void read_ground(const trn_shading *s, const all_mips *mips, const ray *r
     if (s->ground && s->ground->shown && v_any(site.shown > 0)) {
         site.washed = trn_washed_share(s, site.at[2]);
         trn_add_covers(s, r, &site, g);
+        add_speckles(r, site.shown, g);
     }
     if (scene->textured)
         add_textures(s, mips, r, g);

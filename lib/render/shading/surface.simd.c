@@ -42,7 +42,7 @@ void trn_reconstruct_ray(const trn_shading *s, const points *p, ray *r) {
 
 // The sea far from the map has no floor to read.
 V_INLINE void open_sea(ground *g) {
-    g->own.sky = g->own.sun = v_all(1);
+    g->own.sky = g->own.sun = g->level_sky = g->level_sun = v_all(1);
     g->spot = (texel_spot){0};
     g->height = g->wet = g->depth = v_all(0);
     EACH(k) g->level_normal[k] = v_all(0);

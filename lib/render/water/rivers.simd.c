@@ -57,6 +57,8 @@ void trn_add_current(const trn_shading *s, const ray *r, const inland_water *riv
         vf height = add_chop(waters, place, blur, 9.1f, evened * weight * steepness, &added);
         add_chop(waters, place, blur, 2.3f, 0.7f * evened * weight * steepness, &added);
         vf share = white * (1 + 0.75f * streaks_at(waters, place, flow, blur) + 0.12f * height);
+        // Threads of the current shear the foam.
+        V_UNROLL for (int k = 0; k < 2; k++) place[k] += 0.06f * height * flow[k];
         added.foam +=
             weight * trn_foam_at(waters, 1.6f * place[0], 1.6f * place[1], 1.6f * blur, v_where(flows, share));
     }

@@ -42,11 +42,11 @@ void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf slope, 
     noise_sample own = noise_2d(east * (1.0f / 13) + 0.6f * phase, south * (1.0f / 13) + 0.45f * phase, 44);
     vf size = usual * (1 + 1.25f * own.value);
     vf relative = under / size;
-    found->broken = v_smoothstep(1.8f, 1.2f, relative);
+    found->broken = v_smoothstep(2, 1.4f, relative);
     vf lobes = v_any(found->broken > 0) ? v_where(found->broken > 0, lobes_at(east, south, phase, usual)) : v_all(0);
     phase += 0.07f * own.slope[0] + 0.035f * found->broken * lobes;
     vf age = found->age = phase - v_floor(phase);
-    vf front = 0.04f + 0.36f * v_smoothstep(1.8f, 6, relative);
+    vf front = 0.05f + 0.35f * v_smoothstep(1.2f, 5, relative);
     vf profile = v_max(v_smoothstep(1, 0, age / (1 - front)), v_smoothstep(1, 0, (1 - age) / front));
     profile *= profile * v_mix(v_all(1), profile, v_smoothstep(4, 1.5f, relative));
     vf height =
@@ -97,9 +97,10 @@ static vf clearance(const trn_shading *s, const sea_ray *own, vi wanted, vf dept
            own->share * sea_height(s, wanted, east, south, 2 * own->spread * depth);
 }
 
-// Steps as far as the clearance allows, until it is under the surface, and then closes in by false position.
+// Steps as far as the clearance allows, until it is under the surface, and then closes in by false position. The end
+// that stays counts for half, or a steep wave would hold it back.
 static vf trace_waves(const trn_shading *s, const sea_ray *own, vi is_open, vf from, vf to, vf hidden_from) {
-    enum { STEPS = 11, REFINEMENTS = 1 };
+    enum { STEPS = 11, REFINEMENTS = 4 };
     vf least = (to - from) * (1.0f / STEPS), per_clearance = 1 / (0.08f - own->direction[2]);
     vf above = v_max(clearance(s, own, is_open, from), v_all(1e-4f)), below = v_all(-1e-4f);
     vi has_met = {0};
@@ -114,13 +115,15 @@ static vf trace_waves(const trn_shading *s, const sea_ray *own, vi is_open, vf f
         above = v_select(is_open, there, above);
         is_open &= (next < to) & (next < hidden_from);
     }
-    for (int round = 0; round < REFINEMENTS && v_any(has_met); round++) {
-        vf next = from + (to - from) * above / (above - below), there = clearance(s, own, has_met, next);
-        vi is_above = has_met & (there > 0), is_below = has_met & (there <= 0);
+    is_open = has_met;
+    for (int round = 0; round < REFINEMENTS && v_any(is_open); round++) {
+        vf next = from + (to - from) * above / (above - below), there = clearance(s, own, is_open, next);
+        vi is_above = is_open & (there > 0), is_below = is_open & (there <= 0);
+        is_open &= v_abs(there) > own->spread * next;
         from = v_select(is_above, next, from);
-        above = v_select(is_above, there, above);
+        above = v_select(is_above, there, v_select(is_below & is_open, 0.5f * above, above));
         to = v_select(is_below, next, to);
-        below = v_select(is_below, there, below);
+        below = v_select(is_below, there, v_select(is_above & is_open, 0.5f * below, below));
     }
     return v_select(has_met, from + (to - from) * above / (above - below), to);
 }

@@ -53,20 +53,24 @@ V_INLINE vf floor_known(const trn_shading *s, const ground *g) {
 }
 
 static void add_surf(const trn_shading *s, const ray *r, const ground *g, vi in_surf, water_column *column, waves *w) {
-    const float step = 0.004f;
-    surf wave, deeper;
-    vf depth = s->scene->sea - g->height, slope = trn_shore_slope(s, r->at[0], r->at[1]);
-    trn_find_surf(s, r->at[0], r->at[1], depth, slope, &wave);
-    trn_find_surf(s, r->at[0], r->at[1], depth + step, slope, &deeper);
-    vf shown = detail_fade(r->footprint, 7), seaward[2];
-    vf rise = shown * (deeper.height - wave.height) / (step * v_max(g->level_normal[2], v_all(0.5f)));
-    vf per_slope = 1 / v_sqrt(1.0002f - g->level_normal[2] * g->level_normal[2]);
+    surf wave, beside;
+    vf depth = s->scene->sea - g->height, shown = detail_fade(r->footprint, 7), seaward[2];
+    trn_find_surf(s, r->at[0], r->at[1], depth, trn_shore_slope(s, r->at[0], r->at[1]), &wave);
+    vf step = 0.06f + 0.5f * r->footprint, per_slope = 1 / v_sqrt(1.0002f - g->level_normal[2] * g->level_normal[2]);
     for (int k = 0; k < 2; k++) {
-        w->slope[k] += v_where(in_surf, v_clamp(rise * g->level_normal[k], -0.9f, 0.9f));
         seaward[k] = g->level_normal[k] * per_slope;
+        if (!v_any(in_surf & (shown > 0)))
+            continue;
+        vf east = k ? r->at[0] : r->at[0] + step, south = k ? r->at[1] + step : r->at[1];
+        vf deeper = depth + step * g->level_normal[k] / v_max(g->level_normal[2], v_all(0.5f));
+        trn_find_surf(s, east, south, deeper, trn_shore_slope(s, east, south), &beside);
+        w->slope[k] +=
+            v_where(in_surf & (shown > 0), v_clamp(shown * (beside.height - wave.height) / step, -0.9f, 0.9f));
     }
     // Foam rides in with a wave and drifts back out, and gathers at the water's edge.
     vf carried = -1.3f * wave.broken * v_sin_turns(0.5f * wave.age) * v_sqrt(v_all(s->waters->wave_height));
+    // It also lies on the face of a wave, which would draw it out into bars.
+    carried += 1.6f * (r->at[2] - s->scene->sea);
     vf edge =
         v_smoothstep(0.03f, 0.004f, column->depth) * v_smoothstep(0.75f, 0.3f, wave.age) * detail_fade(r->footprint, 1);
     vf share = v_max(v_mix(0.3f * wave.broken, wave.foam, shown), 0.85f * edge * wave.broken);
@@ -139,6 +143,8 @@ static void look_through(const trn_shading *s, const all_mips *mips, const ray *
     EACH(k) bent.at[k] += bent.direction[k] * length;
     bent.on_terrain = is_clear;
     bent.footprint *= 1 + 0.5f * length + 0.3f / v_max(-r->direction[2], v_all(0.1f));
+    // Ripples scatter the rays, the more the farther they go.
+    bent.footprint += 0.12f * length * (v_sqrt(w->roughness) + 0.5f * (v_abs(w->slope[0]) + v_abs(w->slope[1])));
     trn_read_bed(s, mips, &bent, &bed);
     vf caustics = caustics_at(s, &bent, w, depth);
     EACH(k) {
@@ -185,9 +191,9 @@ void trn_read_water(const trn_shading *s, const all_mips *mips, const ray *r, gr
     w->slope[0] = w->slope[1] = w->height = w->foam = v_all(0);
     w->roughness = v_all(2e-4f);
     vi is_sea = own->is_sea & own->is_water, is_inland = own->is_water & ~is_sea & (g->depth > 0);
-    vf blur = r->footprint * (0.8f + 0.4f * r->dither) / v_sqrt(v_sqrt(v_max(-r->direction[2], v_all(0.002f))));
+    vf blur = r->footprint * (1.05f + 0.4f * r->dither) / v_sqrt(v_sqrt(v_max(-r->direction[2], v_all(0.002f))));
     water_column column = {blur, g->depth, v_all(1), v_all(0), v_all(0)};
-    vf swell = v_all(LAKE_SWELL), ripples = v_all(LAKE_RIPPLES), sun = g->own.sun;
+    vf swell = v_all(LAKE_SWELL), ripples = v_all(LAKE_RIPPLES), sun = g->level_sun;
     if (v_any(is_sea)) {
         vf still = sound_sea(s, r, g, is_sea, &column);
         vi in_surf = is_sea & (still < surf_depth(s->waters)) & -(s->waters->wave_height > 0.01f);
@@ -213,12 +219,13 @@ void trn_read_water(const trn_shading *s, const all_mips *mips, const ray *r, gr
     vi is_clear =
         ((is_sea & (column.known > 0) & (column.depth < 12)) | (is_inland & (column.depth < 5) & (g->wet >= 1))) &
         (r->footprint < TRN_DETAIL_SHOWS_TO);
-    g->own.sun = sun;
     if (v_any(is_clear))
         look_through(s, mips, r, w, is_clear, column.depth, g);
-    cover_with_water(r, w, &column, is_sea, v_select(is_sea, v_all(1), v_where(is_inland, g->wet)), g);
+    vf cover = v_select(is_sea, v_all(1), v_where(is_inland, g->wet));
+    cover_with_water(r, w, &column, is_sea, cover, g);
     // Only the terrain's shadow falls on the surface.
-    g->own.sun = v_select(is_clear, v_mix(g->own.sun, sun, 1 - g->wet * v_exp2(-2 * column.depth)), g->own.sun);
+    vf bed_shows = v_where(is_clear | is_inland, 1 - cover + g->wet * v_exp2(-2 * column.depth));
+    g->own.sun = v_select(cover > 0, sun + v_where(bed_shows > 0, bed_shows * (g->own.sun - sun)), g->own.sun);
 }
 
 void trn_reflect_in_water(const trn_shading *s, const ray *r, const ground *g, const water *own, vf sun,

@@ -23,7 +23,7 @@ const trn_detail_recipe trn_detail_recipes[TRN_GROUND_KINDS] = {
          {TRN_STAIN, 520, 1.3f, 7, 0.9f, 0, 0, {1.45f, 0.33f, LICHEN}, 0.45f, 0, 1},
          {TRN_STAIN, 420, 1.2f, 5, 0.9f, 0, 0, {0.42f, 0.5f, GRAY}, 0.4f, 0, -1}},
         {0.3f, 0.2f, 0.12f, 0.16f, 0.18f, 0.9f},
-        {{true, 3, 5, 10, 0.16f, 3, 0.8f, 0.42f, 0.09f},
+        {{true, 2, 5, 10, 0.14f, 3, 0.8f, 0.36f, 0.09f},
          {false, 5, 8, 2.5f, 0.3f, 1, 0.45f, 0.16f, 0.07f},
          {true, 7, 30, 0.9f, 0.13f, 0, 0, 0, 0.06f},
          {false, 24, 32, 0.3f, 0.2f, 0, 0, 0, 0.05f}}},
