@@ -23,8 +23,7 @@ typedef struct {
 
 double trn_heightfield_bytes(const trn_header *header) {
     return (double)header->width * (double)header->height *
-           (26 + 12 * (trn_find_layer(header, "water") >= 0) + 4 * (trn_find_layer(header, "burn") >= 0) +
-            header->layer_count * (double)trn_sample_size(header));
+           (22 + 4 * (trn_find_layer(header, "burn") >= 0) + header->layer_count * (double)trn_sample_size(header));
 }
 
 static trn_status allocate_planes(trn_job *job, const trn_header *header, trn_heightfield *scene) {
@@ -148,6 +147,11 @@ static bool may_show_close_ups(const trn_header *header, const trn_render_params
     return header->width * header->height <= SMALL_MAP_CELLS || (is_placed && params->picture.kind == TRN_VIEW);
 }
 
+double trn_close_up_bytes(const trn_header *header, const trn_render_params *params) {
+    double per_cell = trn_find_layer(header, "water") >= 0 ? 16 : 4;
+    return may_show_close_ups(header, params) ? per_cell * (double)header->width * (double)header->height : 0;
+}
+
 static void note_materials(const trn_materials *materials, trn_heightfield *scene) {
     for (int i = materials->material_count; i-- > 0;)
         scene->kind_materials[materials->items[i].kind] = materials->items[i];
@@ -200,7 +204,7 @@ trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_su
     // The scar is drawn over the ground as it was, so that any moment of the fire can be shown.
     trn_surface_params unburnt = *surface;
     unburnt.materials.without_scars = true;
-    TRN_TRY(trn_reserve(job, trn_heightfield_bytes(header)));
+    TRN_TRY(trn_reserve(job, trn_heightfield_bytes(header) + trn_close_up_bytes(header, params)));
     TRN_NEW(job, work, 1);
     *work = (builder){.scene = scene,
                       .colouring = colouring,

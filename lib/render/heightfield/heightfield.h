@@ -100,6 +100,8 @@ static inline float trn_heightfield_extent(const trn_heightfield *scene) {
 }
 
 double trn_heightfield_bytes(const trn_header *header);
+// What the planes for close-ups add to that.
+double trn_close_up_bytes(const trn_header *header, const trn_render_params *params);
 
 // Works out everything but shadows and coarser levels. A colouring without a range gets that of its layer's values.
 trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_surface_params *surface,
