@@ -106,7 +106,8 @@ static trn_status mirror_instances(trn_job *job, const trn_header *from, int64_t
     double *x = trn_instances_column(all, "x", TRN_F64), *y = trn_instances_column(all, "y", TRN_F64);
     uint64_t *id = trn_instances_column(all, "id", TRN_U64);
     float *yaw = trn_instances_column(all, "yaw", TRN_F32);
-    const plot_columns plots = {trn_instances_column(all, "plot", TRN_F32), trn_instances_column(all, "street_end", TRN_F32),
+    const plot_columns plots = {trn_instances_column(all, "plot", TRN_F32),
+                                trn_instances_column(all, "street_end", TRN_F32),
                                 trn_instances_column(all, "plot_flags", TRN_U8)};
     for (int64_t i = 0; i < all->count; i++) {
         if (trn_is_cancelled_at(job, i))

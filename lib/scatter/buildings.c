@@ -27,9 +27,8 @@ static const shape IN_GARDENS[] = {{"house", TRN_HOUSE, 0.66, NAN},
                                    {"l_house", TRN_L_HOUSE, 0.29, NAN},
                                    {"box", TRN_BUILDING, 0.035, NAN},
                                    {"round_house", TRN_SILO, 1, 1}};
-static const shape LOW_ROWS[] = {{"house", TRN_HOUSE, 0.62, NAN},
-                                 {"l_house", TRN_L_HOUSE, 0.1, NAN},
-                                 {"box", TRN_BUILDING, 1, NAN}};
+static const shape LOW_ROWS[] = {
+    {"house", TRN_HOUSE, 0.62, NAN}, {"l_house", TRN_L_HOUSE, 0.1, NAN}, {"box", TRN_BUILDING, 1, NAN}};
 static const shape HIGH_ROWS[] = {{"box", TRN_BUILDING, 0.7, NAN}, {"l_block", TRN_L_BLOCK, 1, NAN}};
 static const shape TOWERS[] = {{"tower", TRN_TOWER, 0.36, NAN},
                                {"box", TRN_BUILDING, 0.49, NAN},
@@ -75,20 +74,24 @@ static trn_instance design(const trn_site *site, const trn_town_params *params, 
     double half = lot->side / 2, size = chance_for(lot, "size"), aspect = chance_for(lot, "aspect");
     double frontage = half * (is_central ? 0.8 + 0.14 * size : 0.53 + 0.21 * size);
     double depth = frontage * trn_or(own->aspect, (is_central ? 0.8 : 0.64) + (is_central ? 0.2 : 0.26) * aspect);
-    double setback = is_central ? half : fmin(depth + half * (0.36 + 0.14 * chance_for(lot, "garden")), 1.95 * half - depth);
+    double setback =
+        is_central ? half : fmin(depth + half * (0.36 + 0.14 * chance_for(lot, "garden")), 1.95 * half - depth);
     if (is_in_row) {
         // On a large lot it fronts two streets, and on a corner it is deep enough to line the second.
-        bool is_deep = lot->side > params->lot || (own->form == TRN_BUILDING && lot->streets & (TRN_STREET_LEFT | TRN_STREET_RIGHT));
+        bool is_deep = lot->side > params->lot ||
+                       (own->form == TRN_BUILDING && lot->streets & (TRN_STREET_LEFT | TRN_STREET_RIGHT));
         // Lots along a road do not always adjoin, so there it keeps its side windows.
         frontage = half - (lot->lines_road ? ROAD_ROW_GAP : ROW_GAP);
-        depth = is_deep ? half - ROW_SETBACK : half * (own->form == TRN_HOUSE ? 0.56 + 0.1 * aspect : 0.72 + 0.2 * aspect);
+        depth =
+            is_deep ? half - ROW_SETBACK : half * (own->form == TRN_HOUSE ? 0.56 + 0.1 * aspect : 0.72 + 0.2 * aspect);
         setback = depth + ROW_SETBACK;
     }
     building.radius = (float)depth;
     building.length = (float)frontage;
     *plot = (trn_plot){(float)lot->side, (float)setback, .flags = is_central ? TRN_PLOT_IS_PAVED : 0};
     uint64_t fashion = trn_hash(trn_key(site->seed, "fashion"), (uint64_t)lot->town);
-    trn_choose_style(&building, site->header.biome.climate, is_central ? TRN_ATTACHED : TRN_DETACHED, fashion, lot->key);
+    trn_choose_style(&building, site->header.biome.climate, is_central ? TRN_ATTACHED : TRN_DETACHED, fashion,
+                     lot->key);
     return building;
 }
 

@@ -54,7 +54,9 @@ static double end_of_cross_street(const trn_site *site, const trn_town_params *p
                                   const trn_lot *lot, bool is_nearest) {
     double aside = (lot->streets & TRN_STREET_RIGHT ? 1 : -1) * (lot->side + params->street) / 2;
     double ahead = (lot->east - town->east) * lot->sine - (lot->south - town->south) * lot->cosine;
-    street way = {site, {lot->east + aside * lot->cosine, lot->south + aside * lot->sine}, {lot->sine, -lot->cosine},
+    street way = {site,
+                  {lot->east + aside * lot->cosine, lot->south + aside * lot->sine},
+                  {lot->sine, -lot->cosine},
                   params->lot / 12};
     double limit = is_nearest ? trn_town_reach(town) : LONGEST_LINK * params->lot;
     if (town->is_on_road && trn_nearest_road(site, lot->east, lot->south, limit + fabs(aside), 0).road) {
@@ -74,7 +76,9 @@ void trn_give_streets(const trn_site *site, const trn_town_params *params, trn_t
     unsigned head = lot->facing > 0 ? TRN_STREET_LEFT : TRN_STREET_RIGHT, sides = TRN_STREET_LEFT | TRN_STREET_RIGHT;
     double front = lot->facing * (lot->side + params->street) / 2;
     double right = (lot->east - town->east) * lot->cosine + (lot->south - town->south) * lot->sine;
-    street way = {site, {lot->east + front * lot->sine, lot->south - front * lot->cosine}, {lot->cosine, lot->sine},
+    street way = {site,
+                  {lot->east + front * lot->sine, lot->south - front * lot->cosine},
+                  {lot->cosine, lot->sine},
                   params->lot / 2};
     double end = extend(&way, params, to_junction(right, town->grid_right, trn_block_width(params), params->street));
     plot->street = (float)params->street;

@@ -99,7 +99,8 @@ static void read_impostors(const trn_shading *s, vi is_impostor, const prop_word
     EACH(k) {
         vf colour = v_mix(byte_of(paint, k) * byte_of(paint, k), v_all(ROOF[k]), v_all(0.55f));
         own->colour[k] = v_select(is_impostor, colour, own->colour[k]);
-        own->emitted[k] = v_select(is_impostor, LIT_SHARE * lights_on(s) * lamp_colour(v_all(0.3f), k), own->emitted[k]);
+        own->emitted[k] =
+            v_select(is_impostor, LIT_SHARE * lights_on(s) * lamp_colour(v_all(0.3f), k), own->emitted[k]);
     }
 }
 

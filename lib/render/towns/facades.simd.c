@@ -33,7 +33,8 @@ V_INLINE void find_cells(wall_view *view) {
     const trn_wall *wall = view->wall;
     vf z = view->place.at[1] - building->floor, along = view->place.at[0] - wall->margin;
     view->bay = v_clamp(floor_of(along * (1 / wall->bay)), 0, (float)trn_max(wall->bays - 1, 0));
-    view->storey = v_clamp(floor_of((z - building->ground_storey) * (1 / building->storey)) + 1, wall->first, wall->end);
+    view->storey =
+        v_clamp(floor_of((z - building->ground_storey) * (1 / building->storey)) + 1, wall->first, wall->end);
     view->x = along - (view->bay + 0.5f) * wall->bay;
     view->y = z - v_where(view->storey > 0, building->ground_storey + (view->storey - 1) * building->storey);
     vu bit = (vu)vi_all(1) << (vu)(v_to_int(view->bay) & 31);
@@ -108,9 +109,12 @@ static vf lettering(const trn_shading *s, const wall_view *view, trn_moulded_are
     const trn_sign *sign = &s->buildings->signs[(trn_shop_key(view->building, wall, bay) >> 24) % TRN_SIGNS];
     int first = bay - bay % TRN_SHOP_BAYS, last = (int)trn_min(first + TRN_SHOP_BAYS, wall->bays) - 1;
     float middle = (trn_bay_middle(wall, first) + trn_bay_middle(wall, last)) / 2;
-    float dot_size = trn_minf(LETTER_HEIGHT / TRN_SIGN_ROWS, 0.9f * (float)(last + 1 - first) * wall->bay / (float)sign->width);
-    vf x = v_clamp((view->place.at[0] - middle) / dot_size + (float)(sign->width - 1) / 2, 0, (float)sign->width - 1.5f);
-    vf y = v_clamp(((board.bottom + board.top) / 2 - view->y) / dot_size + (TRN_SIGN_ROWS + 1) / 2.0f, 0, TRN_SIGN_ROWS + 1.5f);
+    float dot_size =
+        trn_minf(LETTER_HEIGHT / TRN_SIGN_ROWS, 0.9f * (float)(last + 1 - first) * wall->bay / (float)sign->width);
+    vf x =
+        v_clamp((view->place.at[0] - middle) / dot_size + (float)(sign->width - 1) / 2, 0, (float)sign->width - 1.5f);
+    vf y = v_clamp(((board.bottom + board.top) / 2 - view->y) / dot_size + (TRN_SIGN_ROWS + 1) / 2.0f, 0,
+                   TRN_SIGN_ROWS + 1.5f);
     vi column = v_to_int(x), row = v_to_int(y);
     vf sides[2];
     for (int k = 0; k < 2; k++) {
@@ -122,7 +126,8 @@ static vf lettering(const trn_shading *s, const wall_view *view, trn_moulded_are
     return v_clamp((ink - 0.42f) / softness + 0.42f, 0, 1) * detail_fade(view->place.blur[0], 8 * dot_size);
 }
 
-static vf moulding_cover(const wall_view *view, const trn_moulding *moulding, trn_moulded_area patch, vf x, vf y, float softness) {
+static vf moulding_cover(const wall_view *view, const trn_moulding *moulding, trn_moulded_area patch, vf x, vf y,
+                         float softness) {
     const vf blur[2] = {view->place.blur[0] + softness, view->place.blur[1] + softness};
     vf upright = covered(y, v_all(patch.bottom), v_all(patch.top), blur[1]), aside = v_abs(x);
     if (moulding->place == TRN_AS_BAND)
@@ -135,7 +140,8 @@ static vf moulding_cover(const wall_view *view, const trn_moulding *moulding, tr
         aside = view->wall->width / 2 - v_abs(view->place.at[0] + x - view->x - view->wall->width / 2);
     // One that ends at the edge of its bay goes on in the next.
     float inner = patch.inner > 0 ? patch.inner : -patch.outer, edge = view->wall->bay / 2;
-    return upright * covered(aside, v_all(inner), patch.outer + v_where(vi_all(-(patch.outer >= edge)), blur[0]), blur[0]);
+    return upright *
+           covered(aside, v_all(inner), patch.outer + v_where(vi_all(-(patch.outer >= edge)), blur[0]), blur[0]);
 }
 
 static void add_mouldings(const trn_shading *s, const wall_view *view, const trn_cell *cell, vi lanes, look *own) {
@@ -158,7 +164,8 @@ static void add_mouldings(const trn_shading *s, const wall_view *view, const trn
             continue;
         vf cover = near * moulding_cover(view, moulding, patch, view->x, y, 0);
         trn_moulded_area shadow = {patch.inner, patch.outer, patch.bottom - drop, patch.top};
-        vf shade = near * moulding_cover(view, moulding, shadow, view->x + 0.6f * moulding->depth * light[0] * per_out, y, 0);
+        vf shade =
+            near * moulding_cover(view, moulding, shadow, view->x + 0.6f * moulding->depth * light[0] * per_out, y, 0);
         look paint = look_of(trn_paint_of(view->building, view->wall, bay, moulding->paint));
         darken(&paint, own_tone(view->place.key) * (1 - 0.3f * trn_finishes[moulding->finish].lap));
         if (moulding == &trn_shop_sign) {
@@ -180,9 +187,11 @@ static void add_mouldings(const trn_shading *s, const wall_view *view, const trn
 V_INLINE void add_dirt(const wall_view *view, const trn_cell *cell, vi lanes, vf streaks, look *own) {
     const trn_wall *wall = view->wall;
     const float *lines = cell->lines, top = trn_wall_top(view->building, wall);
-    vf over_ground = view->place.at[1] - wall->ground[0] - (wall->ground[1] - wall->ground[0]) / wall->width * view->place.at[0];
+    vf over_ground =
+        view->place.at[1] - wall->ground[0] - (wall->ground[1] - wall->ground[0]) / wall->width * view->place.at[0];
     vf under_top = top - view->place.at[1], runs = v_clamp(0.55f - 2 * streaks, 0, 1.3f);
-    vf dirt = 0.4f * v_smoothstep(SPLASH, 0, over_ground) + 0.3f * runs * v_where(under_top > 0, v_smoothstep(1.8f, 0, under_top));
+    vf dirt = 0.4f * v_smoothstep(SPLASH, 0, over_ground) +
+              0.3f * runs * v_where(under_top > 0, v_smoothstep(1.8f, 0, under_top));
     if (cell->type <= TRN_LOWER_WINDOW)
         dirt += 0.4f * runs * v_smoothstep(lines[TRN_JAMB] + 0.2f, lines[TRN_JAMB] - 0.05f, v_abs(view->x)) *
                 v_where(view->y < lines[TRN_SILL], v_smoothstep(-0.1f, lines[TRN_SILL], view->y)) *
@@ -201,7 +210,8 @@ V_INLINE void add_dirt(const wall_view *view, const trn_cell *cell, vi lanes, vf
 V_INLINE vf through_opening(const wall_view *view, const trn_cell *cell, vf x, vf y, vf right, vf up) {
     const float *lines = cell->lines, jamb = lines[TRN_JAMB];
     vf aside = v_min(v_abs(x) * (1 / jamb), v_all(1)), head = lines[TRN_HEAD] - cell->arch * aside * aside;
-    vf across = covered_each(x, v_positive(-right) - jamb, jamb - v_positive(right), view->place.blur[0], view->wall->bay);
+    vf across =
+        covered_each(x, v_positive(-right) - jamb, jamb - v_positive(right), view->place.blur[0], view->wall->bay);
     if (jamb >= lines[TRN_EDGE] && cell->type == TRN_UPPER_WINDOW)
         across = covered(view->place.at[0], v_all(view->wall->margin), v_all(view->wall->width - view->wall->margin),
                          v_min(view->place.blur[0], v_all(0.3f)));
@@ -228,7 +238,9 @@ static void add_opening(const trn_shading *s, const wall_view *view, const trn_c
     vu wall_key = view->place.key + (uint32_t)(view->wall - building->walls) * V_PRIME_Y;
     opening_view opening = {building,
                             cell,
-                            {{view->x + right, view->y + up}, {view->place.blur[0], view->place.blur[1]}, key_of(view->bay, view->storey, wall_key)},
+                            {{view->x + right, view->y + up},
+                             {view->place.blur[0], view->place.blur[1]},
+                             key_of(view->bay, view->storey, wall_key)},
                             {view->place.at[0], view->place.at[1] - building->floor},
                             {view->slope[0], view->slope[1]},
                             key_of(v_all(0), view->storey, view->place.key),
@@ -266,7 +278,8 @@ void trn_read_facade(const trn_shading *s, const ray *r, vi is_wall, const prop_
             add_mouldings(s, &view, &cell, lanes, &all);
             add_dirt(&view, &cell, lanes, streaks, &all);
         }
-        if (cell.type != TRN_NO_OPENING && (is_pane || (view.role == TRN_FLAT_WALL_FACE && cell.type != TRN_ATTIC_WINDOW)))
+        if (cell.type != TRN_NO_OPENING &&
+            (is_pane || (view.role == TRN_FLAT_WALL_FACE && cell.type != TRN_ATTIC_WINDOW)))
             add_opening(s, &view, &cell, lanes, &all);
         left &= ~lanes;
     }
@@ -292,9 +305,11 @@ opening_place trn_find_openings(const trn_shading *s, const ray *r, vi is_built,
         if (cell.type == TRN_NO_OPENING)
             continue;
         vf over = view.y - cell.lines[TRN_HEAD], aside = v_abs(view.x) - cell.lines[TRN_JAMB];
-        vi is_lower = (over < 0) | vi_all(-is_attic), inside = (aside < 0) & (over < 0) & (view.y > cell.lines[TRN_SILL]);
+        vi is_lower = (over < 0) | vi_all(-is_attic),
+           inside = (aside < 0) & (over < 0) & (view.y > cell.lines[TRN_SILL]);
         inside = view.role == TRN_FLAT_WALL_FACE && !is_attic ? inside : vi_all(-(view.role == TRN_PANE_FACE));
-        over = v_select(is_lower, v_select(view.storey > view.wall->first, over + cell.lines[TRN_CEILING], v_all(1e4f)), over);
+        over = v_select(is_lower, v_select(view.storey > view.wall->first, over + cell.lines[TRN_CEILING], v_all(1e4f)),
+                        over);
         found.inside = v_select(lanes & inside, v_all(1), found.inside);
         found.above = v_select(lanes, over, found.above);
         found.aside = v_select(lanes, aside, found.aside);

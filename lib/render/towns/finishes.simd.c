@@ -82,7 +82,8 @@ vf trn_apply_finish(int number, const spot *place, look *own) {
     vf blotches = faded_noise(place, BLOTCH, BLOTCH, 2, slopes), mottle = faded_noise(place, MOTTLE, MOTTLE, 3, slopes);
     vf stains = finish->stains * (1.05f * blotches + 0.55f * mottle + 0.95f * streaks * (0.5f - blotches));
     float stretch = sqrtf(finish->fibre);
-    vf grain = faded_noise(place, GRAIN / trn_minf(stretch, 1.5f), GRAIN * trn_maxf(stretch * stretch, 0.6f), 4, slopes);
+    vf grain =
+        faded_noise(place, GRAIN / trn_minf(stretch, 1.5f), GRAIN * trn_maxf(stretch * stretch, 0.6f), 4, slopes);
     // Dust and bleaching grey a colour, and more so in the stains.
     vf gray = 0.3f * own->colour[0] + 0.55f * own->colour[1] + 0.15f * own->colour[2];
     EACH(k) own->colour[k] = v_mix(own->colour[k], gray, v_clamp(0.14f - 0.8f * stains, 0, 0.6f));
@@ -97,7 +98,8 @@ void trn_take_look(const look *from, const vf right[3], const vf up[3], vi mask,
     EACH(k) {
         own->colour[k] = v_select(mask, from->colour[k], own->colour[k]);
         own->emitted[k] = v_select(mask, from->emitted[k], own->emitted[k]);
-        own->normal[k] = v_select(mask, own->normal[k] + from->tilt[0] * right[k] + from->tilt[1] * up[k], own->normal[k]);
+        own->normal[k] =
+            v_select(mask, own->normal[k] + from->tilt[0] * right[k] + from->tilt[1] * up[k], own->normal[k]);
     }
     own->sky = v_select(mask, own->sky * from->sky, own->sky);
     own->sun = v_select(mask, own->sun * from->sun, own->sun);

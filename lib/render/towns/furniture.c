@@ -116,7 +116,7 @@ static trn_status light_shops(const site *own, const trn_wall *wall) {
     for (int bay = 0; bay < wall->bays; bay += TRN_SHOP_BAYS) {
         if (!trn_is_shop_open(trn_shop_key(own->layout, wall, bay)))
             continue;
-        double along = fmin(trn_bay_middle(wall, bay) + wall->bay / 2, wall->width - 1), out = 0.7;
+        double along = trn_minf(trn_bay_middle(wall, bay) + wall->bay / 2, wall->width - 1), out = 0.7;
         double x = wall->start[0] + along * wall->right[0] + out * wall->right[1];
         double y = wall->start[1] + along * wall->right[1] - out * wall->right[0];
         trn_strip place = strip_on(own, x, x, y, y);
@@ -136,10 +136,11 @@ static trn_status furnish_pavement(const site *own, uint64_t key) {
     if (pavement < 1.5 || key % 8 > 4)
         return TRN_OK;
     if (key % 8 == 0)
-        return add_fixture(own->town, TRN_STREET_BENCH, strip_on(own, kerb - 0.5, kerb - 0.05, y - 0.85, y + 0.85), 0.85f,
-                           BENCH_COLOUR);
+        return add_fixture(own->town, TRN_STREET_BENCH, strip_on(own, kerb - 0.5, kerb - 0.05, y - 0.85, y + 0.85),
+                           0.85f, BENCH_COLOUR);
     if (key % 8 == 1)
-        return add_fixture(own->town, TRN_WHEELED_BIN, strip_on(own, kerb - 0.6, kerb, y - 0.28, y + 0.28), 1.05f, 0x2c4a36);
+        return add_fixture(own->town, TRN_WHEELED_BIN, strip_on(own, kerb - 0.6, kerb, y - 0.28, y + 0.28), 1.05f,
+                           0x2c4a36);
     for (int i = -1; i <= 1; i++) {
         trn_strip strip = strip_on(own, kerb - 0.07, kerb + 0.07, y + 1.8 * i - 0.07, y + 1.8 * i + 0.07);
         TRN_TRY(add_fixture(own->town, TRN_BOLLARD, strip, 0.9f, LANTERN_COLOUR));
@@ -176,20 +177,22 @@ static trn_status furnish_garden(const site *own, uint64_t key) {
         door = front->start[1] + front->right[1] * trn_bay_middle(front, __builtin_ctz(front->doors));
     TRN_TRY(trn_add_paved_shape(
         own->town->job, &own->town->streets->yards,
-        strip_on(own, own->instance->radius - 0.5, plot->setback + 0.5, door - PATH_HALF_WIDTH, door + PATH_HALF_WIDTH), 0));
+        strip_on(own, own->instance->radius - 0.5, plot->setback + 0.5, door - PATH_HALF_WIDTH, door + PATH_HALF_WIDTH),
+        0));
     if (inner - own->instance->radius < LEAST_GARDEN || fabs(door) > half - 2)
         return TRN_OK;
     // The boundary at the head is this plot's, and that at the tail its neighbour's.
     trn_strip side = strip_on(own, plot->setback - plot->side, inner, half - 2 * edge.half_width, half);
-    const trn_strip strips[] = {strip_on(own, inner, outer, -half, door - PATH_HALF_WIDTH - 0.15),
-                                strip_on(own, inner, outer, door + PATH_HALF_WIDTH + 0.15, half),
-                                {{side.centre[0], side.centre[1]}, {-side.heading[1], side.heading[0]}, side.half_width, side.half_length}};
+    const trn_strip strips[] = {
+        strip_on(own, inner, outer, -half, door - PATH_HALF_WIDTH - 0.15),
+        strip_on(own, inner, outer, door + PATH_HALF_WIDTH + 0.15, half),
+        {{side.centre[0], side.centre[1]}, {-side.heading[1], side.heading[0]}, side.half_width, side.half_length}};
     for (int i = 0; i < TRN_COUNT(strips); i++)
         TRN_TRY(add_fixture(own->town, edge.fixture, strips[i], edge.height, edge.colour));
     if (key >> 12 & 1)
         return TRN_OK;
-    return add_fixture(own->town, TRN_WHEELED_BIN, strip_on(own, inner - 0.9, inner - 0.25, door + 0.9, door + 1.45), 1.05f,
-                       BIN_COLOURS[key >> 13 & 3]);
+    return add_fixture(own->town, TRN_WHEELED_BIN, strip_on(own, inner - 0.9, inner - 0.25, door + 0.9, door + 1.45),
+                       1.05f, BIN_COLOURS[key >> 13 & 3]);
 }
 
 // A plot beside a road of the plan has a pavement that runs in under the road, and every second one a lamp.
@@ -197,7 +200,8 @@ static trn_status line_road(const site *own, uint64_t key) {
     const trn_plot *plot = own->plot;
     double kerb = plot->setback + TRN_PLOT_VERGE * plot->side, half = 0.6 * plot->side;
     trn_strip post = strip_on(own, kerb - 2 * FROM_KERB, kerb - 2 * FROM_KERB, 0.4 * plot->side, 0.4 * plot->side);
-    TRN_TRY(trn_add_paved_shape(own->town->job, &own->town->streets->yards, strip_on(own, plot->setback, kerb + 1.5, -half, half), 0));
+    TRN_TRY(trn_add_paved_shape(own->town->job, &own->town->streets->yards,
+                                strip_on(own, plot->setback, kerb + 1.5, -half, half), 0));
     return key >> 20 & 1 ? add_street_lamp(own->town, post.centre, post.heading, true) : TRN_OK;
 }
 
@@ -205,10 +209,11 @@ static trn_status furnish_plot(const site *own) {
     const trn_instance *instance = own->instance;
     const trn_building *layout = own->layout;
     uint64_t key = trn_key(instance->id, "garden");
-    double rounding = trn_has_corners(layout) ? 0 : fmin(instance->radius, instance->length);
+    double rounding = trn_has_corners(layout) ? 0 : trn_minf(instance->radius, instance->length);
     double x = instance->radius - rounding, y = instance->length - rounding;
     if (fmax(x, y) + rounding < LARGEST_FOOTPRINT && instance->lift == 0)
-        TRN_TRY(trn_add_paved_shape(own->town->job, &own->town->streets->footprints, strip_on(own, -x, x, -y, y), rounding));
+        TRN_TRY(trn_add_paved_shape(own->town->job, &own->town->streets->footprints, strip_on(own, -x, x, -y, y),
+                                    rounding));
     for (int i = 0; i < layout->wall_count; i++)
         TRN_TRY(layout->walls[i].has_shops ? light_shops(own, &layout->walls[i]) : TRN_OK);
     if (own->plot->side == 0 || !trn_has_facade(layout))
@@ -219,7 +224,8 @@ static trn_status furnish_plot(const site *own) {
 
 trn_status trn_furnish_town(trn_job *job, trn_renderer *renderer) {
     const trn_header *header = &renderer->drawn;
-    const double extent[2] = {(double)header->width * header->place.cell_x, (double)header->height * header->place.cell_y};
+    const double extent[2] = {(double)header->width * header->place.cell_x,
+                              (double)header->height * header->place.cell_y};
     const furnisher self = {job, renderer, renderer->shading.streets, renderer->prop_meshes.buildings};
     const trn_building_list *list = &self.streets->buildings;
     bool has_instances = renderer->params.look.instances;

@@ -76,7 +76,7 @@ static double enclose(trn_streets *streets, const trn_paved_shapes *shapes, doub
 static trn_status make_grid(trn_job *job, trn_streets *streets, const trn_paved_shapes *shapes, double margin,
                             const double extent[2], trn_town_grid *grid) {
     double cell = fmax(GRID_CELL, enclose(streets, shapes, margin) / 8);
-    double across = fmax(streets->high[0] - streets->low[0], streets->high[1] - streets->low[1]);
+    double across = trn_maxf(streets->high[0] - streets->low[0], streets->high[1] - streets->low[1]);
     trn_rect bounds = {0, 0, (int64_t)(extent[0] / cell) + 1, (int64_t)(extent[1] / cell) + 1};
     sorter self = {grid};
     trn_free(job, grid->starts);
@@ -124,8 +124,9 @@ static void spread(const trn_paving_map *map, const trn_paved_shape *shape) {
         float along = length * (((float)i + 0.5f) / (float)steps - 0.5f);
         int64_t cell[2];
         for (int k = 0; k < 2; k++)
-            cell[k] = (int64_t)trn_clampd((shape->centre[k] + along * shape->heading[k] - map->corner[k]) * map->per_metre,
-                                          2, (k ? map->height : map->width) - 3);
+            cell[k] =
+                (int64_t)trn_clampd((shape->centre[k] + along * shape->heading[k] - map->corner[k]) * map->per_metre, 2,
+                                    (k ? map->height : map->width) - 3);
         for (int k = 0; k < 9; k++)
             map->shares[(cell[1] + k / 3 - 1) * map->width + cell[0] + k % 3 - 1] += share;
     }
@@ -135,7 +136,8 @@ static void spread(const trn_paving_map *map, const trn_paved_shape *shape) {
 static trn_status map_paving(trn_job *job, trn_streets *streets) {
     trn_paving_map *map = &streets->from_afar;
     bool has_town = streets->joined.count + streets->yards.count > 0;
-    float across = has_town ? streets->high[0] - streets->low[0] : 0, down = has_town ? streets->high[1] - streets->low[1] : 0;
+    float across = has_town ? streets->high[0] - streets->low[0] : 0,
+          down = has_town ? streets->high[1] - streets->low[1] : 0;
     float cell = trn_maxf((float)MAP_CELL, trn_maxf(across, down) / LARGEST_MAP);
     *map = (trn_paving_map){{streets->low[0] - 3 * cell, streets->low[1] - 3 * cell},
                             1 / cell,
@@ -172,7 +174,8 @@ float trn_distance_to_shapes(const trn_paved_shapes *shapes, float pavements, do
     for (int32_t i = start[0]; i < start[1]; i++) {
         const trn_paved_shape *shape = &shapes->items[grid->lists[i]];
         trn_strip strip = strip_of(shape);
-        least = trn_minf(least, (float)trn_strip_distance(&strip, east, south) - shape->radius - pavements * shape->pavement);
+        least = trn_minf(least,
+                         (float)trn_strip_distance(&strip, east, south) - shape->radius - pavements * shape->pavement);
     }
     return least;
 }

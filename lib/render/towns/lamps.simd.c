@@ -12,16 +12,20 @@ void trn_add_lamplight(const trn_shading *s, const ray *r, const surface *own, v
     if (!v_any(inside) || streets->lamp_count == 0)
         return;
     for (list_walk walk = begin_walk(&streets->lamp_grid, at, inside & (shown > 0)); walk_on(&walk, &lanes, &item);) {
-        const vf to[3] = {ITEM_FIELD(streets->lamps, item, at[0]) - at[0], ITEM_FIELD(streets->lamps, item, at[1]) - at[1],
+        const vf to[3] = {ITEM_FIELD(streets->lamps, item, at[0]) - at[0],
+                          ITEM_FIELD(streets->lamps, item, at[1]) - at[1],
                           ITEM_FIELD(streets->lamps, item, at[2]) - r->at[2]};
         vf level = to[0] * to[0] + to[1] * to[1], reach = ITEM_FIELD(streets->lamps, item, reach);
         lanes &= level < reach * reach;
         if (!v_any(lanes))
             continue;
-        vf squared = level + to[2] * to[2] + 1e-4f, per_length = 1 / v_sqrt(squared), left = 1 - level / (reach * reach);
+        vf squared = level + to[2] * to[2] + 1e-4f, per_length = 1 / v_sqrt(squared),
+           left = 1 - level / (reach * reach);
         vf facing = (to[0] * own->normal[0] + to[1] * own->normal[1] + to[2] * own->normal[2]) * per_length;
         // A little comes back from the ground, and so reaches what faces away from the lamp or lies above it.
-        vf beam = v_smoothstep(-0.35f, 0.55f, to[2] * per_length) * v_positive(v_mix(facing, v_all(0.45f), own->leafy)) + 0.07f;
+        vf beam =
+            v_smoothstep(-0.35f, 0.55f, to[2] * per_length) * v_positive(v_mix(facing, v_all(0.45f), own->leafy)) +
+            0.07f;
         vf gain = v_where(lanes, ITEM_FIELD(streets->lamps, item, power) * beam * left / (squared + SOFTNESS));
         sum += gain;
         coolness += v_where(lanes, gain * ITEM_FIELD(streets->lamps, item, coolness));

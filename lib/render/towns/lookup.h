@@ -28,7 +28,8 @@ typedef struct {
 } list_walk;
 
 V_INLINE list_walk begin_walk(const trn_town_grid *grid, const vf at[2], vi lanes) {
-    vi column = v_to_int(at[0] * grid->per_metre) & (grid->side - 1), row = v_to_int(at[1] * grid->per_metre) & (grid->side - 1);
+    vi column = v_to_int(at[0] * grid->per_metre) & (grid->side - 1),
+       row = v_to_int(at[1] * grid->per_metre) & (grid->side - 1);
     vi cell = lanes & (row * grid->side + column);
     return (list_walk){grid->lists, lanes & vi_gather(grid->starts, cell), lanes & vi_gather(grid->starts + 1, cell)};
 }

@@ -6,7 +6,8 @@ static const float TOWN_ASPHALT[3] = {0.088f, 0.086f, 0.086f}, ROAD_ASPHALT[3] =
                    GRAVEL[3] = {0.23f, 0.195f, 0.15f}, IRON[3] = {0.05f, 0.043f, 0.038f};
 // A road outside a town is of gravel below this half width, and any has a centre line above the second.
 static const float LEAST_PAVED = 2.2f, LEAST_LINED = 2.45f;
-static const float DASH_PERIOD = 6, DASH_LENGTH = 2.4f, LINE_WIDTH = 0.12f, CRACK_SPACING = 7, COVER_SPACING = 27, COVER_RADIUS = 0.34f;
+static const float DASH_PERIOD = 6, DASH_LENGTH = 2.4f, LINE_WIDTH = 0.12f, CRACK_SPACING = 7, COVER_SPACING = 27,
+                   COVER_RADIUS = 0.34f;
 
 V_INLINE noise_sample road_noise(const spot *place, float across, float along, uint32_t salt, vf *shown) {
     *shown = detail_fade(place->blur[0], 1.5f * across) * detail_fade(place->blur[1], 2.5f * along);
@@ -21,7 +22,8 @@ V_INLINE noise_sample road_noise(const spot *place, float across, float along, u
 V_INLINE vf find_patches(const spot *place) {
     vf column = floor_of(place->at[0] * (1 / 2.1f)), y = place->at[1] * (1 / 9.0f) + 0.37f * column, row = floor_of(y);
     vu key = key_of(column, row, place->key);
-    vf x = place->at[0] - 2.1f * (column + 0.5f), half = 0.35f + 0.65f * chance_of(key, 1), length = 0.6f + 3.5f * chance_of(key, 2);
+    vf x = place->at[0] - 2.1f * (column + 0.5f), half = 0.35f + 0.65f * chance_of(key, 1),
+       length = 0.6f + 3.5f * chance_of(key, 2);
     vf patch = covered(x, -half, half, place->blur[0]) * covered(9 * (y - row - 0.5f), -length, length, place->blur[1]);
     return 1 + v_where(chance_of(key, 0) < 0.13f, patch * (0.55f * chance_of(key, 3) - 0.4f));
 }
@@ -61,17 +63,25 @@ void trn_surface_road(const road_view *road, look *own) {
     // Wheels polish two tracks in each lane, and oil drips between them.
     vf lane = v_select(is_gravel, v_all(0), 0.5f * road->half_width), from_lane = v_abs(aside - lane);
     vf used = road->is_open * detail_fade(place->blur[0], 1.6f);
-    vf tracks = used * v_smoothstep(0.45f, 0.05f, v_abs(from_lane - 0.78f)), oil = used * v_smoothstep(0.45f, 0, from_lane);
-    vf tone = 1 + 0.42f * blotches + 0.22f * smears + (0.5f - 0.26f * paved) * mottle + 0.42f * chips + 0.75f * stones.value;
+    vf tracks = used * v_smoothstep(0.45f, 0.05f, v_abs(from_lane - 0.78f)),
+       oil = used * v_smoothstep(0.45f, 0, from_lane);
+    vf tone =
+        1 + 0.42f * blotches + 0.22f * smears + (0.5f - 0.26f * paved) * mottle + 0.42f * chips + 0.75f * stones.value;
     tone *= 1 + tracks * (0.14f + 0.2f * smears) - oil * (0.14f - 0.3f * smears);
     tone *= v_mix(v_all(1), find_patches(place) * (1 - 0.7f * find_cracks(place, blotches, mottle, chips)), paved);
     *own = look_of(0);
-    EACH(k) own->colour[k] = v_select(road->in_town, v_all(TOWN_ASPHALT[k]), v_select(is_gravel, v_all(GRAVEL[k]), v_all(ROAD_ASPHALT[k])));
-    vf centre = within(place->at[0], LINE_WIDTH / 2, place->blur[0]) * ruled(place->at[1], DASH_PERIOD, DASH_LENGTH, place->blur[1]);
+    EACH(k)
+    own->colour[k] =
+        v_select(road->in_town, v_all(TOWN_ASPHALT[k]), v_select(is_gravel, v_all(GRAVEL[k]), v_all(ROAD_ASPHALT[k])));
+    vf centre = within(place->at[0], LINE_WIDTH / 2, place->blur[0]) *
+                ruled(place->at[1], DASH_PERIOD, DASH_LENGTH, place->blur[1]);
     vf edges = v_where(~road->in_town, within(aside - road->half_width + 0.35f, LINE_WIDTH / 2, place->blur[0]));
     vf lines = v_where(road->half_width > LEAST_LINED, road->is_open * (centre + edges)) + road->paint;
     darken(own, tone);
-    paint_over(own, PAINT, v_min(lines, v_all(1)) * v_clamp(0.78f + 0.7f * mottle + 0.7f * chips + stones.value + 0.4f * blotches - 0.25f * tracks, 0, 1));
+    paint_over(
+        own, PAINT,
+        v_min(lines, v_all(1)) *
+            v_clamp(0.78f + 0.7f * mottle + 0.7f * chips + stones.value + 0.4f * blotches - 0.25f * tracks, 0, 1));
     add_covers(road, own);
     for (int k = 0; k < 2; k++)
         own->tilt[k] = v_where(shown > 0, -0.16f * shown * stones.slope[k]);

@@ -61,7 +61,8 @@ static trn_status clear_layer(trn_job *job, const trn_streets *streets, trn_sour
 }
 
 static trn_status add_street(trn_job *job, trn_strip strip, trn_paved_shapes *shapes) {
-    double pavement = trn_pavement_width(2 * strip.half_width), radius = CORNER_ROUNDING * (strip.half_width - pavement);
+    double pavement = trn_pavement_width(2 * strip.half_width),
+           radius = CORNER_ROUNDING * (strip.half_width - pavement);
     strip.half_width -= pavement + radius;
     strip.half_length = fmax(strip.half_length - pavement - radius, 0);
     TRN_TRY(trn_add_paved_shape(job, shapes, strip, radius));
@@ -114,7 +115,8 @@ trn_status trn_prepare_streets(trn_job *job, trn_renderer *renderer, trn_source 
     if (buildings.list.count == 0 && !trn_plan_has(&header->plan, TRN_PLAN_ROAD))
         return TRN_OK;
     TRN_NEW(job, streets, 1);
-    *streets = (trn_streets){{(float)(header->place.cell_x / 2), (float)(header->place.cell_y / 2)}, .buildings = buildings};
+    *streets =
+        (trn_streets){{(float)(header->place.cell_x / 2), (float)(header->place.cell_y / 2)}, .buildings = buildings};
     TRN_TRY(trn_join_streets(job, &header->place, &buildings, &streets->joined));
     for (int64_t i = 0; i < streets->joined.count; i++)
         TRN_TRY(add_street(job, streets->joined.items[i], &streets->carriageways));

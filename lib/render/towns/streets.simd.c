@@ -3,7 +3,8 @@
 // followed down that far to find whether it meets the kerb's face. Lengths are metres.
 #include "render/towns/lookup.h"
 
-static const float KERB_HEIGHT = 0.12f, KERB_WIDTH = 0.16f, KERB_LENGTH = 0.9f, GUTTER_WIDTH = 0.3f, CORNER_RADIUS = 2.6f;
+static const float KERB_HEIGHT = 0.12f, KERB_WIDTH = 0.16f, KERB_LENGTH = 0.9f, GUTTER_WIDTH = 0.3f,
+                   CORNER_RADIUS = 2.6f;
 // From the edge of the street that is crossed.
 static const float CROSSING_START = 1.6f, CROSSING_END = 4.1f, STOP_LINE = 5.1f, CLEAR_OF_JUNCTION = 5.3f;
 static const float FAR_AWAY = 1e4f, MEAN_PAVING[3] = {0.15f, 0.145f, 0.138f};
@@ -78,7 +79,8 @@ V_INLINE vf blur_along(const street_view *view, vf east, vf south) {
 // Across a shape from its middle, and along it.
 V_INLINE spot spot_on(const street_view *view, const shape_view *shape, vu key) {
     return (spot){{shape->across, shape->along},
-                  {blur_along(view, -shape->heading[1], shape->heading[0]), blur_along(view, shape->heading[0], shape->heading[1])},
+                  {blur_along(view, -shape->heading[1], shape->heading[0]),
+                   blur_along(view, shape->heading[0], shape->heading[1])},
                   key};
 }
 
@@ -100,10 +102,12 @@ static void find_kerb(const trn_paved_shape *items, street_view *view) {
     }
     view->in_town = ITEM_FIELD(items, view->streets.items[0], pavement) > 0;
     view->in_town |= view->streets.outer < 0;
-    view->is_junction = (view->streets.distances[1] < TRN_STREET_MARGIN) &
-                        (v_abs(shapes[0].heading[0] * shapes[1].heading[0] + shapes[0].heading[1] * shapes[1].heading[1]) < 0.7f);
+    view->is_junction =
+        (view->streets.distances[1] < TRN_STREET_MARGIN) &
+        (v_abs(shapes[0].heading[0] * shapes[1].heading[0] + shapes[0].heading[1] * shapes[1].heading[1]) < 0.7f);
     view->kerb = kerb_distance(view, rounding, 0, 0);
-    vf east = kerb_distance(view, rounding, step, 0) - view->kerb, south = kerb_distance(view, rounding, 0, step) - view->kerb;
+    vf east = kerb_distance(view, rounding, step, 0) - view->kerb,
+       south = kerb_distance(view, rounding, 0, step) - view->kerb;
     vf per_length = 1 / v_sqrt(east * east + south * south + 1e-12f);
     view->kerb_normal[0] = east * per_length;
     view->kerb_normal[1] = south * per_length;
@@ -128,20 +132,26 @@ static void lay_paving(const street_view *view, const shape_view *shape, int fin
 // About half of the junctions have zebra crossings, with a line to stop at before each.
 static void surface_carriageway(const trn_paved_shape *items, const street_view *view, look *own) {
     const shape_view *shape = &view->shapes[0];
-    vi line = (vi)ITEM_FIELD(items, view->streets.items[0], line), other = (vi)ITEM_FIELD(items, view->streets.items[1], line);
+    vi line = (vi)ITEM_FIELD(items, view->streets.items[0], line),
+       other = (vi)ITEM_FIELD(items, view->streets.items[1], line);
     vf from_junction = view->streets.distances[1];
-    road_view road = {spot_on(view, shape, v_hash(line, vi_all(0), 0)), shape->half_width + shape->radius, .in_town = view->in_town};
+    road_view road = {spot_on(view, shape, v_hash(line, vi_all(0), 0)), shape->half_width + shape->radius,
+                      .in_town = view->in_town};
     const vf *blur = road.place.blur;
     road.place.at[1] += ITEM_FIELD(items, view->streets.items[0], start);
-    road.is_open = v_select(view->is_junction, v_smoothstep(CLEAR_OF_JUNCTION - 0.1f, CLEAR_OF_JUNCTION, from_junction), v_all(1));
+    road.is_open =
+        v_select(view->is_junction, v_smoothstep(CLEAR_OF_JUNCTION - 0.1f, CLEAR_OF_JUNCTION, from_junction), v_all(1));
     // Where a street runs along a road, only one of them has lines.
     road.is_open = v_where(view->is_junction | (from_junction > 0) | (line > other), road.is_open);
-    vf stripes = ruled(shape->across, 0.9f, 0.45f, blur[0]) * covered(shape->across, 0.3f - road.half_width, road.half_width - 0.3f, blur[0]);
-    vf toward = -view->shapes[1].across * (shape->heading[1] * view->shapes[1].heading[0] - shape->heading[0] * view->shapes[1].heading[1]);
+    vf stripes = ruled(shape->across, 0.9f, 0.45f, blur[0]) *
+                 covered(shape->across, 0.3f - road.half_width, road.half_width - 0.3f, blur[0]);
+    vf toward = -view->shapes[1].across *
+                (shape->heading[1] * view->shapes[1].heading[0] - shape->heading[0] * view->shapes[1].heading[1]);
     vf lane = covered(v_select(toward > 0, shape->across, -shape->across), v_all(0), road.half_width - 0.3f, blur[0]);
     road.paint = stripes * covered(from_junction, v_all(CROSSING_START), v_all(CROSSING_END), blur[1]) +
                  lane * within(from_junction - STOP_LINE, 0.15f, blur[1]);
-    road.paint = v_where(view->in_town & view->is_junction & (v_uniform(v_hash(line + other, line * other, 1)) < 0.55f), road.paint);
+    road.paint = v_where(view->in_town & view->is_junction & (v_uniform(v_hash(line + other, line * other, 1)) < 0.55f),
+                         road.paint);
     trn_surface_road(&road, own);
     turn_tilt(shape, own);
 }
@@ -153,12 +163,15 @@ static void add_kerb(const trn_shading *s, const street_view *view, vf has_kerb,
     const shape_view *shape = &view->shapes[0];
     vf lengthwise = blur_along(view, shape->heading[0], shape->heading[1]);
     vf shift = KERB_HEIGHT * (direction[0] * normal[0] + direction[1] * normal[1]) / v_max(view->inward, v_all(0.02f));
-    vf below = view->kerb + v_max(shift, v_all(-0.2f)), shadow = KERB_HEIGHT * (light[0] * normal[0] + light[1] * normal[1]) / trn_maxf(light[2], 0.1f);
+    vf below = view->kerb + v_max(shift, v_all(-0.2f)),
+       shadow = KERB_HEIGHT * (light[0] * normal[0] + light[1] * normal[1]) / trn_maxf(light[2], 0.1f);
     vu block = key_of(floor_of(shape->along * (1 / KERB_LENGTH)), v_all(0), (vu){0});
     look stone = look_of(KERB_COLOUR);
     darken(&stone, (1 + 0.3f * (chance_of(block, 0) - 0.5f) * detail_fade(lengthwise, KERB_LENGTH)) *
                        (1 - 0.7f * ruled(shape->along, KERB_LENGTH, 0.014f, lengthwise)));
-    blend_look(paving, &stone, has_kerb * covered(view->kerb, v_all(-1e3f), v_all(KERB_WIDTH), v_min(blur, v_all(KERB_WIDTH))) * detail_fade(blur, 2));
+    blend_look(paving, &stone,
+               has_kerb * covered(view->kerb, v_all(-1e3f), v_all(KERB_WIDTH), v_min(blur, v_all(KERB_WIDTH))) *
+                   detail_fade(blur, 2));
     darken(paving, 1 - 0.6f * has_kerb * within(view->kerb - KERB_WIDTH, 0.007f, blur));
     vf gutter = has_kerb * covered(below, v_all(-GUTTER_WIDTH), v_all(0), blur);
     vf drain = gutter * ruled(shape->along + 4, 19, 0.5f, lengthwise);
@@ -169,7 +182,8 @@ static void add_kerb(const trn_shading *s, const street_view *view, vf has_kerb,
     stone.sky = v_all(0.68f);
     for (int k = 0; k < 2; k++)
         stone.tilt[k] = -5 * normal[k];
-    vf face = covered(view->kerb, -v_positive(shift), v_all(0), blur) / (covered(view->kerb, v_all(-1e3f), v_all(0), blur) + 1e-4f);
+    vf face = covered(view->kerb, -v_positive(shift), v_all(0), blur) /
+              (covered(view->kerb, v_all(-1e3f), v_all(0), blur) + 1e-4f);
     blend_look(road, &stone, has_kerb * face * detail_fade(blur, 12) * detail_fade(view->ray->footprint, 0.5f));
 }
 
@@ -187,7 +201,8 @@ static vf pave(const trn_shading *s, street_view *view, vi lanes, look *own) {
         vf narrowest = 2 * v_min(yard.half_width, yard.half_length);
         // Wide yards adjoin, and so stay whole up to their edges.
         cover = covered(yards.distances[0] - v_where(narrowest > 4, 0.5f * blur), -narrowest, v_all(0), blur);
-        cover = v_where(yards.distances[0] < TRN_YARD_MARGIN, v_select(yards.distances[0] < -0.5f * blur, v_all(1), cover));
+        cover =
+            v_where(yards.distances[0] < TRN_YARD_MARGIN, v_select(yards.distances[0] < -0.5f * blur, v_all(1), cover));
         look setts;
         if (v_any(cover > 0)) {
             lay_paving(view, &yard, TRN_FINISH_SETTS, YARD_COLOUR, &setts);
@@ -224,7 +239,8 @@ V_INLINE void shade_beside_walls(const trn_streets *streets, const ray *r, const
     vf shown = v_where(lanes, detail_fade(r->footprint, TRN_YARD_MARGIN));
     if (!v_any(shown > 0))
         return;
-    vf near = 1 - v_clamp(find_nearest(&streets->footprints, at, shown > 0, false).distances[0] * (1 / TRN_YARD_MARGIN), 0, 1);
+    vf near = 1 - v_clamp(find_nearest(&streets->footprints, at, shown > 0, false).distances[0] * (1 / TRN_YARD_MARGIN),
+                          0, 1);
     vf close = near * near * near;
     own->sky *= 1 - shown * (0.2f * near + 0.2f * close * close);
     EACH(k) own->colour[k] *= 1 - 0.3f * shown * close * close * close;
@@ -240,7 +256,8 @@ void trn_add_streets(const trn_shading *s, const ray *r, ground *g) {
     vf shown = shows_streets(r), cover = v_all(0);
     look paving = look_of(0);
     view.ray = r;
-    view.inward = -(r->direction[0] * g->level_normal[0] + r->direction[1] * g->level_normal[1] + r->direction[2] * g->level_normal[2]);
+    view.inward = -(r->direction[0] * g->level_normal[0] + r->direction[1] * g->level_normal[1] +
+                    r->direction[2] * g->level_normal[2]);
     if (v_any(lanes & (shown > 0)))
         cover = shown * pave(s, &view, lanes & (shown > 0), &paving);
     if (v_any(lanes & (shown < 1))) {
@@ -253,7 +270,8 @@ void trn_add_streets(const trn_shading *s, const ray *r, ground *g) {
         const vf tilt[3] = {paving.tilt[0], paving.tilt[1], v_all(0)};
         EACH(k) {
             own->colour[k] = v_select(cover > 0, v_mix(own->colour[k], paving.colour[k], cover), own->colour[k]);
-            own->normal[k] = v_select(cover > 0, v_mix(own->normal[k], g->level_normal[k] + tilt[k], cover), own->normal[k]);
+            own->normal[k] =
+                v_select(cover > 0, v_mix(own->normal[k], g->level_normal[k] + tilt[k], cover), own->normal[k]);
         }
         own->sky = v_select(cover > 0, v_mix(own->sky, g->level_sky * paving.sky * 0.92f, cover), own->sky);
         own->sun = v_select(cover > 0, v_mix(own->sun, g->level_sun * paving.sun, cover), own->sun);

@@ -77,7 +77,8 @@ V_INLINE vf floor_of(vf x) {
 
 // Lines of that width at every whole multiple of `period`.
 V_INLINE vf ruled(vf x, float period, float width, vf blur) {
-    return covered_each(x - period * floor_of(x * (1 / period) + 0.5f), v_all(-width / 2), v_all(width / 2), blur, period);
+    return covered_each(x - period * floor_of(x * (1 / period) + 0.5f), v_all(-width / 2), v_all(width / 2), blur,
+                        period);
 }
 
 // At two samples a side a face is shaded once for each pixel, which is wider than the ray's footprint.
@@ -144,12 +145,12 @@ vf trn_apply_finish(int finish, const spot *place, look *own) TRN_PER_ISA(trn_ap
 typedef struct {
     const trn_building *building;
     const trn_cell *cell;
-    spot place;      // whose key is that of the window
-    vf on_wall[2];   // from the wall's left end and from the ground storey's floor
-    vf slope[2];     // how far the ray goes to the right and up for each metre inward
-    vu storey_key;   // which the windows of one storey share
-    float back_lit;  // how squarely the sun lights whatever stands opposite
-    bool is_shut;    // whether it is that of a shop with its lights off
+    spot place;     // whose key is that of the window
+    vf on_wall[2];  // from the wall's left end and from the ground storey's floor
+    vf slope[2];    // how far the ray goes to the right and up for each metre inward
+    vu storey_key;  // which the windows of one storey share
+    float back_lit; // how squarely the sun lights whatever stands opposite
+    bool is_shut;   // whether it is that of a shop with its lights off
 } opening_view;
 
 void trn_fill_opening(const trn_shading *s, const opening_view *view, look *own) TRN_PER_ISA(trn_fill_opening);

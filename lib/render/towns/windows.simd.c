@@ -12,13 +12,13 @@ static const float ROOM_GAIN = 2.7f;
 static const float OPPOSITE = 12;
 
 // The colours of lamps in homes and in offices, each twice over for v_lookup8.
-#define TWICE(...) {__VA_ARGS__, __VA_ARGS__}
-static const float TONES[2][3][16] = {{TWICE(1, 1, 1, 1, 1, 0.95f, 0.75f, 0.3f),
-                                       TWICE(0.6f, 0.68f, 0.5f, 0.74f, 0.58f, 0.82f, 0.82f, 0.42f),
-                                       TWICE(0.25f, 0.35f, 0.17f, 0.44f, 0.3f, 0.6f, 0.85f, 0.8f)},
-                                      {TWICE(0.8f, 0.72f, 0.95f, 1, 0.85f, 1, 0.7f, 1),
-                                       TWICE(0.86f, 0.85f, 0.86f, 0.78f, 0.9f, 0.7f, 0.84f, 0.82f),
-                                       TWICE(0.85f, 0.95f, 0.66f, 0.5f, 0.75f, 0.38f, 0.8f, 0.58f)}};
+#define TWICE(...) \
+    { __VA_ARGS__, __VA_ARGS__ }
+static const float TONES[2][3][16] = {
+    {TWICE(1, 1, 1, 1, 1, 0.95f, 0.75f, 0.3f), TWICE(0.6f, 0.68f, 0.5f, 0.74f, 0.58f, 0.82f, 0.82f, 0.42f),
+     TWICE(0.25f, 0.35f, 0.17f, 0.44f, 0.3f, 0.6f, 0.85f, 0.8f)},
+    {TWICE(0.8f, 0.72f, 0.95f, 1, 0.85f, 1, 0.7f, 1), TWICE(0.86f, 0.85f, 0.86f, 0.78f, 0.9f, 0.7f, 0.84f, 0.82f),
+     TWICE(0.85f, 0.95f, 0.66f, 0.5f, 0.75f, 0.38f, 0.8f, 0.58f)}};
 
 // The light of each room's lamp, which is 0 if it is off. An office is lit mostly by whole storeys.
 V_INLINE void find_lamps(const trn_shading *s, const opening_view *view, vf lamp[3]) {
@@ -55,8 +55,10 @@ V_INLINE void furnish_wall(const opening_view *view, vf along, vf up, vf colour[
     has_thing &= vi_select(is_shop, chance_of(key, 2) > 0.12f, (row == 1) & (chance_of(key, 2) > 0.4f));
     vi on_shelves = is_shop & (up < 2.1f);
     EACH(k) {
-        vf backing = v_select(on_shelves, colour[k] * v_select(y - row > 0.88f, v_all(0.7f), 0.3f - 0.28f * (y - row)), colour[k]);
-        vf thing = (0.04f + 0.7f * chance_of(key, 0) * chance_of(key, 0)) * (0.3f + 0.5f * chance_of(key >> 5, k) + 0.4f * chance_of(view->place.key >> 3, k));
+        vf backing = v_select(on_shelves, colour[k] * v_select(y - row > 0.88f, v_all(0.7f), 0.3f - 0.28f * (y - row)),
+                              colour[k]);
+        vf thing = (0.04f + 0.7f * chance_of(key, 0) * chance_of(key, 0)) *
+                   (0.3f + 0.5f * chance_of(key >> 5, k) + 0.4f * chance_of(view->place.key >> 3, k));
         colour[k] = v_select(has_thing, thing * (1.15f - 0.2f * (float)k), backing);
     }
 }
@@ -67,7 +69,8 @@ static vf look_into_room(const opening_view *view, vf colour[3]) {
     const float *lines = view->cell->lines;
     const vf *at = view->place.at, *slope = view->slope;
     bool is_home = view->cell->opening->filling == TRN_HOME_GLASS;
-    float half = lines[TRN_EDGE] * (is_home ? 1.15f : 2.2f), ceiling = trn_maxf(lines[TRN_CEILING] - 0.3f, lines[TRN_HEAD] + 0.05f);
+    float half = lines[TRN_EDGE] * (is_home ? 1.15f : 2.2f),
+          ceiling = trn_maxf(lines[TRN_CEILING] - 0.3f, lines[TRN_HEAD] + 0.05f);
     vu key = view->place.key;
     vf back = 3.2f + 2 * chance_of(key, 2);
     vf to_side = v_positive(half - v_select(slope[0] < 0, -at[0], at[0])) / (v_abs(slope[0]) + 1e-4f);
@@ -80,10 +83,14 @@ static vf look_into_room(const opening_view *view, vf colour[3]) {
     // Furniture stands in a row across the room.
     vf row = 0.45f * back, aside = (at[0] + row * slope[0]) * 1.2f;
     vu piece = key_of(floor_of(aside), v_all(7), key);
-    vi is_furniture = (depth > row) & (at[1] + row * slope[1] < v_where(chance_of(piece, 0) > 0.45f, 0.45f + 0.7f * chance_of(piece, 1)));
+    vi is_furniture = (depth > row) & (at[1] + row * slope[1] <
+                                       v_where(chance_of(piece, 0) > 0.45f, 0.45f + 0.7f * chance_of(piece, 1)));
     vf ahead = depth - 0.4f * back, under = ceiling - 0.35f - y, from_lamp = x * x + ahead * ahead + under * under;
-    vf panels = within(depth - 1.5f * floor_of(depth / 1.5f) - 0.75f, 0.14f, v_all(0.1f)) * within(v_abs(x) - 0.4f * half, 0.55f, v_all(0.1f));
-    vf light = is_home ? 0.36f + 1.1f / (1 + 0.9f * from_lamp) : (0.35f + 0.16f * y) * v_smoothstep(-1.5f, 1.5f, depth) + v_where(is_ceiling, 3 * panels - 0.3f);
+    vf panels = within(depth - 1.5f * floor_of(depth / 1.5f) - 0.75f, 0.14f, v_all(0.1f)) *
+                within(v_abs(x) - 0.4f * half, 0.55f, v_all(0.1f));
+    vf light = is_home
+                   ? 0.36f + 1.1f / (1 + 0.9f * from_lamp)
+                   : (0.35f + 0.16f * y) * v_smoothstep(-1.5f, 1.5f, depth) + v_where(is_ceiling, 3 * panels - 0.3f);
     // A shop has spotlights, which leave its upper walls dim.
     if (view->cell->opening->filling == TRN_SHOP_GLASS)
         light *= v_select(is_ceiling, 0.3f + panels, 1.5f - 1.1f * v_smoothstep(1.5f, 2.8f, y));
@@ -139,7 +146,8 @@ static void glaze(const trn_shading *s, const opening_view *view, look *own) {
     const trn_style *style = view->building->style;
     const spot *place = &view->place;
     int filling = view->cell->opening->filling;
-    vf shown = detail_fade(v_max(place->blur[0], place->blur[1]), 1.1f), lamp[3], room[3] = {v_all(1), v_all(1), v_all(1)};
+    vf shown = detail_fade(v_max(place->blur[0], place->blur[1]), 1.1f), lamp[3],
+       room[3] = {v_all(1), v_all(1), v_all(1)};
     vf curtains = v_all(MEAN_CURTAINS[filling]), folds = v_all(0.87f), daylight = v_all(DAYLIGHT);
     look tint = look_of(view->building->paints[TRN_WALL_PAINT]);
     *own = look_of(0);
@@ -159,7 +167,8 @@ static void glaze(const trn_shading *s, const opening_view *view, look *own) {
     EACH(k) {
         vf cloth = folds * (0.62f - 0.05f * (float)k + 0.09f * shown * (chance_of(place->key >> 9, k) - 0.5f));
         vf day = daylight * (0.6f * s->light.ambient[k] + 0.12f * s->light.direct[k] * s->light.to_light[2]);
-        own->colour[k] = 0.55f * clear * clear * curtains * cloth + (style->mirror > CURTAIN_WALL ? style->mirror : 0) * tint.colour[k];
+        own->colour[k] = 0.55f * clear * clear * curtains * cloth +
+                         (style->mirror > CURTAIN_WALL ? style->mirror : 0) * tint.colour[k];
         own->emitted[k] = v_mix(room[k] * (lamp[k] + clear * day), 1.5f * cloth * lamp[k], curtains);
     }
     if (v_any(shown > 0) && paints_bounces(s))
@@ -195,10 +204,12 @@ void trn_fill_opening(const trn_shading *s, const opening_view *view, look *own)
     const float *lines = view->cell->lines, width = 2 * lines[TRN_JAMB], height = lines[TRN_HEAD] - lines[TRN_SILL];
     const vf x = view->place.at[0], y = view->place.at[1] - lines[TRN_SILL], *blur = view->place.blur;
     vf aside = v_min(v_abs(x) * (2 / width), v_all(1)), head = height - view->cell->arch * aside * aside;
-    vf inside = v_mix(v_all(1 - 2 * TRN_FRAME_WIDTH / width), within(x, width / 2 - TRN_FRAME_WIDTH, blur[0]), detail_fade(blur[0], 0.5f));
+    vf inside = v_mix(v_all(1 - 2 * TRN_FRAME_WIDTH / width), within(x, width / 2 - TRN_FRAME_WIDTH, blur[0]),
+                      detail_fade(blur[0], 0.5f));
     bool is_door = opening->filling >= TRN_PANELLED_DOOR;
     inside *= v_mix(v_all(1 - 2 * TRN_FRAME_WIDTH / height),
-                    covered(y, v_all(is_door ? -1 : TRN_FRAME_WIDTH), head - TRN_FRAME_WIDTH, blur[1]), detail_fade(blur[1], 0.5f));
+                    covered(y, v_all(is_door ? -1 : TRN_FRAME_WIDTH), head - TRN_FRAME_WIDTH, blur[1]),
+                    detail_fade(blur[1], 0.5f));
     if (is_door) {
         look fanlight = look_of(0);
         vf over = hang_door(view, own);

@@ -42,7 +42,8 @@ void trn_finish_repeat(int number, float metres[2]) {
 }
 
 static trn_texel fixed_colour(uint32_t colour) {
-    return (trn_texel){0, {(float)(colour >> 16) / 255, (float)(colour >> 8 & 255) / 255, (float)(colour & 255) / 255}, 1};
+    return (trn_texel){
+        0, {(float)(colour >> 16) / 255, (float)(colour >> 8 & 255) / 255, (float)(colour & 255) / 255}, 1};
 }
 
 // Tints are in sRGB, where a change of brightness is about half as large.
@@ -50,7 +51,8 @@ static trn_texel finish_texel(const trn_finish *finish, const int units[2], floa
     float tint = 1 + (0.1f * finish->stains + 0.15f * finish->grain) * trn_mottling(32, u, v), joint = 0;
     if (finish->unit[0] == 0)
         return (trn_texel){tint, .opacity = 1};
-    float y = (1 - v) * (float)units[1] + 0.3f * trn_minf(finish->warp, 1) * trn_tiling_noise(36, u, v, units[0], units[1]);
+    float y =
+        (1 - v) * (float)units[1] + 0.3f * trn_minf(finish->warp, 1) * trn_tiling_noise(36, u, v, units[0], units[1]);
     int64_t row = trn_modulo((int64_t)floorf(y), units[1]);
     float x = u * (float)units[0] + (finish->stagger > 0 ? 0.5f * (float)(row % 2) : 0);
     const float inside[2] = {x - floorf(x), y - floorf(y)};
@@ -60,7 +62,8 @@ static trn_texel finish_texel(const trn_finish *finish, const int units[2], floa
         joint = trn_maxf(joint, (float)trn_clampd(covered, 0, fmin(finish->joints[k] / texel, 1)));
         tint *= 1 - 0.15f * fabsf(finish->bulge[k]) * aside * aside;
     }
-    tint *= 1 + 0.45f * finish->variety * ((float)trn_uniform(trn_hash_position(37, (int64_t)x % units[0], row)) - 0.5f);
+    tint *=
+        1 + 0.45f * finish->variety * ((float)trn_uniform(trn_hash_position(37, (int64_t)x % units[0], row)) - 0.5f);
     tint *= 1 - 0.5f * finish->lap * (float)trn_smoothstep(0.6, 1, inside[1]);
     float mortar = joint * sqrtf(finish->mortar);
     return (trn_texel){tint * (1 - joint * (finish->mortar > 0 ? 1 : 0.45f)), {mortar, mortar, 0.94f * mortar}, 1};
@@ -113,7 +116,8 @@ static bool is_on_moulding(const trn_moulding *moulding, const trn_cell *cell, f
     if (!(moulding->cells >> cell->type & 1) || moulding->place == TRN_AT_CORNERS || up < area.bottom || up > area.top)
         return false;
     if (moulding->place == TRN_AS_BRACE)
-        return fabsf(aside - area.outer + TRN_BRACE_WIDTH / 2 + trn_brace_slope(area) * (up - area.bottom)) < TRN_BRACE_WIDTH / 2;
+        return fabsf(aside - area.outer + TRN_BRACE_WIDTH / 2 + trn_brace_slope(area) * (up - area.bottom)) <
+               TRN_BRACE_WIDTH / 2;
     return moulding->place == TRN_AS_BAND || (aside >= area.inner && aside <= area.outer);
 }
 
@@ -124,7 +128,8 @@ static trn_texel facade_texel(const sample_wall *sample, float u, float v) {
     float x = (2 * u - 1) * lines[TRN_EDGE], up = (1 - v) * lines[TRN_CEILING], across = x / lines[TRN_JAMB];
     trn_texel texel = finish_texel(&trn_finishes[building->style->finish], sample->units, u, v);
     if (fabsf(across) < 1 && up > lines[TRN_SILL] && up < lines[TRN_HEAD] - cell->arch * across * across) {
-        texel = window_texel(cell->opening->columns, cell->opening->rows, size, (across + 1) / 2, (lines[TRN_HEAD] - up) / size[1]);
+        texel = window_texel(cell->opening->columns, cell->opening->rows, size, (across + 1) / 2,
+                             (lines[TRN_HEAD] - up) / size[1]);
         texel = texel.tint > 0 ? fixed_colour(building->paints[TRN_FRAME_PAINT]) : texel;
     }
     for (int i = 0; i < TRN_MOST_MOULDINGS && building->style->mouldings[i]; i++) {

@@ -8,13 +8,14 @@
 #include <stdlib.h>
 
 // Past so many colours of one pattern a face takes the nearest of them, which bounds a mesh's materials.
-enum { MOST_TRIANGLES = 2200, MOST_PLAIN_COLOURS = 7, MOST_COLOURS = 2 };
+enum { MOST_TRIANGLES = 2500, MOST_PLAIN_COLOURS = 7, MOST_COLOURS = 2 };
 
-// The ground storey's openings are always cut, since no picture shows them.
+// The ground storey's openings are always cut, since no picture shows them. The others are cut only where all their
+// mouldings fit as well.
 static const struct {
     float scale;
     int cut_storeys;
-} LEVELS[] = {{19, TRN_MOST_STOREYS}, {13, TRN_MOST_STOREYS}, {8, TRN_MOST_STOREYS}, {8, 1}, {3, 1}, {1.5f, 1}, {0.9f, 1}};
+} LEVELS[] = {{27, TRN_MOST_STOREYS}, {13, 1}, {8, 1}, {3, 1}, {1.5f, 1}, {0.9f, 1}};
 
 typedef struct {
     trn_polygon_sink sink;
@@ -45,7 +46,8 @@ static void use_nearest_part(trn_shape *shape, trn_pattern pattern, uint32_t col
             least = gap;
         }
     }
-    if (shape->part_count < TRN_MOST_SHAPE_PARTS && count < (pattern == TRN_NO_PATTERN ? MOST_PLAIN_COLOURS : MOST_COLOURS))
+    if (shape->part_count < TRN_MOST_SHAPE_PARTS &&
+        count < (pattern == TRN_NO_PATTERN ? MOST_PLAIN_COLOURS : MOST_COLOURS))
         trn_use_pattern(shape, pattern, colour);
     else
         shape->part = nearest;
@@ -63,14 +65,17 @@ static mapping map_face(const trn_building *building, const trn_polygon *polygon
     trn_finish_repeat(coat->finish, map.size);
     if (coat->role == TRN_PANE_FACE) {
         vector diagonal = minus(polygon->corners[2], polygon->corners[0]);
-        return (mapping){map.right, UP, dot(polygon->corners[0], map.right), polygon->corners[2].z,
+        return (mapping){map.right,
+                         UP,
+                         dot(polygon->corners[0], map.right),
+                         polygon->corners[2].z,
                          {dot(diagonal, map.right), diagonal.z}};
     }
     if (coat->role == TRN_FLAT_WALL_FACE) {
         const trn_wall *wall = coat->wall;
         float start = dot((vector){wall->start[0], wall->start[1], 0}, map.right);
-        return (mapping){map.right, UP, start + wall->margin, trn_storey_level(building, wall->end),
-                         {wall->bay, building->storey}};
+        return (mapping){
+            map.right, UP, start + wall->margin, trn_storey_level(building, wall->end), {wall->bay, building->storey}};
     }
     return map;
 }
@@ -132,7 +137,8 @@ static void add_polygon(trn_polygon_sink *sink, const trn_polygon *polygon, cons
 }
 
 static int count_triangles(mesher *self, int level) {
-    self->sink = (trn_polygon_sink){add_polygon, .scale = LEVELS[level].scale, .cut_storeys = LEVELS[level].cut_storeys};
+    self->sink =
+        (trn_polygon_sink){add_polygon, .scale = LEVELS[level].scale, .cut_storeys = LEVELS[level].cut_storeys};
     self->triangles = 0;
     trn_add_building_faces(self->building, &self->sink);
     return self->triangles;
@@ -150,8 +156,10 @@ void trn_shape_building(trn_shape *shape, const trn_design *design, int level) {
     trn_wall walls[TRN_MOST_WALLS];
     trn_building building;
     trn_lay_out_building(&instance, design->style, &(trn_setting_out){0}, walls, &building);
-    building.paints[TRN_ROOF_PAINT] = trn_pick_colour(building.style->roofs, TRN_OTHER_COLOURS, trn_hash(1, design->colour));
-    mesher self = {.building = &building, .is_burnt = design->state >= TRN_SNAG, .drops_burnt = design->state >= TRN_SNAG};
+    building.paints[TRN_ROOF_PAINT] =
+        trn_pick_colour(building.style->roofs, TRN_OTHER_COLOURS, trn_hash(1, design->colour));
+    mesher self = {
+        .building = &building, .is_burnt = design->state >= TRN_SNAG, .drops_burnt = design->state >= TRN_SNAG};
     // What would burn away altogether stays as a charred shell.
     self.drops_burnt &= count_triangles(&self, coarsest) > 0;
     int chosen = level ? coarsest : 0;

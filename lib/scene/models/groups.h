@@ -14,7 +14,7 @@ typedef struct {
     int32_t own_model; // or -1
     uint32_t colour_class;
     uint8_t kind, form, state, variant; // a building's variant is its style
-    int8_t size_classes[4]; // of a plant, the first is its age; of a building, the last is its material
+    int8_t size_classes[4];             // of a plant, the first is its age; of a building, the last is its material
 } trn_group_key;
 
 typedef struct {

@@ -53,9 +53,7 @@ static trn_status add_picture(trn_job *job, trn_model_cache *cache, const trn_sh
             (is_spray ? trn_draw_spray : trn_draw_pattern)(part->pattern, *texels);
     }
     TRN_NEW(job, source, 1);
-    *source = (pattern_source){{trn_texture_header(side, side, is_spray ? 4 : 3), read_pattern},
-                               *texels,
-                               part->colour};
+    *source = (pattern_source){{trn_texture_header(side, side, is_spray ? 4 : 3), read_pattern}, *texels, part->colour};
     trn_image image = {material->name, &source->base, .extension = "png", .is_srgb = true, .repeats = !is_spray};
     return trn_add_image(job, scene, image, &material->albedo_image);
 }
@@ -84,9 +82,9 @@ static trn_status find_material(trn_job *job, trn_model_cache *cache, const trn_
     }
     bool is_built = trn_is_building_pattern(part->pattern);
     bool is_window = part->pattern >= TRN_WINDOW_PATTERNS && part->pattern < TRN_FACADE_PATTERNS;
-    trn_word name = is_built ? trn_building_pattern_name(part->pattern) : trn_choice_name(TRN_PATTERN_NAMES, (int)part->pattern);
-    trn_scene_material material = trn_plain_material(
-        trn_format(job, "model_%s_%06x", name.text, part->colour));
+    trn_word name =
+        is_built ? trn_building_pattern_name(part->pattern) : trn_choice_name(TRN_PATTERN_NAMES, (int)part->pattern);
+    trn_scene_material material = trn_plain_material(trn_format(job, "model_%s_%06x", name.text, part->colour));
     TRN_TRY(material.name ? TRN_OK : TRN_FAILED);
     material.roughness = is_window ? 0.15f : 0.9f;
     material.opacity = trn_is_spray(part->pattern) ? TRN_CUT_OUT : TRN_OPAQUE;

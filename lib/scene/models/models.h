@@ -11,8 +11,8 @@
 typedef struct {
     int form, state, variant;
     uint32_t colour;
-    int plant_type; // the number of its model, if it is a plant
-    vector size;    // metres: half its width, half its length, and its height
+    int plant_type;      // the number of its model, if it is a plant
+    vector size;         // metres: half its width, half its length, and its height
     int style, material; // of a building
 } trn_design;
 

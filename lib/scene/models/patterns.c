@@ -37,7 +37,8 @@ static trn_texel fixed(float red, float green, float blue) {
 
 // Furrows follow the lines where stretched noise is zero.
 static trn_texel bark(float u, float v) {
-    float furrow = fabsf(trn_tiling_noise(1, u + 0.012f * trn_tiling_noise(2, u, v, 12, 22), v, 18, 4) + 0.3f * trn_tiling_noise(3, u, v, 40, 14));
+    float furrow = fabsf(trn_tiling_noise(1, u + 0.012f * trn_tiling_noise(2, u, v, 12, 22), v, 18, 4) +
+                         0.3f * trn_tiling_noise(3, u, v, 40, 14));
     return tinted(0.6f + 0.52f * (float)trn_smoothstep(0, 0.35, furrow) + 0.16f * trn_mottling(4, u, v));
 }
 
@@ -49,7 +50,8 @@ static trn_texel ribs(float u, float v) {
 }
 
 static trn_texel end_grain(float u, float v) {
-    float out = 2 * (float)trn_length(u - 0.5f, v - 0.5f), grain = fraction(13 * out + 0.5f * trn_tiling_noise(12, u, v, 6, 6));
+    float out = 2 * (float)trn_length(u - 0.5f, v - 0.5f),
+          grain = fraction(13 * out + 0.5f * trn_tiling_noise(12, u, v, 6, 6));
     float tint = 0.98f + 0.1f * out - 0.2f * grain * grain + 0.07f * trn_mottling(13, u, v);
     return tinted(out > 0.9f ? 0.4f * tint : tint);
 }

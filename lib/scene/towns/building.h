@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     float low[2], high[2]; // its corners, without the eaves
     float foot, rise;
-    int8_t axis;    // along which its ridge runs
+    uint8_t axis;   // along which its ridge runs
     int8_t ends[2]; // the walls under the low and the high end of its ridge, or -1 where it runs into another roof
 } trn_roof;
 
@@ -110,9 +110,9 @@ typedef struct {
 static inline trn_moulded_area trn_area_of_moulding(const trn_moulding *moulding, const trn_cell *cell) {
     const float *lines = cell->lines;
     return (trn_moulded_area){lines[moulding->inner.line] + moulding->inner.offset,
-                       trn_minf(lines[moulding->outer.line] + moulding->outer.offset, lines[TRN_EDGE]),
-                       trn_maxf(lines[moulding->bottom.line] + moulding->bottom.offset, 0),
-                       trn_minf(lines[moulding->top.line] + moulding->top.offset, lines[TRN_CEILING])};
+                              trn_minf(lines[moulding->outer.line] + moulding->outer.offset, lines[TRN_EDGE]),
+                              trn_maxf(lines[moulding->bottom.line] + moulding->bottom.offset, 0),
+                              trn_minf(lines[moulding->top.line] + moulding->top.offset, lines[TRN_CEILING])};
 }
 
 // How far a brace leans inward for each metre of its height.

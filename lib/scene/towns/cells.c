@@ -12,7 +12,8 @@ static const trn_opening SHOP_WINDOW = {3.4f, 0.86f, 0.5f, 2.85f, TRN_SHOP_GLASS
 static const float HIGHEST_HEAD = 0.92f;
 
 enum { SHOP_FRAME = 0x2a2826 };
-static const uint32_t SHOP_COLOURS[] = {0x22362d, 0x5a2325, 0x222c40, 0x252423, 0x34504f, 0x6f5430, 0x3f2b37, 0x43301f, 0x56605a, 0x76332a};
+static const uint32_t SHOP_COLOURS[] = {0x22362d, 0x5a2325, 0x222c40, 0x252423, 0x34504f,
+                                        0x6f5430, 0x3f2b37, 0x43301f, 0x56605a, 0x76332a};
 
 trn_cell trn_cell_of(const trn_building *building, const trn_wall *wall, int type) {
     const trn_style *style = building->style;
@@ -29,14 +30,11 @@ trn_cell trn_cell_of(const trn_building *building, const trn_wall *wall, int typ
     }
     float jamb = type == TRN_NO_OPENING ? 0 : trn_minf(opening->width, opening->share * wall->bay) / 2;
     float sill = opening->sill * stretch, head = trn_minf(opening->head * stretch, HIGHEST_HEAD * height);
-    return (trn_cell){type,
-                      opening,
-                      {[TRN_JAMB] = jamb,
-                       [TRN_EDGE] = wall->bay / 2,
-                       [TRN_SILL] = sill,
-                       [TRN_HEAD] = head,
-                       [TRN_CEILING] = height},
-                      trn_minf(2 * jamb * opening->arch, (head - sill) / 2)};
+    return (trn_cell){
+        type,
+        opening,
+        {[TRN_JAMB] = jamb, [TRN_EDGE] = wall->bay / 2, [TRN_SILL] = sill, [TRN_HEAD] = head, [TRN_CEILING] = height},
+        trn_minf(2 * jamb * opening->arch, (head - sill) / 2)};
 }
 
 int trn_list_mouldings(const trn_building *building, const trn_wall *wall, const trn_moulding **mouldings) {

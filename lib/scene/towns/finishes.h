@@ -3,7 +3,7 @@
 #ifndef TRN_SCENE_TOWNS_FINISHES_H
 #define TRN_SCENE_TOWNS_FINISHES_H
 
-#define TRN_FINISH_NAMES                                                                                            \
+#define TRN_FINISH_NAMES                                                                                          \
     "paint|stucco|brick|rubble|ashlar|clapboard|boards|logs|panels|cast|corrugated|tiles|pantiles|slates|seamed|" \
     "thatch|felt|stripes|plates|louvres|hedge|flags|setts|timber"
 enum {

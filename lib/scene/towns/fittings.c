@@ -63,7 +63,8 @@ static void add_lean_to(const work *w, trn_block block, float thickness, const t
                                trn_in_frame(&w->frame, block.right, block.front, block.bottom),
                                trn_in_frame(&w->frame, block.right, 0, block.top),
                                trn_in_frame(&w->frame, block.left, 0, block.top)};
-    if (trn_wants_block(w->sink, &w->frame, (trn_block){block.left, block.right, block.bottom - thickness, block.top, 0, block.front}))
+    if (trn_wants_block(w->sink, &w->frame,
+                        (trn_block){block.left, block.right, block.bottom - thickness, block.top, 0, block.front}))
         trn_add_sheet(w->sink, corners, thickness, coat, under);
 }
 
@@ -72,12 +73,15 @@ static void add_porch(const work *w, float middle, const trn_cell *door) {
     trn_coat roof = trn_roof_coat(building), wood = {building->paints[TRN_TRIM_PAINT], TRN_FINISH_PAINT, TRN_WOOD};
     float half = trn_minf(1.4f * w->wall->bay, trn_minf(middle, w->wall->width - middle));
     float floor = building->floor, eaves = floor + door->lines[TRN_HEAD] + 0.15f, edge = PORCH_DEPTH - 0.15f;
-    add_lean_to(w, (trn_block){middle - half - 0.15f, middle + half + 0.15f, eaves, eaves + 0.5f, 0, PORCH_DEPTH + 0.1f},
+    add_lean_to(w,
+                (trn_block){middle - half - 0.15f, middle + half + 0.15f, eaves, eaves + 0.5f, 0, PORCH_DEPTH + 0.1f},
                 0.14f, &roof, &wood);
     if (!trn_shows(w->sink, 0.25f))
         return;
     trn_coat deck = {STEP_COLOUR, TRN_FINISH_BOARDS, TRN_WOOD};
-    trn_add_block(w->sink, &w->frame, (trn_block){middle - half, middle + half, building->footing, floor - 0.02f, 0, PORCH_DEPTH - 0.05f}, &deck);
+    trn_add_block(w->sink, &w->frame,
+                  (trn_block){middle - half, middle + half, building->footing, floor - 0.02f, 0, PORCH_DEPTH - 0.05f},
+                  &deck);
     add_steps(w, middle, door->lines[TRN_JAMB] + 0.15f, PORCH_DEPTH);
     for (int side = -1; side <= 1; side += 2) {
         vector outer = trn_in_frame(&w->frame, middle + (float)side * (half - 0.1f), edge, floor);

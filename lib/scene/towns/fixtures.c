@@ -21,7 +21,8 @@ vector trn_lamp_source(trn_fixture lamp, vector size) {
 
 static void add_lantern_post(vector size, const trn_coat *iron, trn_polygon_sink *sink) {
     trn_coat glass = {LAMP_GLASS, TRN_FINISH_PAINT, TRN_GLASS, .role = TRN_LAMP_FACE};
-    trn_lathe post = {.radii = {0.1f, 0.1f}}, lantern = {trn_lamp_source(TRN_LANTERN_POST, size), {0.26f, 0.26f}, .sides = 4};
+    trn_lathe post = {.radii = {0.1f, 0.1f}},
+              lantern = {trn_lamp_source(TRN_LANTERN_POST, size), {0.26f, 0.26f}, .sides = 4};
     float neck = lantern.centre.z - 0.25f;
     TRN_REVOLVE(sink, lantern, &glass, {0, -0.22f}, {0.55f, -0.22f}, {1, 0.2f});
     TRN_REVOLVE(sink, lantern, iron, {0, 0.2f}, {1.15f, 0.2f}, {0.3f, 0.38f}, {0, 0.5f});
@@ -58,20 +59,25 @@ static void add_picket_fence(vector size, const trn_coat *wood, trn_polygon_sink
     trn_add_bar(sink, (vector){0, -size.y, 0.22f}, (vector){0, size.y, 0.22f}, 0.06f, wood);
     for (int side = -1; side <= 1; side++)
         trn_add_block(sink, &TRN_FRONT_FRAME,
-                      (trn_block){(float)side * size.y - 0.055f, (float)side * size.y + 0.055f, -FOOTING, size.z, -0.055f, 0.055f}, wood);
+                      (trn_block){(float)side * size.y - 0.055f, (float)side * size.y + 0.055f, -FOOTING, size.z,
+                                  -0.055f, 0.055f},
+                      wood);
 }
 
 static void add_garden_wall(vector size, const trn_coat *coat, trn_polygon_sink *sink) {
     trn_coat coping = {COPING_COLOUR, TRN_FINISH_CAST, TRN_STONE};
-    trn_add_block(sink, &TRN_FRONT_FRAME, (trn_block){-size.y, size.y, -FOOTING, size.z - 0.07f, -size.x, size.x}, coat);
+    trn_add_block(sink, &TRN_FRONT_FRAME, (trn_block){-size.y, size.y, -FOOTING, size.z - 0.07f, -size.x, size.x},
+                  coat);
     if (trn_shows(sink, 0.15f))
-        trn_add_block(sink, &TRN_FRONT_FRAME,
-                      (trn_block){-size.y - 0.03f, size.y + 0.03f, size.z - 0.07f, size.z, -size.x - 0.03f, size.x + 0.03f}, &coping);
+        trn_add_block(
+            sink, &TRN_FRONT_FRAME,
+            (trn_block){-size.y - 0.03f, size.y + 0.03f, size.z - 0.07f, size.z, -size.x - 0.03f, size.x + 0.03f},
+            &coping);
 }
 
 // From near by its section is rounded, and swells and shrinks along it.
 static void add_hedge(vector size, const trn_coat *leaves, trn_polygon_sink *sink) {
-    static const trn_profile_point SECTION[] = {{0.8f, -0.4f}, {1.05f, 0.4f},   {0.95f, 0.85f}, {0.45f, 1.02f},
+    static const trn_profile_point SECTION[] = {{0.8f, -0.4f},   {1.05f, 0.4f},   {0.95f, 0.85f}, {0.45f, 1.02f},
                                                 {-0.45f, 1.02f}, {-0.95f, 0.85f}, {-1.05f, 0.4f}, {-0.8f, -0.4f}};
     enum { POINTS = TRN_COUNT(SECTION) };
     trn_block box = {-size.y, size.y, -FOOTING, size.z, -size.x, size.x};
@@ -83,7 +89,9 @@ static void add_hedge(vector size, const trn_coat *leaves, trn_polygon_sink *sin
     float step = 2 * size.y / (float)lumps;
     for (int lump = -1; lump <= lumps; lump++) {
         float start = -size.y + step * (float)lump;
-        if (!trn_wants_block(sink, &TRN_FRONT_FRAME, (trn_block){start - step, start + 2 * step, -size.z, 1.2f * size.z, -2 * size.x, 2 * size.x}))
+        if (!trn_wants_block(
+                sink, &TRN_FRONT_FRAME,
+                (trn_block){start - step, start + 2 * step, -size.z, 1.2f * size.z, -2 * size.x, 2 * size.x}))
             continue;
         for (int i = 0; i + 1 < POINTS; i++) {
             vector normals[4];
@@ -96,7 +104,8 @@ static void add_hedge(vector size, const trn_coat *leaves, trn_polygon_sink *sin
                 polygon.corners[k] = (vector){width * SECTION[point].radius * trn_next_between(&state, 0.8f, 1.15f),
                                               -size.y + step * ((float)ring - 0.7f * beyond),
                                               size.z * SECTION[point].height * trn_next_between(&state, 0.93f, 1.05f)};
-                normals[k] = unit((vector){SECTION[point].radius, 2 * beyond, trn_maxf(2 * SECTION[point].height - 1, -0.2f)});
+                normals[k] =
+                    unit((vector){SECTION[point].radius, 2 * beyond, trn_maxf(2 * SECTION[point].height - 1, -0.2f)});
             }
             sink->add(sink, &polygon, leaves);
         }
@@ -112,9 +121,11 @@ static void add_wheeled_bin(vector size, const trn_coat *plastic, trn_polygon_si
                 {0.98f, 0.925f * z}, {1.06f, 0.93f * z}, {1.02f, 0.97f * z}, {0, z});
     for (int side = -1; side <= 1 && trn_shows(sink, 0.3f * wheel); side += 2) {
         float y = 0.85f * (float)side * size.y;
-        trn_add_block(sink, &TRN_FRONT_FRAME, (trn_block){y - 0.12f * wheel, y + 0.12f * wheel, 0, wheel, -size.x, wheel - size.x}, &tyre);
+        trn_add_block(sink, &TRN_FRONT_FRAME,
+                      (trn_block){y - 0.12f * wheel, y + 0.12f * wheel, 0, wheel, -size.x, wheel - size.x}, &tyre);
     }
-    trn_add_bar(sink, (vector){-1.08f * size.x, -0.7f * size.y, 0.94f * z}, (vector){-1.08f * size.x, 0.7f * size.y, 0.94f * z}, 0.03f * z, plastic);
+    trn_add_bar(sink, (vector){-1.08f * size.x, -0.7f * size.y, 0.94f * z},
+                (vector){-1.08f * size.x, 0.7f * size.y, 0.94f * z}, 0.03f * z, plastic);
 }
 
 static void add_bench(vector size, const trn_coat *wood, trn_polygon_sink *sink) {
@@ -122,20 +133,24 @@ static void add_bench(vector size, const trn_coat *wood, trn_polygon_sink *sink)
     float seat = 0.52f * size.z;
     for (int i = 0; i < 4; i++) {
         float back = size.x * (0.5f * (float)i - 1), low = seat + 0.08f + 0.12f * (float)i;
-        trn_add_block(sink, &TRN_FRONT_FRAME, (trn_block){-size.y, size.y, seat - 0.035f, seat, back + 0.01f, back + 0.44f * size.x}, wood);
+        trn_add_block(sink, &TRN_FRONT_FRAME,
+                      (trn_block){-size.y, size.y, seat - 0.035f, seat, back + 0.01f, back + 0.44f * size.x}, wood);
         if (low < size.z - 0.05f)
-            trn_add_block(sink, &TRN_FRONT_FRAME, (trn_block){-size.y, size.y, low, low + 0.09f, -size.x - 0.03f, -size.x}, wood);
+            trn_add_block(sink, &TRN_FRONT_FRAME,
+                          (trn_block){-size.y, size.y, low, low + 0.09f, -size.x - 0.03f, -size.x}, wood);
     }
     for (int side = -1; side <= 1; side += 2) {
         float y = 0.85f * (float)side * size.y;
         trn_add_bar(sink, (vector){-size.x - 0.05f, y, -FOOTING}, (vector){-size.x - 0.05f, y, size.z}, 0.045f, &iron);
         trn_add_bar(sink, (vector){0.8f * size.x, y, -FOOTING}, (vector){0.8f * size.x, y, seat + 0.2f}, 0.045f, &iron);
-        trn_add_bar(sink, (vector){-size.x - 0.05f, y, seat + 0.2f}, (vector){0.9f * size.x, y, seat + 0.2f}, 0.045f, &iron);
+        trn_add_bar(sink, (vector){-size.x - 0.05f, y, seat + 0.2f}, (vector){0.9f * size.x, y, seat + 0.2f}, 0.045f,
+                    &iron);
     }
 }
 
 static void add_bridge_block(trn_fixture fixture, vector size, uint32_t colour, trn_polygon_sink *sink) {
-    trn_coat coat = {colour, TRN_FINISH_CAST, TRN_STONE, .role = fixture == TRN_BRIDGE_DECK ? TRN_DECK_FACE : TRN_PLAIN_FACE};
+    trn_coat coat = {colour, TRN_FINISH_CAST, TRN_STONE,
+                     .role = fixture == TRN_BRIDGE_DECK ? TRN_DECK_FACE : TRN_PLAIN_FACE};
     trn_add_block(sink, &TRN_FRONT_FRAME, (trn_block){-size.y, size.y, 0, size.z, -size.x, size.x}, &coat);
 }
 

@@ -8,8 +8,9 @@ enum { PLANT_COLOUR = 0xa3a6a8, CISTERN_COLOUR = 0x6a5540, FELT_COLOUR = 0x62636
 static void add_parapet(const trn_building *building, const trn_wall *wall, trn_polygon_sink *sink) {
     trn_frame frame = trn_frame_of_wall(wall);
     trn_coat inside = trn_wall_coat(building, wall, 1);
-    trn_coat coping = {building->paints[building->style->roof_finish == TRN_FINISH_CAST ? TRN_WALL_PAINT : TRN_TRIM_PAINT],
-                       TRN_FINISH_CAST, building->material};
+    trn_coat coping = {
+        building->paints[building->style->roof_finish == TRN_FINISH_CAST ? TRN_WALL_PAINT : TRN_TRIM_PAINT],
+        TRN_FINISH_CAST, building->material};
     float top = trn_wall_top(building, wall), width = trn_minf(PARAPET_WIDTH, 0.2f * wall->width);
     vector left = trn_in_frame(&frame, 0, -width, top), right = trn_in_frame(&frame, wall->width, -width, top);
     inside.role = TRN_PLAIN_FACE;
@@ -17,7 +18,8 @@ static void add_parapet(const trn_building *building, const trn_wall *wall, trn_
     trn_add_quad(sink, along(right, UP, -building->frieze), along(left, UP, -building->frieze), left, right, &inside);
     // Neighbouring copings overlap at their corner, so they lie at different heights.
     float lip = wall->is_shared ? 0.005f : 0.04f, thickness = (wall - building->walls) % 2 ? 0.06f : 0.065f;
-    trn_add_block(sink, &frame, (trn_block){0, wall->width + wall->turn * lip, top, top + thickness, -width, lip}, &coping);
+    trn_add_block(sink, &frame, (trn_block){0, wall->width + wall->turn * lip, top, top + thickness, -width, lip},
+                  &coping);
 }
 
 static void add_cistern(trn_polygon_sink *sink, vector foot) {
@@ -49,17 +51,20 @@ static void add_plant(const trn_building *building, const trn_roof *roof, float 
     float wide = half.y * trn_next_between(&state, 0.18f, 0.34f), deep = half.x * trn_next_between(&state, 0.2f, 0.34f);
     trn_block head = {-wide, wide, 0, trn_minf(2.6f, building->frieze + 0.16f * building->size[2]), -deep, deep};
     trn_add_block(sink, &frame, head, &stairs);
-    trn_add_block(sink, &frame, (trn_block){-wide - 0.1f, wide + 0.1f, head.top, head.top + 0.1f, -deep - 0.1f, deep + 0.1f}, &lid);
+    trn_add_block(sink, &frame,
+                  (trn_block){-wide - 0.1f, wide + 0.1f, head.top, head.top + 0.1f, -deep - 0.1f, deep + 0.1f}, &lid);
     int units = building->style->roof_finish == TRN_FINISH_CAST ? 0 : (int)trn_next_between(&state, 2, MOST_UNITS);
     for (int i = 0; i < units && trn_shows(sink, 1.5f); i++) {
         vector way = compass(360 * ((float)i + trn_next_between(&state, 0, 0.5f)) / (float)units, 0);
         float right = 0.62f * half.y * way.y, out = 0.62f * half.x * way.x;
-        float length = half.y * trn_next_between(&state, 0.04f, 0.13f), width = half.x * trn_next_between(&state, 0.05f, 0.1f);
+        float length = half.y * trn_next_between(&state, 0.04f, 0.13f),
+              width = half.x * trn_next_between(&state, 0.05f, 0.1f);
         float height = trn_next_between(&state, 0.6f, 1.5f);
         if (i == 0 && building->style->features & TRN_HAS_CISTERN && building->size[2] > 16)
             add_cistern(sink, trn_in_frame(&frame, right, out, 0));
         else
-            trn_add_block(sink, &frame, (trn_block){right - length, right + length, 0, height, out - width, out + width}, &metal);
+            trn_add_block(sink, &frame,
+                          (trn_block){right - length, right + length, 0, height, out - width, out + width}, &metal);
     }
 }
 

@@ -57,16 +57,16 @@ static void add_outline(trn_building *building, float (*corners)[2], int count) 
 static void add_block(trn_building *building, float x, float y, int ridge_axis) {
     add_outline(building, (float[][2]){{x, -y}, {x, y}, {-x, y}, {-x, -y}}, 4);
     building->roofs[building->roof_count++] =
-        (trn_roof){{-x, -y}, {x, y}, .axis = (int8_t)ridge_axis, .ends = {ridge_axis ? 3 : 2, ridge_axis ? 1 : 0}};
+        (trn_roof){{-x, -y}, {x, y}, .axis = (uint8_t)ridge_axis, .ends = {ridge_axis ? 3 : 2, ridge_axis ? 1 : 0}};
 }
 
 // The main block lines the front, and a narrower wing runs back from it.
 static void add_block_with_wing(trn_building *building) {
     float x = building->size[0], y = building->size[1], back = -0.3f * x;
     float near = trn_minf(WING_INSET, 0.15f * y) - y, far = near + trn_minf(1.1f * x, y);
-    add_outline(
-        building,
-        (float[][2]){{x, -y}, {x, y}, {back, y}, {back, far}, {-x, far}, {-x, near}, {back, near}, {back, -y}}, 8);
+    add_outline(building,
+                (float[][2]){{x, -y}, {x, y}, {back, y}, {back, far}, {-x, far}, {-x, near}, {back, near}, {back, -y}},
+                8);
     building->roofs[0] = (trn_roof){{back, -y}, {x, y}, .axis = 1, .ends = {7, 1}};
     building->roofs[1] = (trn_roof){{-x, near}, {back, far}, .axis = 0, .ends = {4, -1}};
     building->roof_count = 2;
@@ -114,7 +114,8 @@ static void survey_walls(const work *w) {
     const trn_plot *plot = &w->site->plot;
     for (trn_wall *wall = building->walls; wall < building->walls + building->wall_count; wall++) {
         bool is_front = wall->right[1] > 0.9f, is_back = wall->right[1] < -0.9f;
-        bool is_end = trn_has_corners(building) && fabsf(wall->right[0]) > 0.9f && fabsf(wall->start[1]) == building->size[1];
+        bool is_end =
+            trn_has_corners(building) && fabsf(wall->right[0]) > 0.9f && fabsf(wall->start[1]) == building->size[1];
         bool has_side_street = plot->flags & (wall->start[1] > 0 ? TRN_STREET_AT_HEAD : TRN_STREET_AT_TAIL);
         wall->faces_street = is_front || (is_end && has_side_street) || (is_back && plot->flags & TRN_STREET_AT_BACK);
         wall->is_shared = is_end && fills_plot(w) && !has_side_street;
@@ -127,7 +128,8 @@ static void survey_walls(const work *w) {
 static void set_floor(const work *w) {
     trn_building *building = w->building;
     const trn_wall *front = building->walls;
-    float lowest = 0, floor = trn_maxf(trn_maxf(front->ground[0], front->ground[1]), ground_at(w, front, front->width / 2));
+    float lowest = 0,
+          floor = trn_maxf(trn_maxf(front->ground[0], front->ground[1]), ground_at(w, front, front->width / 2));
     for (const trn_wall *wall = building->walls; wall < building->walls + building->wall_count; wall++) {
         for (int k = 0; k < GROUND_SAMPLES; k++) {
             float ground = ground_at(w, wall, wall->width * (float)k / GROUND_SAMPLES);
@@ -136,7 +138,8 @@ static void set_floor(const work *w) {
         }
     }
     float height = building->size[2], steps = building->is_in_street ? 0.5f : 2;
-    building->floor = trn_minf(trn_maxf(floor, -0.3f * height) + trn_minf(steps * DOORSTEP, 0.05f * height), 0.6f * height);
+    building->floor =
+        trn_minf(trn_maxf(floor, -0.3f * height) + trn_minf(steps * DOORSTEP, 0.05f * height), 0.6f * height);
     building->footing = trn_minf(lowest, building->floor) - trn_minf(1, height);
     if (!w->site->ground)
         building->footing = -STEEPEST_GROUND * (float)trn_length(building->size[0], building->size[1]);
@@ -159,7 +162,8 @@ static void divide_height(trn_building *building) {
     else
         rise = building->form == TRN_TOWER ? 0.1f * room : trn_minf(0.05f * room, 1.5f);
     room -= building->frieze;
-    building->storeys = (int)trn_clampd((room - rise - style->ground_storey) / style->storey + 1.5, 1, TRN_MOST_STOREYS);
+    building->storeys =
+        (int)trn_clampd((room - rise - style->ground_storey) / style->storey + 1.5, 1, TRN_MOST_STOREYS);
     float usual = style->ground_storey + (float)(building->storeys - 1) * style->storey;
     float stretch = (room - rise) / usual;
     if (is_pitched)
@@ -177,7 +181,7 @@ static void divide_height(trn_building *building) {
 // A tower steps back twice, each time at a floor.
 static void add_tiers(trn_building *building) {
     for (int tier = 0, first = 0; tier < TRN_COUNT(TIER_ENDS) && first < building->storeys; tier++) {
-        int end = (int)trn_max((int)(TIER_ENDS[tier] * (float)building->storeys + 0.5f), first + 1);
+        int end = (int)trn_max(lroundf(TIER_ENDS[tier] * (float)building->storeys), first + 1);
         if (tier > 0)
             add_block(building, TIER_WIDTHS[tier] * building->size[0], TIER_WIDTHS[tier] * building->size[1], 1);
         for (trn_wall *wall = building->walls + building->wall_count - 4; wall < building->walls + building->wall_count;

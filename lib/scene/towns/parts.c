@@ -145,9 +145,9 @@ void trn_add_revolved(trn_polygon_sink *sink, trn_lathe lathe, const trn_profile
             vector offset = {out.x * lathe.radii[0] * points[at].radius, out.y * lathe.radii[1] * points[at].radius,
                              points[at].height};
             polygon.corners[k] = along(lathe.centre, offset, 1);
-            normals[k] = lathe.is_curved
-                             ? normal_between(lathe, points + trn_max(at - 1, 0), points + trn_min(at + 1, count - 1), out)
-                             : normal_between(lathe, points + ring, points + ring + 1, out);
+            normals[k] = lathe.is_curved ? normal_between(lathe, points + trn_max(at - 1, 0),
+                                                          points + trn_min(at + 1, count - 1), out)
+                                         : normal_between(lathe, points + ring, points + ring + 1, out);
         }
         sink->add(sink, &polygon, coat);
     }

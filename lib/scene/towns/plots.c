@@ -22,7 +22,8 @@ static const struct {
 static const char FLAGS[] = "plot_flags";
 
 static trn_status pick_buildings(trn_job *job, const trn_instances *set, trn_instances **picked) {
-    const uint8_t *forms = trn_instances_column(set, "form", TRN_U8), *kinds = trn_instances_column(set, "kind", TRN_U8);
+    const uint8_t *forms = trn_instances_column(set, "form", TRN_U8),
+                  *kinds = trn_instances_column(set, "kind", TRN_U8);
     int64_t *rows, count = 0;
     TRN_NEW(job, rows, set->count);
     for (int64_t i = 0; forms && i < set->count; i++) {

@@ -61,8 +61,8 @@ static void add_gables(const work *w, course low, course high) {
             continue;
         float side = end ? -1 : 1;
         trn_coat coat = trn_wall_coat(w->building, &w->building->walls[w->roof->ends[end]], 1);
-        trn_add_quad(w->sink, corner_of(w, low, end, -side), corner_of(w, low, end, side), corner_of(w, high, end, side),
-                     corner_of(w, high, end, -side), &coat);
+        trn_add_quad(w->sink, corner_of(w, low, end, -side), corner_of(w, low, end, side),
+                     corner_of(w, high, end, side), corner_of(w, high, end, -side), &coat);
     }
 }
 
@@ -73,7 +73,8 @@ static void add_attic_pane(const work *w, const trn_wall *wall, const trn_cell *
     const float *lines = window->lines;
     frame.origin.z = trn_storey_level(w->building, wall->end);
     trn_add_panel(w->sink, &frame,
-                  (trn_block){middle - lines[TRN_JAMB], middle + lines[TRN_JAMB], lines[TRN_SILL], lines[TRN_HEAD], 0, front + 0.015f},
+                  (trn_block){middle - lines[TRN_JAMB], middle + lines[TRN_JAMB], lines[TRN_SILL], lines[TRN_HEAD], 0,
+                              front + 0.015f},
                   &pane);
 }
 
@@ -145,12 +146,14 @@ static void add_chimney(const work *w, float along_ridge, float top, int pots) {
     trn_add_block(w->sink, &w->frame, block, &stack);
     if (!trn_shows(w->sink, 0.14f))
         return;
-    trn_add_block(w->sink, &w->frame,
-                  (trn_block){block.left - 0.05f, block.right + 0.05f, top - 0.18f, top - 0.06f, -half - 0.05f, half + 0.05f},
-                  &stack);
+    trn_add_block(
+        w->sink, &w->frame,
+        (trn_block){block.left - 0.05f, block.right + 0.05f, top - 0.18f, top - 0.06f, -half - 0.05f, half + 0.05f},
+        &stack);
     for (int i = 0; i < pots; i++) {
         trn_lathe lathe = {trn_in_frame(&w->frame, along_ridge, 0.34f * ((float)i - (float)(pots - 1) / 2), top),
-                           {0.11f, 0.11f}, .sides = 6};
+                           {0.11f, 0.11f},
+                           .sides = 6};
         TRN_REVOLVE(w->sink, lathe, &pot, {1, 0}, {0.8f, 0.38f}, {0, 0.3f});
     }
 }
@@ -247,7 +250,8 @@ static work begin_roof(const trn_building *building, const trn_roof *roof, trn_p
 void trn_add_pitched_roof(const trn_building *building, const trn_roof *roof, trn_polygon_sink *sink) {
     work w = begin_roof(building, roof, sink);
     float longest = w.half_length + w.half_span + 1.5f;
-    if (!trn_wants_block(sink, &w.frame, (trn_block){-longest, longest, -2, roof->rise + 2, -w.half_span - 1.5f, w.half_span + 1.5f}))
+    if (!trn_wants_block(sink, &w.frame,
+                         (trn_block){-longest, longest, -2, roof->rise + 2, -w.half_span - 1.5f, w.half_span + 1.5f}))
         return;
     if (building->roof_kind == TRN_CONE_ROOF) {
         add_cone(&w);

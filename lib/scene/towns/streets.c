@@ -96,8 +96,10 @@ static int list_pieces(const trn_place *place, const trn_instance *building, con
 
 static int compare_pieces(const void *first, const void *second) {
     const piece *a = first, *b = second;
-    const double keys[][2] = {{a->direction, b->direction},     {a->aside, b->aside},
-                              {a->start, b->start},             {a->half_width, b->half_width},
+    const double keys[][2] = {{a->direction, b->direction},
+                              {a->aside, b->aside},
+                              {a->start, b->start},
+                              {a->half_width, b->half_width},
                               {a->half_length, b->half_length}};
     for (int k = 0; k < TRN_COUNT(keys); k++)
         if (keys[k][0] != keys[k][1])

@@ -16,11 +16,13 @@ static void add_ladder(const trn_building *building, float top, trn_polygon_sink
     trn_coat steel = {building->paints[TRN_TRIM_PAINT], TRN_FINISH_PAINT, TRN_METAL};
     float x = building->size[0] + 0.2f;
     for (int side = -1; side <= 1; side += 2)
-        trn_add_bar(sink, (vector){x, 0.25f * (float)side, 0}, (vector){x, 0.25f * (float)side, top + 0.9f}, 0.06f, &steel);
+        trn_add_bar(sink, (vector){x, 0.25f * (float)side, 0}, (vector){x, 0.25f * (float)side, top + 0.9f}, 0.06f,
+                    &steel);
     int rungs = (int)trn_clampd(top / RUNG_SPACING, 1, MOST_RUNGS);
     for (int i = 1; i <= rungs && trn_shows(sink, 0.05f); i++) {
         float z = top * (float)i / (float)rungs;
-        const vector cage[] = {{x, -0.25f, z}, {x + 0.4f, -0.38f, z}, {x + 0.7f, 0, z}, {x + 0.4f, 0.38f, z}, {x, 0.25f, z}};
+        const vector cage[] = {
+            {x, -0.25f, z}, {x + 0.4f, -0.38f, z}, {x + 0.7f, 0, z}, {x + 0.4f, 0.38f, z}, {x, 0.25f, z}};
         trn_add_bar(sink, cage[0], cage[4], 0.03f, &steel);
         for (int k = 0; k < 4 && z > 2.2f && i % 3 == 0; k++)
             trn_add_bar(sink, cage[k], cage[k + 1], 0.035f, &steel);
@@ -38,7 +40,8 @@ static void add_guard_rail(const trn_building *building, float height, trn_polyg
     }
     for (int i = 1; i < SIDES; i++)
         for (int k = 1; k <= 2; k++)
-            trn_add_bar(sink, along(posts[i - 1], UP, 0.5f * (float)k), along(posts[i], UP, 0.5f * (float)k), 0.04f, &steel);
+            trn_add_bar(sink, along(posts[i - 1], UP, 0.5f * (float)k), along(posts[i], UP, 0.5f * (float)k), 0.04f,
+                        &steel);
 }
 
 // A silo has a high dome, and a tank a shallow one.
@@ -52,7 +55,8 @@ static void add_tank(const trn_building *building, bool is_silo, trn_polygon_sin
     TRN_REVOLVE(sink, lathe, &footing, {1 + 3 * rib, building->footing}, {1 + 3 * rib, floor}, {1, floor});
     TRN_REVOLVE(sink, lathe, &skin, {1, floor}, {1, top});
     for (int i = 0; i <= DOME_RINGS; i++)
-        outline[i] = (trn_profile_point){(float)trn_cos(90.0 * i / DOME_RINGS), top + rise * (float)trn_sin(90.0 * i / DOME_RINGS)};
+        outline[i] = (trn_profile_point){(float)trn_cos(90.0 * i / DOME_RINGS),
+                                         top + rise * (float)trn_sin(90.0 * i / DOME_RINGS)};
     if (is_silo)
         lid = (trn_coat){building->paints[TRN_ROOF_PAINT], TRN_FINISH_SEAMED, TRN_METAL, .role = TRN_ROUND_FACE};
     dome.is_curved = true;
@@ -100,7 +104,8 @@ static void add_ridge_tent(const trn_building *building, trn_polygon_sink *sink)
                 // The flaps at the head are drawn aside.
                 float open = low.y > 0 ? 0.4f : 0;
                 vector inner_low = {open * low.x, low.y, low.z}, inner_high = {open * high.x, high.y, high.z};
-                add_both_sides(sink, ribs[rib / 2][k], ribs[rib / 2 + 1][k], ribs[rib / 2 + 1][k + 1], ribs[rib / 2][k + 1], &cloth);
+                add_both_sides(sink, ribs[rib / 2][k], ribs[rib / 2 + 1][k], ribs[rib / 2 + 1][k + 1],
+                               ribs[rib / 2][k + 1], &cloth);
                 if (rib)
                     add_both_sides(sink, low, inner_low, inner_high, high, &cloth);
                 else
@@ -110,7 +115,8 @@ static void add_ridge_tent(const trn_building *building, trn_polygon_sink *sink)
         vector pole = {0, (float)side * y, 1.04f * z};
         trn_add_bar(sink, (vector){0, pole.y, building->footing}, pole, 0.025f * z, &wood);
         for (int rib = 0; rib < 3 && trn_shows(sink, 0.03f); rib++)
-            trn_add_bar(sink, ribs[rib][1], (vector){(float)side * (x + trn_minf(0.5f * z, 1.5f)), ribs[rib][1].y, -0.1f}, 0.015f, &cloth);
+            trn_add_bar(sink, ribs[rib][1],
+                        (vector){(float)side * (x + trn_minf(0.5f * z, 1.5f)), ribs[rib][1].y, -0.1f}, 0.015f, &cloth);
     }
 }
 

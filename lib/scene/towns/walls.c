@@ -29,7 +29,8 @@ trn_coat trn_wall_coat(const trn_building *building, const trn_wall *wall, int s
 
 trn_coat trn_pane_coat(const trn_building *building, const trn_wall *wall, int cell_type) {
     int filling = cell_type == TRN_HOUSE_DOOR ? building->style->door.filling : TRN_HOME_GLASS;
-    trn_coat coat = {trn_frame_colour(building, cell_type), TRN_FINISH_PAINT, TRN_GLASS, 0, TRN_PANE_FACE, wall, cell_type};
+    trn_coat coat = {
+        trn_frame_colour(building, cell_type), TRN_FINISH_PAINT, TRN_GLASS, 0, TRN_PANE_FACE, wall, cell_type};
     if (filling >= TRN_PANELLED_DOOR) {
         coat.colour = building->paints[TRN_ACCENT_PAINT];
         coat.material = filling == TRN_ROLLER_DOOR ? TRN_METAL : TRN_WOOD;
@@ -106,7 +107,8 @@ static void add_opening(const work *w, const trn_cell *cell, float middle) {
     add_piece(w, hole.left, hole.right, 0, hole.bottom);
     add_piece(w, hole.left, hole.right, hole.top, lines[TRN_CEILING]);
     trn_add_panel(w->sink, &w->frame,
-                  (trn_block){hole.left - more, hole.right + more, hole.bottom - more, hole.top + more, 0, -recess}, &pane);
+                  (trn_block){hole.left - more, hole.right + more, hole.bottom - more, hole.top + more, 0, -recess},
+                  &pane);
     if (recess == 0)
         return;
     // Windows that fill their bays join in a ribbon, which has jambs only at its ends.
@@ -216,7 +218,8 @@ static void add_storey(const work *w, bool is_cut) {
 static void add_storeys(work *w, int cut_end) {
     const trn_moulding *all[TRN_MOST_WALL_MOULDINGS];
     const trn_wall *wall = w->wall;
-    int count = wall->bays * (wall->end - wall->first) > MOST_CUT_CELLS ? 0 : trn_list_mouldings(w->building, wall, all);
+    int count =
+        wall->bays * (wall->end - wall->first) > MOST_CUT_CELLS ? 0 : trn_list_mouldings(w->building, wall, all);
     for (int i = 0; i < count; i++)
         if (trn_shows(w->sink, 0.6f * all[i]->depth + 0.02f))
             w->mouldings[w->moulding_count++] = all[i];
@@ -245,7 +248,8 @@ void trn_add_wall(const trn_building *building, const trn_wall *wall, trn_polygo
     if (wall->first == 0 && (cut_end > 0 || sink->cut_storeys)) {
         trn_coat stone = {TRN_PLINTH_COLOUR, TRN_FINISH_ASHLAR, TRN_STONE};
         float depth = wall->is_shared ? 0.005f : PLINTH_DEPTH;
-        trn_add_block(sink, &frame, (trn_block){0, wall->width + wall->turn * depth, face.bottom, floor, 0, depth}, &stone);
+        trn_add_block(sink, &frame, (trn_block){0, wall->width + wall->turn * depth, face.bottom, floor, 0, depth},
+                      &stone);
         face.bottom = floor;
     }
     trn_coat coat = trn_wall_coat(building, wall, 1);
