@@ -7,8 +7,8 @@
 #include "scatter/towns.h"
 #include "scene/towns/styles.h"
 
-// The centre reaches to this share of a town's size.
-static const double CENTRE = 0.5;
+// The centre reaches to the first share of a town's size, give or take the second.
+static const double CENTRE = 0.48, FRAYING = 0.14;
 // What a building in a row leaves to its neighbour's lot and to the pavement, and the tallest with a pitched roof.
 static const double ROW_GAP = 0.01, ROAD_ROW_GAP = 0.3, ROW_SETBACK = 0.12, TALLEST_HOUSE = 17.5;
 // The share of a lot's side over which its level eases back to that of the ground.
@@ -45,7 +45,10 @@ static const shape *choose_shape(const trn_town_params *params, const trn_town *
     double tallest = trn_or(params->tallest, town->is_village ? 12 : fmin(12 + 1.1 * sqrt((double)town->lots), 260));
     double chance = chance_for(lot, "height"), central = trn_exp2(-13.0 * lot->cost * lot->cost);
     bool is_large = lot->side > params->lot;
-    *is_central = !town->is_village && (lot->remoteness < CENTRE || is_large);
+    // Noise about as wide as a block frays the centre's edge.
+    double across = trn_block_width(params),
+           fraying = trn_value_noise((uint64_t)lot->town, lot->east / across, lot->south / across);
+    *is_central = !town->is_village && (lot->remoteness < CENTRE + FRAYING * fraying || is_large);
     double least = *is_central ? 10.5 + 4 * chance : 6.4 + 3.4 * chance;
     double height = fmin(least + fmax(tallest - 12, 0) * central * (0.15 + 0.85 * chance * chance), tallest);
     const shape *own = IN_GARDENS;

@@ -3,7 +3,7 @@
 #include "render/towns/lookup.h"
 
 // The mean light on paved ground, for samples too large to show its pools, and the square of a lamp's size in metres.
-static const float MEAN_LIGHT = 0.75f, SOFTNESS = 3;
+static const float MEAN_LIGHT = 0.55f, SOFTNESS = 3;
 
 void trn_add_lamplight(const trn_shading *s, const ray *r, const surface *own, vf light[3]) {
     const trn_streets *streets = s->streets;
