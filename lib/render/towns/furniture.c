@@ -8,6 +8,8 @@
 #include "scene/towns/faces.h"
 
 static const double LAMP_SPACING = 19, FROM_JUNCTION = 2.5, FROM_KERB = 0.45, PATH_HALF_WIDTH = 0.6, LEAST_GARDEN = 1.5;
+static const double GREATEST_SAG = 0.12, YARD_WALL_WIDTH = 0.3, YARD_WALL_HEIGHT = 2.2;
+enum { MOST_LENGTHS = 5, YARD_WALL_COLOUR = 0x7d4c3c };
 // A larger building throws no shade on the ground around it, which keeps the grid's cells small.
 static const double LARGEST_FOOTPRINT = 200;
 static const vector LANTERN_SIZE = {0.3f, 0.3f, 4.7f}, ROAD_LAMP_SIZE = {1.7f, 0.2f, 7.2f};
@@ -52,6 +54,33 @@ static trn_status add_fixture(const furnisher *self, trn_fixture fixture, trn_st
                           .form = TRN_SLAB,
                           .material = (uint8_t)trn_material_of_fixture(fixture)};
     trn_place_to_map(place, strip.centre[0] / place->cell_x, strip.centre[1] / place->cell_y, &own->x, &own->y);
+    return TRN_OK;
+}
+
+// The same rectangle, with its width as its length.
+static trn_strip turned(trn_strip strip) {
+    return (trn_strip){
+        {strip.centre[0], strip.centre[1]}, {-strip.heading[1], strip.heading[0]}, strip.half_width, strip.half_length};
+}
+
+// A fence or a wall is straight, so over uneven ground it is built in several lengths.
+static trn_status add_boundary(const furnisher *self, trn_fixture fixture, trn_strip strip, float height,
+                               uint32_t colour) {
+    double east = strip.half_length * strip.heading[0], south = strip.half_length * strip.heading[1];
+    double ends = (ground_at(self, strip.centre[0] - east, strip.centre[1] - south) +
+                   ground_at(self, strip.centre[0] + east, strip.centre[1] + south)) /
+                  2;
+    double sag = fabs(ends - ground_at(self, strip.centre[0], strip.centre[1]));
+    // Halving a length quarters its sag.
+    int count = (int)trn_clampd(ceil(sqrt(sag / GREATEST_SAG)), 1, MOST_LENGTHS);
+    for (int i = 0; i < count; i++) {
+        double share = (2.0 * i + 1) / count - 1;
+        trn_strip length = strip;
+        length.centre[0] += share * east;
+        length.centre[1] += share * south;
+        length.half_length /= count;
+        TRN_TRY(add_fixture(self, fixture, length, height, colour));
+    }
     return TRN_OK;
 }
 
@@ -129,10 +158,24 @@ static trn_status light_shops(const site *own, const trn_wall *wall) {
     return TRN_OK;
 }
 
+// Behind a house on a corner, a wall closes its yard off from the cross street.
+static trn_status wall_in_yard(const site *own) {
+    const trn_plot *plot = own->plot;
+    double back = plot->setback - plot->side, half = plot->side / 2;
+    double near = plot->flags & TRN_STREET_AT_HEAD ? half - YARD_WALL_WIDTH - 0.05 : 0.05 - half;
+    if (!(plot->flags & (TRN_STREET_AT_HEAD | TRN_STREET_AT_TAIL)) || own->instance->length < half - YARD_WALL_WIDTH ||
+        back > -own->instance->radius - 1)
+        return TRN_OK;
+    return add_boundary(own->town, TRN_GARDEN_WALL,
+                        turned(strip_on(own, back, -own->instance->radius, near, near + YARD_WALL_WIDTH)),
+                        (float)YARD_WALL_HEIGHT, YARD_WALL_COLOUR);
+}
+
 static trn_status furnish_pavement(const site *own, uint64_t key) {
     const trn_plot *plot = own->plot;
     double pavement = trn_pavement_width(plot->street), kerb = plot->setback + pavement - 0.35;
     double y = (trn_uniform(key) - 0.5) * 0.6 * plot->side;
+    TRN_TRY(wall_in_yard(own));
     if (pavement < 1.5 || key % 8 > 4)
         return TRN_OK;
     if (key % 8 == 0)
@@ -183,12 +226,10 @@ static trn_status furnish_garden(const site *own, uint64_t key) {
         return TRN_OK;
     // The boundary at the head is this plot's, and that at the tail its neighbour's.
     trn_strip side = strip_on(own, plot->setback - plot->side, inner, half - 2 * edge.half_width, half);
-    const trn_strip strips[] = {
-        strip_on(own, inner, outer, -half, door - PATH_HALF_WIDTH - 0.15),
-        strip_on(own, inner, outer, door + PATH_HALF_WIDTH + 0.15, half),
-        {{side.centre[0], side.centre[1]}, {-side.heading[1], side.heading[0]}, side.half_width, side.half_length}};
+    const trn_strip strips[] = {strip_on(own, inner, outer, -half, door - PATH_HALF_WIDTH - 0.15),
+                                strip_on(own, inner, outer, door + PATH_HALF_WIDTH + 0.15, half), turned(side)};
     for (int i = 0; i < TRN_COUNT(strips); i++)
-        TRN_TRY(add_fixture(own->town, edge.fixture, strips[i], edge.height, edge.colour));
+        TRN_TRY(add_boundary(own->town, edge.fixture, strips[i], edge.height, edge.colour));
     if (key >> 12 & 1)
         return TRN_OK;
     return add_fixture(own->town, TRN_WHEELED_BIN, strip_on(own, inner - 0.9, inner - 0.25, door + 0.9, door + 1.45),
