@@ -120,7 +120,7 @@ const trn_param trn_view_param_table[] = {
      "what lies beyond the map's edge: fade is new land like the map, or open sea around an island, and mirror repeats "
      "the map to the horizon",
      .choices = "fade|mirror"},
-    {"blades", TRN_FLAG, VIEW(blades), "yes", NULL, "draw blades of grass near the camera"},
+    {"blades", TRN_FLAG, VIEW(blades), "yes", NULL, "draw blades of grass near the camera, and gusts on grass"},
     {"traced.samples", TRN_INTEGER, VIEW(paths), "8", NULL,
      "how many paths of light each pixel follows with quality=traced; more give finer detail and take longer", 1,
      65536},
