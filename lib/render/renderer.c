@@ -66,7 +66,7 @@ double trn_render_bytes(const trn_header *terrain, trn_rect window, const trn_re
     header.height = window.h;
     trn_size size = trn_picture_size(&params->picture, &header);
     header = shrunk_to_fit(header, params, size);
-    return 1.25 * trn_heightfield_bytes(&header) +
+    return 1.25 * trn_heightfield_bytes(&header) + trn_close_up_bytes(&header, params) +
            (params->picture.kind == TRN_VIEW ? 35 : 15) * (double)size.w * (double)size.h + 1e8;
 }
 
