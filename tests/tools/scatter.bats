@@ -197,7 +197,11 @@ island() {
     near "$(calc "($east - ($x)) ^ 2 + ($north - ($y)) ^ 2 + ($up - ($z)) ^ 2")" 0 1e-5
     IFS=, read -r east north up < <(sed -n 's/^ *point3f.. positions = .(\([^)]*\)).*/\1/p' scene.usda)
     near "$(calc "($east - ($x)) ^ 2 + ($north - ($y)) ^ 2 + ($up - ($z)) ^ 2")" 0 1e-5
-    between "$(assimp info scene.glb | sed -n 's/^Meshes: *\([0-9]*\)$/\1/p')" 3 256
+    # Assimp counts each material of a model as a mesh.
+    read -r models parts < <(head -c $((20 + $(od -An -tu4 -j12 -N4 scene.glb))) scene.glb | tail -c +21 |
+        jq -r '[(.meshes | length), ([.meshes[].primitives[]] | length)] | @tsv')
+    between "$models" 3 256
+    between "$(assimp info scene.glb | sed -n 's/^Meshes: *\([0-9]*\)$/\1/p')" "$models" "$parts"
     [ -d "$ROOT/build/node/node_modules/gltf-validator" ] || skip 'gltf-validator is not installed; run scripts/setup gltf'
     tconv -q scene.tif -o ground.glb
     for file in scene.glb ground.glb; do

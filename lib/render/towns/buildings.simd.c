@@ -4,7 +4,7 @@
 #include "scene/towns/roles.h"
 
 // The light of a lamp's glass at night, and the share of an impostor that lit windows take.
-static const float LAMP_GLOW = 16, LIT_SHARE = 0.08f;
+static const float LAMP_GLOW = 4.5f, LIT_SHARE = 0.08f;
 
 // Level to the right, and up the slope. A level face takes its prop's axes.
 V_INLINE void find_axes(const trn_shading *s, vi numbers, const vf normal[3], vf right[3], vf up[3]) {
@@ -88,7 +88,7 @@ static void read_plain_faces(const trn_shading *s, const ray *r, vi is_plain, co
     vi is_deck = is_plain & (role == TRN_DECK_FACE) & (own->normal[2] > 0.7f), is_lamp = role == TRN_LAMP_FACE;
     if (v_any(is_deck))
         surface_deck(s, r, numbers, is_deck, &place, &all);
-    EACH(k) all.emitted[k] = v_where(is_lamp, LAMP_GLOW * lights_on(s) * lamp_colour(v_all(0.3f), k));
+    EACH(k) all.emitted[k] = v_where(is_lamp, LAMP_GLOW * lights_on(s) * lamp_colour(v_all(0), k));
     trn_take_look(&all, right, up, is_plain, own);
 }
 

@@ -68,9 +68,9 @@ static trn_status lay_out_buildings(trn_job *job, const trn_renderer *renderer, 
 }
 
 static void letter_signs(trn_sign signs[TRN_SIGNS]) {
-    static const char *const WORDS[TRN_SIGNS] = {"BAKERY", "CAFE",    "BOOKS",  "GROCER",  "FLOWERS",  "SHOES",
-                                                 "HOTEL",  "BUTCHER", "TAILOR", "BISTRO",  "PHARMACY", "WINES",
-                                                 "CYCLES", "MARKET",  "MAPS",   "HARDWARE"};
+    static const char *const WORDS[TRN_SIGNS] = {"BAKERY", "CAFE",   "BOOKS",  "GROCER",  "FLOWERS",  "SHOES",
+                                                 "HOTEL",  "GIFTS",  "TAILOR", "BISTRO",  "PHARMACY", "WINES",
+                                                 "CYCLES", "MARKET", "MAPS",   "HARDWARE"};
     enum { LETTER_COLUMNS = 5, ADVANCE = 7, BLANK = 2 };
     for (int i = 0; i < TRN_SIGNS; i++) {
         int letters = (int)strlen(WORDS[i]);

@@ -5,7 +5,7 @@
 // The shares of homes and offices that are lit at night, and the mean light that a lit room gives.
 static const float LIT_HOMES = 0.42f, LIT_OFFICES = 0.36f, ROOM_LIGHT = 0.95f, SHOP_LIGHT = 0.8f;
 // The share of the sky's light that comes back out of a room, and what plain glass mirrors.
-static const float DAYLIGHT = 0.055f, GLASS = 0.11f, SHOP_GLASS = 0.14f;
+static const float DAYLIGHT = 0.055f, GLASS = 0.11f, SHOP_GLASS = 0.22f;
 // A room's walls and furniture are scaled by this, which brings their mean to about 1.
 static const float ROOM_GAIN = 2.7f;
 // Metres to whatever stands opposite.
