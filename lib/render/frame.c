@@ -180,6 +180,7 @@ trn_status trn_draw_frame(trn_job *job, trn_renderer *renderer, int64_t frame, t
     trn_time_fire(renderer, frame, &now.look);
     TRN_TRY(trn_move_props(job, renderer, &now.look, &flames));
     shading.props = renderer->props.items;
+    shading.wind_run = trn_wind_run(&renderer->params, &renderer->shot, frame);
     set_atmosphere(renderer, &now, &shading);
     TRN_TRY(now.picture.kind == TRN_VIEW ? aim(job, renderer, &now, &shading) : TRN_OK);
     TRN_TRY(update_parts(job, renderer, &now, &shading));

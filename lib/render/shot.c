@@ -136,6 +136,29 @@ trn_render_params trn_frame_of(const trn_render_params *params, const trn_shot *
     return now;
 }
 
+// The first frame after `from` with a key of the wind or the clock, and at most `last`.
+static int64_t next_change_of_wind(const trn_shot *shot, int64_t from, int64_t last) {
+    for (const trn_key_frame *key = shot->keys; key < shot->keys + shot->count; key++)
+        if (key->frame > from && (key->offset == AT(look.wind) || key->offset == AT(look.clock)))
+            last = trn_min(key->frame, last);
+    return last;
+}
+
+// Between their keys both wind and clock change evenly, so the trapezoid rule is exact.
+double trn_wind_run(const trn_render_params *params, const trn_shot *shot, int64_t frame) {
+    bool is_steady = !trn_shot_changes(shot, AT(look.wind));
+    int64_t reached = is_steady ? frame : 0;
+    trn_look_params before = trn_frame_of(params, shot, reached).look;
+    double run = before.wind * before.clock;
+    while (reached < frame) {
+        reached = next_change_of_wind(shot, reached, frame);
+        trn_look_params after = trn_frame_of(params, shot, reached).look;
+        run += 0.5 * (before.wind + after.wind) * (after.clock - before.clock);
+        before = after;
+    }
+    return run;
+}
+
 bool trn_shot_changes(const trn_shot *shot, size_t offset) {
     for (int i = 0; i < shot->count; i++)
         if (shot->keys[i].offset == offset)

@@ -27,6 +27,10 @@ trn_status trn_plan_shot(trn_job *job, const trn_render_params *params, double f
 
 trn_render_params trn_frame_of(const trn_render_params *params, const trn_shot *shot, int64_t frame);
 
+// The metres that the wind has blown by a frame since the clock was at 0. Before the first frame it blew as it does
+// then.
+double trn_wind_run(const trn_render_params *params, const trn_shot *shot, int64_t frame);
+
 bool trn_shot_changes(const trn_shot *shot, size_t offset);
 
 #endif

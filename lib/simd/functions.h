@@ -43,6 +43,26 @@ V_INLINE vf v_to_srgb(vf linear) {
     return v_select(linear < 0.0031308f, 12.92f * linear, curved);
 }
 
+// The cubic B-spline's weights of four evenly spaced values, `t` of the way from the second to the third.
+V_INLINE void v_spline_weights(vf t, vf weights[4]) {
+    vf rest = 1 - t;
+    weights[0] = rest * rest * rest * (1.0f / 6);
+    weights[1] = 2.0f / 3 - t * t * (1 - 0.5f * t);
+    weights[2] = 2.0f / 3 - rest * rest * (1 - 0.5f * rest);
+    weights[3] = t * t * t * (1.0f / 6);
+}
+
+V_INLINE vf v_dot(const vf a[3], const vf b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+// `product` is neither of the others.
+V_INLINE void v_cross(const vf a[3], const vf b[3], vf product[3]) {
+    product[0] = a[1] * b[2] - a[2] * b[1];
+    product[1] = a[2] * b[0] - a[0] * b[2];
+    product[2] = a[0] * b[1] - a[1] * b[0];
+}
+
 #define V_PRIME_X 0x8da6b343U
 #define V_PRIME_Y 0xd8163841U
 

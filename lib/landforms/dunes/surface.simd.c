@@ -20,20 +20,12 @@ typedef struct {
     vf across[4], down[4];
 } spline;
 
-V_INLINE void spline_weights(vf t, vf weights[4]) {
-    vf rest = 1 - t;
-    weights[0] = rest * rest * rest * (1.0f / 6);
-    weights[1] = 2.0f / 3 - t * t * (1 - 0.5f * t);
-    weights[2] = 2.0f / 3 - rest * rest * (1 - 0.5f * rest);
-    weights[3] = t * t * t * (1.0f / 6);
-}
-
 V_INLINE void place_spline(const trn_dune_surface *surface, vf x, vf y, spline *at) {
     x = v_clamp(x, 1, (float)surface->width - 3);
     y = v_clamp(y, 1, (float)surface->rows - 3);
     at->corner = (v_to_int(y) - 1) * surface->width + v_to_int(x) - 1;
-    spline_weights(x - v_floor(x), at->across);
-    spline_weights(y - v_floor(y), at->down);
+    v_spline_weights(x - v_floor(x), at->across);
+    v_spline_weights(y - v_floor(y), at->down);
 }
 
 static vf sample(const trn_dune_surface *surface, const spline *at, const float *values) {

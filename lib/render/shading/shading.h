@@ -40,8 +40,12 @@ typedef struct {
     struct trn_flames *flames;
     struct trn_foliage *foliage;
     const struct trn_buildings *buildings;
-    int samples;                                        // along a side of a pixel
-    float downwind[2], haze, fog, fog_height, contours; // `haze` and `fog` are halvings per metre
+    int samples;       // along a side of a pixel
+    double wind_run;   // the metres that the wind has blown since the clock was at 0
+    float downwind[2]; // east and south
+    float haze, fog;   // halvings of light per metre
+    float fog_height;  // over which the fog halves
+    float contours;    // the height between them, or 0
 } trn_shading;
 
 typedef struct {

@@ -34,7 +34,7 @@ void trn_place_clouds(const trn_shading *shading, double cover, const double sub
     double to_layer = (layer->base + TRN_SHADOW_HEIGHT - subject[2]) / trn_maxf(to_light[2], TRN_LOWEST_SHADOW_RISE);
     double laps[3] = {0};
     for (int k = 0; k < 2; k++) {
-        double drift = DRIFT * shading->look->wind * clock * shading->downwind[k];
+        double drift = DRIFT * shading->wind_run * shading->downwind[k];
         double offset = tables->clearing[k] - (subject[k] + to_light[k] * to_layer) - drift;
         // Whole periods are taken off, so that floats hold the places near the eye well.
         laps[k] = period * floor((offset + shading->camera.eye[k]) / period);

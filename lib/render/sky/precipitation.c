@@ -128,7 +128,9 @@ static trn_status add_shell(trn_job *job, const trn_shading *shading, const part
     grid.key = trn_hash_real((uint64_t)shell, kind->diameter);
     for (int k = 0; k < 3; k++) {
         grid.velocity[k] = k < 2 ? (float)(wind * shading->downwind[k]) : -kind->speed;
-        grid.corner[k] = grid.velocity[k] * shading->look->clock - shading->camera.eye[k];
+        double moved =
+            k < 2 ? LOW_WIND * shading->wind_run * shading->downwind[k] : -kind->speed * shading->look->clock;
+        grid.corner[k] = moved - shading->camera.eye[k];
     }
     int64_t first[3], last[3], cell[3];
     find_cells(&shading->camera, &grid, first, last);
