@@ -154,7 +154,7 @@ static trn_prop_view view_of_props(const trn_renderer *renderer, const trn_shadi
 static trn_status update_parts(trn_job *job, trn_renderer *renderer, const trn_render_params *now,
                                trn_shading *shading) {
     TRN_TRY(trn_update_sky(job, renderer, now, shading)); // first, since it changes the light
-    TRN_TRY(trn_update_ground(job, renderer, now, shading));
+    TRN_TRY(trn_update_ground(job, renderer, shading));
     TRN_TRY(trn_update_water(job, renderer, now, shading));
     return trn_update_foliage(job, renderer, shading);
 }

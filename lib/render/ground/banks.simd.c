@@ -46,6 +46,8 @@ void trn_find_banks(const trn_shading *s, const ray *r, cover_site *site, ground
     site->gravel =
         v_where(is_fine, v_smoothstep(width, 0.35f * width, from_water * (1 - 0.9f * g->crowns - 0.6f * g->stones)) *
                              v_smoothstep(0, 0.1f, share));
+    // From afar, the plants on the banks hide most of it.
+    site->gravel *= 1 - 0.65f * v_smoothstep(0.2f, 1.5f, r->footprint);
     EACH(k) g->own.colour[k] += site->gravel * (gravel[k] - g->own.colour[k]);
     g->kinds[TRN_GRASSY] *= 1 - site->gravel;
     g->kinds[TRN_BUSHY] *= 1 - site->gravel;
@@ -82,11 +84,10 @@ static void wet_banks(const trn_shading *s, const ray *r, ground *g) {
 
 // Sand is dark as far up as the waves come, and mirrors the sky until the last one has drained.
 static void wet_beach(const trn_shading *s, const ray *r, vf above, vi is_low, ground *g) {
-    const float usual = 1.15f * s->waters->wave_height;
-    surf wave = {0};
-    vf slope = trn_shore_slope(s, r->at[0], r->at[1]);
-    if (usual > 0.01f)
-        trn_find_surf(s, r->at[0], r->at[1], v_all(0), slope, &wave);
+    surf wave;
+    vf exposure = exposure_at(s->waters, r->at[0], r->at[1]), usual = 1.15f * s->waters->wave_height * exposure;
+    trn_find_surf(s, r->at[0], r->at[1], v_all(0), exposure, &wave);
+    vf slope = wave.slope;
     vf highest = 0.04f + usual * v_min(5 * slope, v_all(0.45f)) * (1.55f + 0.35f * g->mottle) + 0.5f * usual * slope;
     vf blur = 1 + 2 * r->footprint * slope / highest;
     dampen(v_where(is_low, v_smoothstep(0.12f, -0.12f, (above / highest - 1) / blur)), g);

@@ -25,4 +25,8 @@ void trn_find_mixture(const trn_shading *s, const cover_site *site, const ground
 // Gives each sample to a kind of ground, and adds that kind's relief, colours and shadows.
 void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, ground *g) TRN_PER_ISA(trn_add_covers);
 
+// The last step of that. `rock` is the share that rock has won, and `width` that of a sample on the ground.
+void trn_add_grain(const trn_shading *s, const ray *r, const cover_site *site, vf rock, vf width, ground *g)
+    TRN_PER_ISA(trn_add_grain);
+
 #endif

@@ -8,9 +8,11 @@
 // Smaller shares of a kind are left out.
 static const float LEAST_SHARE = 0.06f;
 
-static const fine_relief *no_relief(fine_relief *own) {
-    *own = (fine_relief){.colour = {v_all(1), v_all(1), v_all(1)}, .sky = v_all(1), .sun = v_all(1)};
-    return own;
+// Field by field, which is quicker than the string instruction that gcc clears a struct with. `factor` is 1 for ground
+// without relief, and 0 to start a weighted sum.
+V_INLINE void clear_relief(float factor, fine_relief *own) {
+    own->height = own->slope[0] = own->slope[1] = v_all(0);
+    own->colour[0] = own->colour[1] = own->colour[2] = own->sky = own->sun = v_all(factor);
 }
 
 // Lays one relief over another. `shown` is how much of its shape shows, and `tinted` how much of its colours.
@@ -22,27 +24,16 @@ static void add_relief(const fine_relief *own, vf shown, vf tinted, fine_relief 
     sum->sun *= 1 + shown * (own->sun - 1);
 }
 
-V_INLINE vf shown_to(float limit, const ray *r) {
-    return v_smoothstep(limit, 0.45f * limit, r->footprint);
-}
-
-// A map that does not displace the mesh is projected askew, so that it also marks the sides of what does. It leans the
-// way that the ground does, or it could graze that.
-static ground_face askew(const ground_face *face, float along_u, float along_v) {
-    ground_face own = *face;
-    own.u += v_select(face->lean[0] > -0.15f, face->w, -face->w) * along_u;
-    own.v += v_select(face->lean[1] > -0.15f, face->w, -face->w) * along_v;
-    return own;
-}
-
 static void read_rock(const trn_detail_map *rock, const ray *r, const ground_face *face, fine_relief *sum) {
     for (int size = 0; size < ROCK_SIZES; size++) {
         vf shown = v_where(face->weight > 0, shown_to(TRN_ROCK_SHOWS_TO * ROCK_METRES[size] / ROCK_METRES[0], r));
         fine_relief own;
         if (!v_any(shown > 0))
             break;
-        ground_face laid = size < DISPLACED_ROCK_SIZES ? *face : askew(face, 0.2f, 0.5f);
-        trn_read_relief(rock, ROCK_METRES[size], v_all(rock_strength(size, face->axis)), &laid, &own);
+        trn_read_relief(rock, ROCK_METRES[size], rock_strength(size, face), face, &own);
+        // Blocks that stand back get less of the sky, and so do the undersides of ledges.
+        vf standing = own.height * ((float)rock->map.side / (ROCK_METRES[size] * rock->spread));
+        own.sky *= v_clamp(1 + 0.13f * standing - v_where(~face->is_top, 0.3f * own.slope[1]), 0.45f, 1.25f);
         // Magnified colours would be a blur.
         vf sharp = v_smoothstep(0.05f, 0.5f, face->width * ((float)rock->map.side / ROCK_METRES[size]));
         // Lichen has a size of its own, which the largest copy would betray.
@@ -55,7 +46,8 @@ static void read_rock(const trn_detail_map *rock, const ray *r, const ground_fac
 // Ripples and drifts lie by the wind.
 static void read_blown(const trn_shading *s, int kind, vf strength, const ground_face *face, fine_relief *own) {
     const trn_detail_map *map = &s->ground->maps[kind];
-    float along = face->axis == 2 ? s->downwind[0] : 1, aside = face->axis == 2 ? s->downwind[1] : 0;
+    vf along = v_select(face->is_top, v_all(s->downwind[0]), v_all(1));
+    vf aside = v_where(face->is_top, v_all(s->downwind[1]));
     ground_face turned = *face;
     turned.u = along * face->u + aside * face->v;
     turned.v = along * face->v - aside * face->u;
@@ -87,6 +79,7 @@ static void read_lumps(const trn_shading *s, const ray *r, int kind, const groun
     }
     trn_read_relief(&s->ground->maps[lumps->map], lumps->metres, v_all(lumps->strength), &frayed, &own);
     own.height = v_all(0);
+    own.sky *= kind == TRN_GROUND_SCRUB ? 1.25f * own.sky : v_all(1);
     own.sun *= 1 - 1.2f * detail_fade(r->footprint, 0.7f) * v_positive(leaves.value);
     add_relief(&own, shown, 0.5f * shown, sum);
 }
@@ -96,7 +89,7 @@ static void read_kind(const trn_shading *s, const ray *r, const cover_site *site
     const trn_detail_map *map = &s->ground->maps[kind];
     vf shown = shown_to(TRN_DETAIL_SHOWS_TO, r);
     fine_relief own;
-    no_relief(sum);
+    clear_relief(1, sum);
     read_lumps(s, r, kind, face, sum);
     if (!(s->ground->shown >> kind & 1))
         return;
@@ -124,6 +117,15 @@ static void add_weighted(const fine_relief *own, vf weight, fine_relief *sum) {
     sum->sun += weight * own->sun;
 }
 
+// A wood's floor is uneven, and its hollows are damp and dark.
+static void add_hummocks(const noise_sample *broad, const noise_sample *small, vf shown, fine_relief *own) {
+    own->slope[0] += shown * (0.3f * broad->slope[0] + 0.22f * small->slope[0]);
+    own->slope[1] += shown * (0.3f * broad->slope[1] + 0.22f * small->slope[1]);
+    vf raised = shown * v_clamp(1.2f * broad->value + 1.1f * small->value, -0.5f, 0.5f);
+    EACH(k) own->colour[k] *= 1 + (0.95f - 0.12f * (float)k) * raised;
+    own->sky *= 1 + 0.4f * raised;
+}
+
 // How much each kind's own height counts for it: stones stand out of what lies around them, and sand fills hollows.
 static float prominence_of(int kind) {
     if (kind == TRN_GROUND_SAND || kind == TRN_GROUND_SNOW)
@@ -131,16 +133,21 @@ static float prominence_of(int kind) {
     return kind == TRN_GROUND_ROCK || kind == TRN_GROUND_SCREE || kind == TRN_GROUND_GRAVEL ? 1.3f : 0.7f;
 }
 
-// Returns the share of snow. The colours of the result are factors of the cell's.
-static vf hold_contest(const trn_shading *s, const ray *r, const cover_site *site, const mixture *mix,
-                       const ground_face *face, fine_relief *winner) {
+// The shares of the samples that two of the kinds have won.
+typedef struct {
+    vf rock, snow;
+} winnings;
+
+// The colours of the result are factors of the cell's.
+static void hold_contest(const trn_shading *s, const ray *r, const cover_site *site, const mixture *mix,
+                       const ground_face *face, fine_relief *winner, winnings *won) {
     vf near = shown_to(TRN_DETAIL_SHOWS_TO, r), sharpness = 1 + 4 * shown_to(0.5f * TRN_DETAIL_SHOWS_TO, r) + near;
     noise_sample broad = noise_2d(0.31f * face->u + 0.2f * face->v, 0.31f * face->v - 0.2f * face->u, 21);
     noise_sample small = noise_2d(1.3f * face->u - 0.9f * face->v, 1.3f * face->v + 0.9f * face->u, 22);
     vf patches[2] = {3.4f * broad.value + 1.3f * small.value, 1.6f * broad.slope[0] + 0.6f * small.slope[1]};
-    vf total = v_all(1e-30f), snow = v_all(0);
-    fine_relief sum = {0}, own;
-    add_weighted(no_relief(&own), total, &sum);
+    vf total = v_all(1e-30f), rock = v_all(0), snow = v_all(0);
+    fine_relief sum, own;
+    clear_relief(1e-30f, &sum);
     for (unsigned kinds = mix->kinds; kinds; kinds &= kinds - 1) {
         int kind = __builtin_ctz(kinds);
         const trn_detail_map *map = &s->ground->maps[kind];
@@ -149,78 +156,67 @@ static vf hold_contest(const trn_shading *s, const ray *r, const cover_site *sit
         if (!v_any(competes))
             continue;
         read_kind(s, r, site, kind, face, broad.value + 0.4f * small.value, &own);
-        float typical = (kind == TRN_GROUND_ROCK ? ROCK_METRES[1] : map->metres) * map->spread / 512 + 1e-4f;
+        float typical = (kind == TRN_GROUND_ROCK ? ROCK_METRES[1] : map->metres) * map->spread / (float)map->map.side + 1e-4f;
         vf turns = v_all(0.382f * (float)kind);
         vf luck = patches[0] * v_sin_turns(turns) + patches[1] * v_sin_turns(turns + 0.25f);
         vf standing = prominence_of(kind) * v_clamp(own.height * (1 / typical), -3, 3);
         // Little that is loose can lie on a cliff.
-        standing += face->axis < 2 && kind == TRN_GROUND_ROCK ? 2.5f : 0;
+        standing += v_where(~face->is_top, v_all(kind == TRN_GROUND_ROCK ? 2.5f : 0));
         vf score = v_log2(v_max(share, v_all(1e-3f))) + near * (luck + standing);
         vf weight = v_where(competes, v_exp2(v_clamp(sharpness * score, -80, 60)));
-        EACH(k)
-        own.colour[k] *=
-            v_mix(v_all(1), v_clamp(map->colour[k] / mix->blend[k], 0.1f, kind == TRN_GROUND_SNOW ? 5 : 1.7f), near);
+        float brightest = kind == TRN_GROUND_SNOW ? 5 : 1.7f;
+        EACH(k) own.colour[k] *= v_mix(v_all(1), v_clamp(map->colour[k] / mix->blend[k], 0.1f, brightest), near);
+        if (kind == TRN_GROUND_LITTER)
+            add_hummocks(&broad, &small, near, &own);
         add_weighted(&own, weight, &sum);
         total += weight;
+        rock = kind == TRN_GROUND_ROCK ? weight : rock;
         snow = kind == TRN_GROUND_SNOW ? weight : snow;
     }
-    *winner = (fine_relief){0};
+    clear_relief(0, winner);
     add_weighted(&sum, 1 / total, winner);
-    return snow / total;
+    won->rock += face->weight * rock / total;
+    won->snow += face->weight * snow / total;
 }
 
-static void add_loose_stones(const trn_shading *s, const ray *r, const ground_make *make, const ground *g,
-                             const mixture *mix, const ground_face *face, fine_relief *under) {
-    const trn_detail_map *stones = &s->ground->maps[TRN_STONES_MAP];
-    vi has_stones = (face->weight > 0) & (make->rocky + make->stony + g->inland.share > 0.05f);
-    vf shown = v_where(has_stones, shown_to(TRN_DETAIL_SHOWS_TO, r));
-    fine_relief own, sum = {0};
-    if (!(s->ground->shown >> TRN_STONES_MAP & 1) || !v_any(shown > 0))
-        return;
-    // The ground lies over the stones' feet, and their shadows start from it.
-    ground_face raised = *face;
-    raised.floor = stones_sunk(make->rocky, make->stony, &g->inland);
-    trn_read_relief(stones, stones->metres, v_all(1), &raised, &own);
-    own.height -= raised.floor;
+// Lays the things of a map over other ground, which hides their lowest `face->floor` metres. `tint` is the factor of
+// their colours.
+static void lay_over(const trn_detail_map *things, const ground_face *face, vf shown, const vf tint[3],
+                   fine_relief *under) {
+    fine_relief own, sum;
+    trn_read_relief(things, things->metres, v_all(1), face, &own);
+    own.height -= face->floor;
     vf cover = shown * v_clamp(own.height / (0.004f + 0.3f * face->width), 0, 1);
-    vf foot = shown * v_smoothstep(0.1f, 0.03f, raised.floor);
+    vf foot = shown * v_smoothstep(0.1f, 0.03f, face->floor);
     under->sun *= 1 + shown * (own.sun - 1);
     under->sky *= 1 + foot * (own.sky - 1);
     own.sky *= 0.75f + 0.25f * v_smoothstep(0, 0.06f, own.height);
-    // Among their own kind they have its colour.
-    vf foreign = v_positive(1 - make->rocky - make->stony);
-    EACH(k) own.colour[k] *= v_mix(v_all(1), v_clamp(0.8f * stones->colour[k] / mix->blend[k], 0.1f, 5), foreign);
+    EACH(k) own.colour[k] *= tint[k];
+    clear_relief(0, &sum);
     add_weighted(under, 1 - cover, &sum);
     add_weighted(&own, cover, &sum);
     *under = sum;
 }
 
-// From very near by the maps are magnified, and rock's at a small size stands in for the grain of any bare ground.
-static void add_grain(const trn_shading *s, const ray *r, const ground *g, const ground_face *face, fine_relief *sum) {
-    const float metres = 0.71f;
-    vf shown =
-        v_where(face->weight > 0, shown_to(0.014f, r)) * (1 - g->kinds[TRN_GRASSY]) * (1 - 0.9f * g->kinds[TRN_SMOOTH]);
-    fine_relief own;
-    if (!(s->ground->shown >> TRN_GROUND_ROCK & 1) || !v_any(shown > 0))
-        return;
-    ground_face unlit = askew(face, 0.6f, 0.25f);
-    unlit.light_rise = v_all(0);
-    trn_read_relief(&s->ground->maps[TRN_GROUND_ROCK], metres, v_all(0.5f), &unlit, &own);
-    add_relief(&own, shown, 0.9f * shown, sum);
-}
-
-static void face_the_light(const trn_shading *s, const vf normal[3], ground_face *face) {
-    const float *to_light = s->light.to_light;
-    float u = to_light[face->axis == 0 ? 1 : 0], v = face->axis == 2 ? to_light[1] : -to_light[2];
-    float per_length = 1 / sqrtf(u * u + v * v + 1e-6f);
-    face->to_light[0] = v_all(u * per_length);
-    face->to_light[1] = v_all(v * per_length);
-    vf per_facing =
-        v_select(normal[face->axis] < 0, v_all(1), v_all(-1)) / v_max(v_abs(normal[face->axis]), v_all(0.3f));
-    face->lean[0] = per_facing * normal[face->axis == 0 ? 1 : 0];
-    face->lean[1] = per_facing * (face->axis == 2 ? normal[1] : -normal[2]);
-    face->light_rise = dot(normal, to_light) * per_length * v_abs(per_facing);
-    face->light_rise = s->look->shadows ? v_where(face->weight > 0, face->light_rise) : v_all(0);
+static void add_loose_things(const trn_shading *s, const ray *r, const ground_make *make, const ground *g,
+                             const mixture *mix, ground_face *face, fine_relief *under) {
+    const trn_detail_map *stones = &s->ground->maps[TRN_STONES_MAP], *moss = &s->ground->maps[TRN_MOSS_MAP];
+    vf near = v_where(face->weight > 0, shown_to(TRN_DETAIL_SHOWS_TO, r)), tint[3];
+    vf litter = mix->kinds >> TRN_GROUND_LITTER & 1 ? mix->shares[TRN_GROUND_LITTER] : v_all(0);
+    vf shown = v_where(litter > 0.2f, near);
+    if (s->ground->shown >> TRN_MOSS_MAP & 1 && v_any(shown > 0)) {
+        face->floor = 0.012f + 0.2f * v_smoothstep(0.7f, 0.2f, litter);
+        EACH(k) tint[k] = v_clamp(moss->colour[k] / mix->blend[k], 0.1f, 1.7f);
+        lay_over(moss, face, shown, tint, under);
+    }
+    shown = v_where(make->rocky + make->stony + g->inland.share > 0.05f, near);
+    if (s->ground->shown >> TRN_STONES_MAP & 1 && v_any(shown > 0)) {
+        face->floor = stones_sunk(make->rocky, make->stony, &g->inland);
+        // Among their own kind they have its colour.
+        vf foreign = v_positive(1 - make->rocky - make->stony);
+        EACH(k) tint[k] = v_mix(v_all(1), v_clamp(0.8f * stones->colour[k] / mix->blend[k], 0.1f, 5), foreign);
+        lay_over(stones, face, shown, tint, under);
+    }
 }
 
 // A few crystals face halfway between the eye and the sun, and others do so as either moves.
@@ -239,9 +235,7 @@ static void add_sparkle(const trn_shading *s, const ray *r, vf snow, surface *ow
 // Relief that is only shaded shows all of itself, but the eye would not see the slopes that face away from it, nor,
 // with the sun at its back, the shadows. This turns those slopes toward the eye, and lightens those shadows.
 static void hide_far_sides(const trn_shading *s, const ray *r, vi is_shown, vf normal[3], vf *sun) {
-    vf away = v_all(0);
-    EACH(k) away += normal[k] * r->direction[k];
-    away = v_where(is_shown, v_positive(away));
+    vf away = v_where(is_shown, v_positive(v_dot(normal, r->direction)));
     EACH(k) normal[k] -= 1.6f * away * r->direction[k];
     *sun = v_mix(*sun, v_all(1),
                  0.75f * v_smoothstep(-0.3f, -1, dot(r->direction, s->light.to_light)) * shown_to(0.5f, r));
@@ -250,28 +244,29 @@ static void hide_far_sides(const trn_shading *s, const ray *r, vi is_shown, vf n
 void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, ground *g) {
     mixture mix;
     ground_make make;
-    fine_relief sum = {0};
-    vf tilt[3] = {0}, snow = v_all(0), facing = v_all(0);
+    fine_relief sum;
+    winnings won = {v_all(0), v_all(0)};
+    vf tilt[3] = {0};
+    clear_relief(0, &sum);
     trn_find_mixture(s, site, g, &mix);
     trn_find_make(s->scene, site->at, &make);
     EACH(k) make.normal[k] = v_select(g->inset < 0, g->level_normal[k], make.normal[k]);
-    EACH(k) facing -= make.normal[k] * r->direction[k];
+    vf facing = -v_dot(make.normal, r->direction);
     // A sample is longer than wide on ground that is seen from aside. The levels are blended by chance.
-    ground_face face = {.dither = r->dither};
+    ground_face face;
+    face.dither = r->dither;
+    face.floor = v_all(0);
     face.width = r->footprint * (0.85f + 0.6f * r->dither) / v_sqrt(v_sqrt(v_clamp(facing, 0.03f, 1)));
     for (int axis = 0; axis < 3; axis++) {
         fine_relief own;
         if (!trn_project_face(s->scene, site->at, make.normal, axis, site->shown > 0, &face))
             continue;
-        face_the_light(s, make.normal, &face);
-        snow += face.weight * hold_contest(s, r, site, &mix, &face, &own);
+        trn_face_the_light(s, make.normal, (face.weight > 0) & (g->own.sun > 0), &face);
+        hold_contest(s, r, site, &mix, &face, &own, &won);
         if (axis == 2)
-            add_loose_stones(s, r, &make, g, &mix, &face, &own);
-        add_grain(s, r, g, &face, &own);
+            add_loose_things(s, r, &make, g, &mix, &face, &own);
         add_weighted(&own, face.weight, &sum);
-        vf weight = face.weight * v_abs(make.normal[axis]);
-        tilt[axis == 0 ? 1 : 0] += weight * own.slope[0];
-        tilt[axis == 2 ? 1 : 2] += weight * (axis == 2 ? own.slope[1] : -own.slope[1]);
+        add_tilt(&face, own.slope, face.weight * v_abs(make.normal[axis]), tilt);
     }
     surface *own = &g->own;
     vf sharpened = 0.6f * make.rocky * v_smoothstep(0.3f, 0.1f, r->footprint * (1 / s->scene->cell_x));
@@ -285,9 +280,9 @@ void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, 
     }
     hide_far_sides(s, r, is_shown, own->normal, &sum.sun);
     own->sky *= 1 + v_where(is_shown, site->shown * (sum.sky - 1));
-    // A crevice that is narrower than a sample hides much of the sun as well as of the sky.
-    own->sun *= 1 + v_where(is_shown, site->shown * (sum.sun * v_min(0.25f + 0.9f * sum.sky, v_all(1)) - 1));
+    own->sun *= 1 + v_where(is_shown, site->shown * (sum.sun * sun_in_crevices(sum.sky) - 1));
     g->relief = v_where(is_shown, site->shown * sum.height);
-    if (v_any(snow > 0))
-        add_sparkle(s, r, snow, own);
+    trn_add_grain(s, r, site, won.rock, face.width, g);
+    if (v_any(won.snow > 0))
+        add_sparkle(s, r, won.snow, own);
 }

@@ -5,18 +5,18 @@
 
 #include "render/ground/ground.h"
 #include "render/heightfield/smooth.h"
+#include "render/shading/samples.h"
 
 // The ground as one projection sees it. Lengths are metres.
 typedef struct {
-    int axis;
-    vf weight;  // the three projections' add up to 1
-    vf u, v, w; // the last is along the axis
-    vf width;   // of a sample
+    vi is_east, is_top; // which way it looks: along the rows, down, or else along the columns
+    vf weight;          // the three projections' add up to 1
+    vf u, v;
+    vf width; // of a sample
     // For shading: the unit vector toward the light in u and v, the light's rise above the ground in a metre of that
     // way, and a number from 0 to 1 that differs from sample to sample.
     vf to_light[2], light_rise, dither;
-    vf lean[2]; // for shading too: how fast w grows with u and with v
-    vf floor;   // if it is not 0, the height of other ground that hides what is lower in the map
+    vf floor; // if it is not 0, the height of other ground that hides what is lower in the map
 } ground_face;
 
 // What a map adds there.
@@ -25,21 +25,47 @@ typedef struct {
     vf colour[3], sky, sun; // factors
 } fine_relief;
 
-// Rock is one map at three sizes. The mesh follows the first two, and the largest stands out fully only on cliffs.
-enum { ROCK_SIZES = 3, DISPLACED_ROCK_SIZES = 2 };
-static const float ROCK_METRES[ROCK_SIZES] = {37, 7.3f, 1.7f};
+// The mesh follows rock's map at two sizes, of which the larger stands out fully only on cliffs.
+enum { ROCK_SIZES = 2 };
+static const float ROCK_METRES[ROCK_SIZES] = {37, 7.3f};
 
 // Scree and gravel stand taller than their maps, which must also serve engines that only shade it.
 static const float RUBBLE_STRENGTH = 1.4f;
 
-V_INLINE float rock_strength(int size, int axis) {
-    static const float ON_CLIFFS[ROCK_SIZES] = {1, 0.85f, 0.45f}, ON_TOP[ROCK_SIZES] = {0.16f, 0.42f, 0.36f};
-    return axis == 2 ? ON_TOP[size] : ON_CLIFFS[size];
+V_INLINE vf rock_strength(int size, const ground_face *face) {
+    static const float ON_CLIFFS[ROCK_SIZES] = {1, 0.85f}, ON_TOP[ROCK_SIZES] = {0.16f, 0.5f};
+    return v_select(face->is_top, v_all(ON_TOP[size]), v_all(ON_CLIFFS[size]));
+}
+
+// How much shows of detail that has faded out in samples of a width.
+V_INLINE vf shown_to(float width, const ray *r) {
+    return v_smoothstep(width, 0.45f * width, r->footprint);
+}
+
+// A crevice that is narrower than a sample hides much of the sun as well as of the sky.
+V_INLINE vf sun_in_crevices(vf sky) {
+    return v_min(0.25f + 0.9f * sky, v_all(1));
+}
+
+// Adds slopes in a face to a gradient that is east, south and up.
+V_INLINE void add_tilt(const ground_face *face, const vf slope[2], vf weight, vf tilt[3]) {
+    tilt[0] += v_where(~face->is_east, weight * slope[0]);
+    tilt[1] += v_where(face->is_east, weight * slope[0]) + v_where(face->is_top, weight * slope[1]);
+    tilt[2] -= v_where(~face->is_top, weight * slope[1]);
+}
+
+// The share of scree and gravel that has slid off ground whose normal has this upward part.
+V_INLINE vf rubble_slid(vf up) {
+    return v_smoothstep(TRN_RUBBLE_LIES_FROM, TRN_RUBBLE_LIES_FROM - 0.09f, up);
 }
 
 // Sets all but the fields for shading. Returns whether any lane of `wanted` has weight in it.
 bool trn_project_face(const trn_heightfield *scene, const vf at[3], const vf normal[3], int axis, vi wanted,
                       ground_face *face) TRN_PER_ISA(trn_project_face);
+
+// Sets `to_light` and `light_rise`. Only the lanes of `is_lit` will get shadows.
+void trn_face_the_light(const trn_shading *s, const vf normal[3], vi is_lit, ground_face *face)
+    TRN_PER_ISA(trn_face_the_light);
 
 // A map that repeats after `metres`, with its heights multiplied by `strength`.
 void trn_read_relief(const trn_detail_map *own, float metres, vf strength, const ground_face *face, fine_relief *found)

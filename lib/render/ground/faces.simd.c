@@ -3,7 +3,6 @@
 #include "render/ground/faces.h"
 
 #include "render/ground/relief_texels.h"
-#include "render/shading/samples.h"
 
 // The spacing of vertices, in metres, at which the mesh has stopped following rock and loose stones.
 static const float ROCK_DISPLACED_TO = 2.5f, STONES_DISPLACED_TO = 0.3f;
@@ -15,11 +14,11 @@ bool trn_project_face(const trn_heightfield *scene, const vf at[3], const vf nor
     const trn_bedding *bedding = &scene->bedding;
     vf top = v_smoothstep(0.66f, 0.74f, normal[2]);
     vf eastward = v_smoothstep(-0.07f, 0.07f, v_abs(normal[0]) - v_abs(normal[1]));
-    face->axis = axis;
+    face->is_east = vi_all(-(axis == 0));
+    face->is_top = vi_all(-(axis == 2));
     face->weight = v_where(wanted, axis == 2 ? top : (1 - top) * (axis == 0 ? eastward : 1 - eastward));
     face->u = at[axis == 0 ? 1 : 0];
     face->v = at[1];
-    face->w = at[axis];
     if (axis < 2) {
         // On cliffs the map's beds lie along the strata.
         double per_metre = axis == 0 ? bedding->per_south : bedding->per_east;
@@ -28,36 +27,58 @@ bool trn_project_face(const trn_heightfield *scene, const vf at[3], const vf nor
     return v_any(face->weight > 0);
 }
 
-// Two shifted copies of a map at the same samples.
+void trn_face_the_light(const trn_shading *s, const vf normal[3], vi is_lit, ground_face *face) {
+    const float *to_light = s->light.to_light;
+    vf u = v_select(face->is_east, v_all(to_light[1]), v_all(to_light[0]));
+    vf v = v_select(face->is_top, v_all(to_light[1]), v_all(-to_light[2]));
+    vf facing = v_select(face->is_top, normal[2], v_select(face->is_east, normal[0], normal[1]));
+    vf per_length = 1 / v_sqrt(u * u + v * v + 1e-6f);
+    face->to_light[0] = u * per_length;
+    face->to_light[1] = v * per_length;
+    face->light_rise =
+        v_where(is_lit & -s->look->shadows, dot(normal, to_light) * per_length / v_max(v_abs(facing), v_all(0.3f)));
+}
+
+// The region's own copy of a map and, near its border, the neighbour's.
 typedef struct {
     vi level;
     vf u[2], v[2], heights[2];
     relief_texels texels[2];
-    vf lead;   // of the second over the first, in texels
+    vf second; // the share of the neighbour's; the rest of that is set only if some lane has any
     vf height; // of both together
 } copies;
 
+V_INLINE void read_copy(const trn_relief_map *map, vf u, vf v, vf region, int which, copies *found) {
+    found->u[which] = u + 0.381966f * region;
+    found->v[which] = v + 0.754878f * region;
+    read_relief(map, found->u[which], found->v[which], found->level, &found->texels[which]);
+    found->heights[which] = relief_height(&found->texels[which]);
+}
+
 static void read_copies(const trn_detail_map *own, float metres, const ground_face *face, copies *found) {
+    // The share of a region's width, along each border, in which the neighbour may show.
+    const float border = 0.13f;
     vf u = face->u * (1 / metres), v = face->v * (1 / metres);
     vf choice = 8 + 2.6f * noise_2d(0.41f * u + 0.23f * v, 0.41f * v - 0.23f * u, 3).value, region = v_floor(choice);
-    vf past = choice - region - 0.5f, bias = 2.5f * own->spread * past / (0.501f - v_abs(past));
+    vf past = choice - region - 0.5f, inside = (0.5f - v_abs(past)) * (1 / border);
     found->level = relief_level(&own->map, face->width * (1 / metres));
-    for (int i = 0; i < 2; i++) {
-        vf shift = region + (float)i;
-        found->u[i] = u + 0.381966f * shift;
-        found->v[i] = v + 0.754878f * shift;
-        read_relief(&own->map, found->u[i], found->v[i], found->level, &found->texels[i]);
-        found->heights[i] = relief_height(&found->texels[i]);
-    }
-    found->lead = found->heights[1] - found->heights[0] + bias;
-    found->height = v_max(found->heights[0] - v_positive(bias), found->heights[1] - v_positive(-bias));
+    read_copy(&own->map, u, v, region, 0, found);
+    found->height = found->heights[0];
+    found->second = v_all(0);
+    if (!v_any(inside < 1))
+        return;
+    read_copy(&own->map, u, v, region + v_select(past < 0, v_all(-1), v_all(1)), 1, found);
+    vf rival = found->heights[1] - (1.5f * own->spread + 0.5f) * inside / v_max(1 - inside, v_all(1e-3f));
+    found->second = v_where(inside < 1, v_smoothstep(-0.6f, 0.6f, rival - found->heights[0]));
+    found->height = v_select(inside < 1, v_max(found->heights[0], rival), found->heights[0]);
 }
 
 static vf sun_share(const trn_detail_map *own, const copies *found, vf floor, vf strength, const ground_face *face) {
     static const float STEPS[] = {0.14f, 0.42f, 1};
-    vi is_second = found->lead > 0;
-    vf u = v_select(is_second, found->u[1], found->u[0]), v = v_select(is_second, found->v[1], found->v[0]);
-    vf height = v_select(is_second, found->heights[1], found->heights[0]), sun = v_all(1);
+    vi is_second = found->second > 0.5f;
+    int last = v_any(is_second);
+    vf u = v_select(is_second, found->u[last], found->u[0]), v = v_select(is_second, found->v[last], found->v[0]);
+    vf height = v_select(is_second, found->heights[last], found->heights[0]), sun = v_all(1);
     height = v_select(floor > 0, v_max(height, floor), height);
     vf rise = face->light_rise / v_max(strength, v_all(0.01f));
     // In texels: as far as the tallest relief can throw a shadow.
@@ -73,25 +94,35 @@ static vf sun_share(const trn_detail_map *own, const copies *found, vf floor, vf
     return sun;
 }
 
+static void read_looks(const trn_relief_map *map, const relief_texels *texels, fine_relief *found) {
+    vf looks[4];
+    gather_texels(map->looks, &texels->spot, looks);
+    V_UNROLL for (int k = 0; k < 2; k++) found->slope[k] = relief_slope(texels, k);
+    EACH(k) found->colour[k] = TRN_BRIGHTEST_RELIEF * blend_field(&texels->spot, looks, 8 * k, 8);
+    found->sky = blend_field(&texels->spot, looks, 24, 8);
+}
+
+V_INLINE void mix_in(vf *own, vf other, vf share) {
+    *own = v_select(share > 0, v_mix(*own, other, share), *own);
+}
+
 void trn_read_relief(const trn_detail_map *own, float metres, vf strength, const ground_face *face,
                      fine_relief *found) {
     copies both;
     read_copies(own, metres, face, &both);
-    vf second = v_smoothstep(-0.6f, 0.6f, both.lead);
-    *found = (fine_relief){both.height * strength * (metres / (float)own->map.side)};
-    for (int i = 0; i < 2; i++) {
-        vf weight = i ? second : 1 - second, looks[4];
-        const relief_texels *texels = &both.texels[i];
-        if (!v_any(weight > 0))
-            continue;
-        gather_texels(own->map.looks, &texels->spot, looks);
-        V_UNROLL for (int k = 0; k < 2; k++) found->slope[k] += weight * strength * relief_slope(texels, k);
-        EACH(k) found->colour[k] += weight * TRN_BRIGHTEST_RELIEF * blend_field(&texels->spot, looks, 8 * k, 8);
-        found->sky += weight * blend_field(&texels->spot, looks, 24, 8);
+    read_looks(&own->map, &both.texels[0], found);
+    if (v_any(both.second > 0)) {
+        fine_relief other;
+        read_looks(&own->map, &both.texels[1], &other);
+        V_UNROLL for (int k = 0; k < 2; k++) mix_in(&found->slope[k], other.slope[k], both.second);
+        EACH(k) mix_in(&found->colour[k], other.colour[k], both.second);
+        mix_in(&found->sky, other.sky, both.second);
     }
+    found->height = both.height * strength * (metres / (float)own->map.side);
+    V_UNROLL for (int k = 0; k < 2; k++) found->slope[k] *= strength;
     // Colours are drawn out on the steep sides of the relief.
     vf level = v_smoothstep(3, 0.7f, found->slope[0] * found->slope[0] + found->slope[1] * found->slope[1]);
-    EACH(k) found->colour[k] = v_mix(v_all(0.9f), found->colour[k], 0.45f + 0.55f * level);
+    EACH(k) found->colour[k] = v_mix(v_all(0.9f), found->colour[k], 0.35f + 0.65f * level);
     found->sky = v_mix(v_all(1), found->sky, v_min(strength, v_all(1)));
     // The coarse levels are too flat to cast shadows.
     vi is_lit = (face->light_rise > 0) & (both.level < 5);
@@ -115,6 +146,9 @@ void trn_find_make(const trn_heightfield *scene, const vf at[3], ground_make *ma
     V_UNROLL for (int k = 0; k < 2; k++) make->normal[k] = 2 * blend_field(&spot, texels, 10 * k, 10) - 1;
     make->normal[2] = v_sqrt(v_positive(1 - make->normal[0] * make->normal[0] - make->normal[1] * make->normal[1]));
     make->evenness = v_all(1);
+    vf slid = make->stony * rubble_slid(make->normal[2]);
+    make->rocky += slid;
+    make->stony -= slid;
     vf sharpness = v_smoothstep(0.05f, 0.4f, make->rocky), rises[2];
     if (!v_any(sharpness > 0))
         return;
@@ -154,7 +188,8 @@ void trn_displace_ground(const trn_heightfield *scene, const inland_water *water
         !v_any(spacing < ROCK_DISPLACED_TO))
         return;
     ground_make make;
-    ground_face face = {.width = spacing};
+    ground_face face;
+    face.width = spacing;
     vf moves[3] = {0};
     // Rock that stood out by more than part of a cell would be shaded as the ground next to it.
     float most = trn_minf(0.3f + 0.4f * scene->cell_x, 2);
@@ -165,9 +200,9 @@ void trn_displace_ground(const trn_heightfield *scene, const inland_water *water
         if (!trn_project_face(scene, at, make.normal, axis, rocky > 0, &face))
             continue;
         vf height = v_all(0), outward = v_select(make.normal[axis] < 0, -face.weight, face.weight);
-        for (int size = 0; size < DISPLACED_ROCK_SIZES; size++)
+        for (int size = 0; size < ROCK_SIZES; size++)
             height +=
-                rock_strength(size, axis) * height_in_map(&detail->maps[TRN_GROUND_ROCK], ROCK_METRES[size], &face);
+                rock_strength(size, &face) * height_in_map(&detail->maps[TRN_GROUND_ROCK], ROCK_METRES[size], &face);
         moves[axis] = v_where(face.weight > 0, outward * rocky * (0.25f + 0.75f * make.evenness) * most * height /
                                                    (most + v_abs(height)));
     }

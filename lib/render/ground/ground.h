@@ -5,12 +5,16 @@
 #include "render/ground/relief_map.h"
 #include "render/shading/shading.h"
 
-// There is a map for each kind of ground, and then one of the loose stones that lie on it.
-enum { TRN_STONES_MAP = TRN_GROUND_KINDS, TRN_DETAIL_MAPS };
+// There is a map for each kind of ground, and then those of what lies on it: loose stones, and a wood's moss and sticks.
+enum { TRN_STONES_MAP = TRN_GROUND_KINDS, TRN_MOSS_MAP, TRN_DETAIL_MAPS };
 
-// The widths of a sample, in metres, at which the detail of rock and of all other ground has faded out.
+// The widths of a sample, in metres, at which the detail of rock, that of other ground, and its grain have faded out.
 #define TRN_ROCK_SHOWS_TO 1.6f
 #define TRN_DETAIL_SHOWS_TO 0.16f
+#define TRN_GRAIN_SHOWS_TO 0.012f
+
+// Scree and gravel lie where the upward part of the normal is at least this. Steeper ground shows the rock under them.
+#define TRN_RUBBLE_LIES_FROM 0.76f
 
 // A map that stands, enlarged, for what is too large for a kind's own.
 typedef struct {
@@ -33,10 +37,14 @@ typedef struct trn_ground_detail {
     trn_detail_map maps[TRN_DETAIL_MAPS];
     // A bit for each map. One is drawn when a frame first shows it, and others read only what they would have drawn.
     unsigned drawn, shown;
+    uint16_t *leaf_kinds; // a bit for each kind in each leaf of the scene's tree, or 0 until a frame comes near it
 } trn_ground_detail;
+
+// Sets `shown`.
+void trn_find_shown_maps(const trn_shading *shading, trn_ground_detail *detail);
 
 // Once for all frames, and then for each, after its camera is aimed.
 trn_status trn_prepare_ground(trn_job *job, trn_renderer *renderer);
-trn_status trn_update_ground(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_shading *shading);
+trn_status trn_update_ground(trn_job *job, trn_renderer *renderer, const trn_shading *shading);
 
 #endif

@@ -3,6 +3,7 @@
 #include "render/ground/ground.h"
 #include "materials/strata.h"
 #include "render/ground/banks.h"
+#include "render/ground/faces.h"
 #include "render/ground/planes.h"
 
 // Octaves at fixed sizes, from those of a cell down to those of a pebble.
@@ -86,20 +87,6 @@ V_INLINE void add_detail(const trn_heightfield *scene, const ray *r, ground *g) 
     EACH(k) g->own.normal[k] -= dry * relief * (g->bump[k] - outward * g->own.normal[k]);
 }
 
-// Crystals and grains of sand, from within a few metres. They fill space, so no slope draws them out.
-V_INLINE void add_speckles(const ray *r, vf share, ground *g) {
-    const float metres = 0.006f;
-    vf shown = share * detail_fade(r->footprint, metres) * (1 - g->kinds[TRN_GRASSY]);
-    if (!v_any(shown > 0))
-        return;
-    noise_sample grain = noise_3d((0.8f * r->at[0] + 0.6f * r->at[1]) * (1 / metres),
-                                  (0.8f * r->at[1] - 0.6f * r->at[0]) * (1 / metres), r->at[2] * (1 / metres));
-    EACH(k) {
-        g->own.colour[k] *= 1 + 0.7f * shown * grain.value * v_positive(1 - g->own.colour[k]);
-        g->own.normal[k] -= v_where(shown > 0, 0.14f * shown * grain.slope[k]);
-    }
-}
-
 // A cliff gets its picture from the side, and other ground from above.
 V_INLINE void add_textures(const trn_shading *s, const all_mips *mips, const ray *r, ground *g) {
     const trn_textures *textures = &s->scene->textures;
@@ -151,7 +138,8 @@ V_INLINE vf widest_with_detail(const ground *g) {
                       widest);
     widest = v_select(g->kinds[TRN_BUSHY] > least, v_all(TRN_LUMPS_SHOW_TO * trn_ground_lumps[TRN_GROUND_SCRUB].metres),
                       widest);
-    return v_select(g->kinds[TRN_ROCKY] > least, v_all(TRN_ROCK_SHOWS_TO), widest);
+    vf rocky = g->kinds[TRN_ROCKY] + g->kinds[TRN_STONY] * rubble_slid(g->level_normal[2]);
+    return v_select(rocky > least, v_all(TRN_ROCK_SHOWS_TO), widest);
 }
 
 // `is_bed` asks for the detail under water too.
@@ -181,12 +169,14 @@ static void read_ground(const trn_shading *s, const all_mips *mips, const ray *r
     vf bare = 1 - g->wet;
     for (int i = 0; i < scene->textures.count; i++)
         bare -= g->textured[i];
-    vi shows = r->on_terrain & (r->footprint < widest_with_detail(g));
-    site.shown = v_where(shows & (is_bed ? shows : g->depth < 0.6f), v_positive(bare));
-    if (s->ground && s->ground->shown && v_any(site.shown > 0)) {
+    site.shown = v_all(0);
+    if (s->ground && s->ground->shown) {
+        vi shows = r->on_terrain & (r->footprint < widest_with_detail(g));
+        site.shown = v_where(is_bed ? shows : shows & (g->depth < 0.6f), v_positive(bare));
+    }
+    if (v_any(site.shown > 0)) {
         site.washed = trn_washed_share(s, site.at[2]);
         trn_add_covers(s, r, &site, g);
-        add_speckles(r, site.shown, g);
     }
     if (scene->textured)
         add_textures(s, mips, r, g);

@@ -1,7 +1,7 @@
 // Finds the shares that the kinds of ground have under each sample, from the covers of the four cells around it.
 #include "render/ground/covers.h"
 
-#include "render/ground/ground.h"
+#include "render/ground/faces.h"
 
 static void add_share(mixture *mix, int kind, vf share) {
     if (!v_any(share > 0))
@@ -34,6 +34,15 @@ static void read_covers(const trn_heightfield *scene, const cover_site *site, vf
     }
 }
 
+static void bare_steep_rock(vf slid, mixture *mix) {
+    for (int kind = TRN_GROUND_SCREE; kind <= TRN_GROUND_GRAVEL; kind++) {
+        if (!(mix->kinds >> kind & 1))
+            continue;
+        add_share(mix, TRN_GROUND_ROCK, slid * mix->shares[kind]);
+        mix->shares[kind] *= 1 - slid;
+    }
+}
+
 void trn_find_mixture(const trn_shading *s, const cover_site *site, const ground *g, mixture *mix) {
     vf weight = v_where(site->shown > 0, 1 - site->gravel), around = v_where(g->inset < 0, weight),
        total = v_all(1e-6f);
@@ -53,6 +62,7 @@ void trn_find_mixture(const trn_shading *s, const cover_site *site, const ground
         }
         add_share(mix, TRN_GROUND_SOIL, around * v_positive(soil));
     }
+    bare_steep_rock(rubble_slid(g->level_normal[2]), mix);
     EACH(k) mix->blend[k] = total;
     for (unsigned kinds = mix->kinds; kinds; kinds &= kinds - 1) {
         int kind = __builtin_ctz(kinds);

@@ -3,16 +3,19 @@
 
 #include <string.h>
 
-trn_status trn_new_relief_map(trn_job *job, int32_t side, bool has_looks, trn_relief_map *map) {
+trn_status trn_new_relief_maps(trn_job *job, int32_t side, bool has_looks, int count, trn_relief_map *maps) {
+    trn_relief_map map = {side};
     int32_t total = 0;
-    *map = (trn_relief_map){side};
     for (int level = 0; level < TRN_RELIEF_LEVELS; level++) {
-        map->firsts[level] = map->firsts[level + TRN_RELIEF_LEVELS] = total;
+        map.firsts[level] = map.firsts[level + TRN_RELIEF_LEVELS] = total;
         total += ((side >> level) + 1) * ((side >> level) + 1);
     }
-    TRN_NEW(job, map->shapes, total);
-    if (has_looks)
-        TRN_NEW(job, map->looks, total);
+    int64_t words = (int64_t)total * (has_looks ? 2 : 1);
+    TRN_NEW(job, map.shapes, count * words);
+    for (int i = 0; i < count; i++, map.shapes += words) {
+        map.looks = has_looks ? map.shapes + total : NULL;
+        maps[i] = map;
+    }
     return TRN_OK;
 }
 

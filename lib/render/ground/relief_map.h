@@ -19,7 +19,8 @@ typedef struct {
     uint32_t *looks;    // factors of red, green and blue, and the sky's share, a byte each; may be NULL
 } trn_relief_map;
 
-trn_status trn_new_relief_map(trn_job *job, int32_t side, bool has_looks, trn_relief_map *map);
+// They share one allocation, since the pages of a large one cost nothing until they are written.
+trn_status trn_new_relief_maps(trn_job *job, int32_t side, bool has_looks, int count, trn_relief_map *maps);
 
 // A height is stored as (height - `mean`) · `per_height`, and a slope as the rise in a texel · `per_rise`.
 typedef struct {

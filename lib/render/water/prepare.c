@@ -56,13 +56,12 @@ trn_status trn_prepare_water(trn_job *job, trn_renderer *renderer) {
         TRN_TRY(trn_film_new(job, size.w, size.h, 4, &own->reflection));
     while (own->floor_level < TRN_MIP_LEVELS - 1 && ldexpf(scene->cell_x, own->floor_level) < SHORE_CELL)
         own->floor_level++;
-    for (int band = 0; band < TRN_WAVE_BANDS; band++)
-        TRN_TRY(trn_new_relief_map(job, SIDE, false, &own->waves[band]));
-    TRN_TRY(trn_new_relief_map(job, SIDE, false, &own->lace));
+    TRN_TRY(isinf(scene->sea) ? TRN_OK : trn_find_exposure(job, scene, &own->exposure));
+    TRN_TRY(trn_new_relief_maps(job, SIDE, false, 1, &own->lace));
     draw_lace(field);
     trn_fill_relief_map(job, &(trn_relief_source){field->heights, 0.5f, 2 * TRN_TALLEST_RELIEF, 8}, &own->lace);
     if (scene->inland) {
-        TRN_TRY(trn_new_relief_map(job, SIDE, false, &own->chop));
+        TRN_TRY(trn_new_relief_maps(job, SIDE, false, 1, &own->chop));
         trn_raise_waves(chop_wind, chop_band, 0, true, field);
         fill_with_waves(job, field, trn_wave_band_of(chop_wind, chop_band), &own->chop);
     }
@@ -91,15 +90,21 @@ trn_status trn_update_water(trn_job *job, trn_renderer *renderer, const trn_rend
     own->whitecaps = (float)trn_whitecap_share(wind);
     // About the height that a normal distribution exceeds so often.
     own->breaks_above = (float)sqrt(fmax(-1.386 * trn_log2(own->whitecaps + 1e-9) - 3.7, 0.3));
-    TRN_NEW(job, fields, TRN_WAVE_BANDS);
-#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
+    int count = 0, raised[TRN_WAVE_BANDS];
     for (int band = 0; band < TRN_WAVE_BANDS; band++) {
         own->bands[band] = trn_wave_band_of(wind, band);
-        own->is_raised[band] = own->bands[band].slope > least_slope && finest < 0.5f * own->bands[band].longest;
+        own->is_raised[band] =
+            own->bands[band].slope > least_slope && finest < TRN_WAVES_SHOW_TO * own->bands[band].shortest;
         if (!own->is_raised[band])
             continue;
-        trn_raise_waves(wind, band, now->look.clock, false, &fields[band]);
-        fill_with_waves(job, &fields[band], own->bands[band], &own->waves[band]);
+        TRN_TRY(trn_new_relief_maps(job, SIDE, false, 1, &own->waves[band]));
+        raised[count++] = band;
+    }
+    TRN_NEW(job, fields, count);
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
+    for (int i = 0; i < count; i++) {
+        trn_raise_waves(wind, raised[i], now->look.clock, false, &fields[i]);
+        fill_with_waves(job, &fields[i], own->bands[raised[i]], &own->waves[raised[i]]);
     }
     trn_free(job, fields);
     return TRN_OK;

@@ -44,9 +44,12 @@ void trn_add_current(const trn_shading *s, const ray *r, const inland_water *riv
     drops = 2.4f * drops * detail_fade(blur, 9) * (1 - river->rapids);
     vf white =
         0.035f * speed + river->rapids * v_positive(0.55f + 0.5f * river->rapids + drops) * (1 + 0.35f * standing);
-    // A trickle has too little water to churn, and from afar its banks and stones hide some of it.
-    white *=
-        v_min(0.45f + 1.5f * river->depth, v_all(1)) * (1 - 0.7f * v_smoothstep(0.1f, 1, blur) * (1 - river->rapids));
+    // A trickle has too little water to churn.
+    white *= v_min(0.45f + 1.5f * river->depth, v_all(1));
+    // Thin foam would turn a distant river gray, so only falls and the drops between pools stay white.
+    vf falling = river->rapids * river->rapids;
+    white *= v_mix(v_all(1), v_min(0.04f + falling + 0.5f * v_positive(drops - 0.4f), v_all(1)),
+                   v_smoothstep(0.1f, 1, blur));
     vf time = (float)s->look->clock * (1 / CARRIED_FOR) + 2 + noise_2d(0.3f * r->at[0], 0.3f * r->at[1], 45).value;
     vf first = 1 - v_abs(2 * (time - v_floor(time)) - 1), evened = 1 / v_sqrt(1 - 2 * first * (1 - first));
     for (int copy = 0; copy < 2; copy++) {

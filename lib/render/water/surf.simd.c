@@ -15,7 +15,7 @@ V_INLINE void find_floor_texels(const trn_heightfield *scene, int level, vf east
                        spot);
 }
 
-vf trn_shore_slope(const trn_shading *s, vf east, vf south) {
+static vf shore_slope(const trn_shading *s, vf east, vf south) {
     int level = s->waters->floor_level;
     texel_spot spot;
     vf texels[4];
@@ -32,15 +32,17 @@ V_INLINE vf lobes_at(vf east, vf south, vf phase, float height) {
            0.5f * noise_2d(2.7f * per_metre * east, 2.7f * per_metre * south + 7 * phase, 40).value;
 }
 
-void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf slope, surf *found) {
-    const float usual = 1.15f * s->waters->wave_height, outer = surf_depth(s->waters);
+void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf exposure, surf *found) {
+    const float usual = 1.15f * s->waters->wave_height + 1e-4f, outer = surf_depth(s->waters) + 1e-3f;
+    vf slope = found->slope = shore_slope(s, east, south);
     vf under = v_clamp(depth, 0, outer), gradient = v_sqrt(v_min(slope * slope, v_all(0.08f)) + 0.0006f);
     vf seconds_out = 2 * v_sqrt((under + 0.1f * usual) * (float)(1 / TRN_GRAVITY)) / gradient;
     vf phase = (float)(fmod(s->look->clock, SURF_REPEAT) / SURF_PERIOD) + seconds_out * (1 / SURF_PERIOD) + 2 +
                1.1f * noise_2d(east * (1.0f / 57), south * (1.0f / 57), 43).value;
     // No two waves are alike, nor is one alike along its crest.
     noise_sample own = noise_2d(east * (1.0f / 13) + 0.6f * phase, south * (1.0f / 13) + 0.45f * phase, 44);
-    vf size = usual * (1 + 1.25f * own.value);
+    // They have spent themselves before they are far over a flat.
+    vf size = usual * (1 + 1.25f * own.value) * exposure * (0.35f + 0.65f * v_smoothstep(0.002f, 0.022f, slope));
     vf relative = under / size;
     found->broken = v_smoothstep(2, 1.4f, relative);
     vf lobes = v_any(found->broken > 0) ? v_where(found->broken > 0, lobes_at(east, south, phase, usual)) : v_all(0);
@@ -71,12 +73,13 @@ static vf sea_height(const trn_shading *s, vi wanted, vf east, vf south, vf blur
     vf outside = v_max(v_max(-east, east - trn_heightfield_span(scene, 0)),
                        v_max(-south, south - trn_heightfield_span(scene, 1)));
     vf depth = scene->sea - blend_texels(&spot, texels) + 0.1f * v_positive(outside);
-    vf swell = v_where(wanted, v_positive(1.1f * swell_left(s->waters, depth) - 0.1f));
+    vf exposure = exposure_at(s->waters, east, south);
+    vf swell = v_where(wanted, exposure * v_positive(1.1f * swell_left(s->waters, depth) - 0.1f));
     vf height = v_any(swell > 0) ? v_where(swell > 0, swell * trn_swell_height(s, east, south, blur)) : v_all(0);
     vi is_shallow = wanted & (depth < surf_depth(s->waters));
     if (v_any(is_shallow)) {
         surf found;
-        trn_find_surf(s, east, south, depth, trn_shore_slope(s, east, south), &found);
+        trn_find_surf(s, east, south, depth, exposure, &found);
         height += v_where(is_shallow, found.height);
     }
     return height;

@@ -17,6 +17,7 @@ typedef struct {
     vf blur; // the width of the sample on level water
     vf depth;
     vf known;   // from 0 to 1: whether there is a bed to see
+    vf exposure; // to the waves of the open sea
     vf stirred; // by surf
     vf shade;   // the share of the light that its foam loses
 } water_column;
@@ -55,7 +56,7 @@ V_INLINE vf floor_known(const trn_shading *s, const ground *g) {
 static void add_surf(const trn_shading *s, const ray *r, const ground *g, vi in_surf, water_column *column, waves *w) {
     surf wave, beside;
     vf depth = s->scene->sea - g->height, shown = detail_fade(r->footprint, 7), seaward[2];
-    trn_find_surf(s, r->at[0], r->at[1], depth, trn_shore_slope(s, r->at[0], r->at[1]), &wave);
+    trn_find_surf(s, r->at[0], r->at[1], depth, column->exposure, &wave);
     vf step = 0.06f + 0.5f * r->footprint, per_slope = 1 / v_sqrt(1.0002f - g->level_normal[2] * g->level_normal[2]);
     for (int k = 0; k < 2; k++) {
         seaward[k] = g->level_normal[k] * per_slope;
@@ -63,7 +64,7 @@ static void add_surf(const trn_shading *s, const ray *r, const ground *g, vi in_
             continue;
         vf east = k ? r->at[0] : r->at[0] + step, south = k ? r->at[1] + step : r->at[1];
         vf deeper = depth + step * g->level_normal[k] / v_max(g->level_normal[2], v_all(0.5f));
-        trn_find_surf(s, east, south, deeper, trn_shore_slope(s, east, south), &beside);
+        trn_find_surf(s, east, south, deeper, column->exposure, &beside);
         w->slope[k] +=
             v_where(in_surf & (shown > 0), v_clamp(shown * (beside.height - wave.height) / step, -0.9f, 0.9f));
     }
@@ -73,7 +74,7 @@ static void add_surf(const trn_shading *s, const ray *r, const ground *g, vi in_
     carried += 1.6f * (r->at[2] - s->scene->sea);
     vf edge =
         v_smoothstep(0.03f, 0.004f, column->depth) * v_smoothstep(0.75f, 0.3f, wave.age) * detail_fade(r->footprint, 1);
-    vf share = v_max(v_mix(0.3f * wave.broken, wave.foam, shown), 0.85f * edge * wave.broken);
+    vf share = v_max(v_mix(0.25f * wave.broken * column->exposure, wave.foam, shown), 0.85f * edge * wave.broken);
     vf white = trn_foam_at(s->waters, r->at[0] - carried * seaward[0], r->at[1] - carried * seaward[1], column->blur,
                            v_where(in_surf, share));
     white *= v_min(column->depth / v_min(0.4f * r->footprint, v_all(0.006f)), v_all(1));
@@ -86,6 +87,8 @@ static void add_surf(const trn_shading *s, const ray *r, const ground *g, vi in_
 static vf sound_sea(const trn_shading *s, const ray *r, const ground *g, vi is_sea, water_column *column) {
     const trn_heightfield *scene = s->scene;
     column->known = v_select(is_sea, floor_known(s, g), column->known);
+    if (v_any(is_sea & (column->known > 0)))
+        column->exposure += v_where(is_sea, column->known * (exposure_at(s->waters, r->at[0], r->at[1]) - 1));
     vf still = v_select(column->known > 0, v_min(scene->sea - g->height, v_all(1e4f)), v_all(1e4f)), depth = still;
     vi is_near = is_sea & (g->inset > 0) & (r->footprint < 0.3f * scene->cell_x) & (still < 12) &
                  -(scene->covers && !s->camera.parallel);
@@ -164,10 +167,11 @@ static void cover_with_water(const ray *r, const waves *w, const water_column *c
     vf far = v_smoothstep(0.04f, 0.5f, r->footprint), fresh = (0.5f + 0.5f * far) * column->depth + 0.45f * far;
     vf clear[3], foam = v_min(w->foam, v_all(1));
     vf crest = v_where(is_sea, v_smoothstep(0, 1.2f, w->height) * v_smoothstep(-0.7f, -0.1f, r->direction[2]));
+    bool shows_bed = v_any(is_covered & (column->known > 0));
     EACH(k) {
         vf halvings = v_select(is_sea, SEA_ABSORPTION[k] * column->depth, TRN_FRESH_ABSORPTION[k] * fresh);
         vf deep = v_select(is_sea, DEEP_SEA[k] + CREST[k] * crest, v_all(TRN_DEEP_FRESH_WATER[k]));
-        clear[k] = column->known * v_exp2(-halvings);
+        clear[k] = shows_bed ? column->known * v_exp2(-halvings) : v_all(0);
         vf colour = v_select(column->known > 0, v_mix(deep, own->colour[k], clear[k]), deep);
         colour = v_mix(v_mix(colour, v_all(STIRRED[k]), column->stirred), FOAM * (1 - column->shade), foam);
         own->colour[k] =
@@ -192,13 +196,13 @@ void trn_read_water(const trn_shading *s, const all_mips *mips, const ray *r, gr
     w->roughness = v_all(2e-4f);
     vi is_sea = own->is_sea & own->is_water, is_inland = own->is_water & ~is_sea & (g->depth > 0);
     vf blur = r->footprint * (1.05f + 0.4f * r->dither) / v_sqrt(v_sqrt(v_max(-r->direction[2], v_all(0.002f))));
-    water_column column = {blur, g->depth, v_all(1), v_all(0), v_all(0)};
+    water_column column = {blur, g->depth, v_all(1), v_all(1), v_all(0), v_all(0)};
     vf swell = v_all(LAKE_SWELL), ripples = v_all(LAKE_RIPPLES), sun = g->level_sun;
     if (v_any(is_sea)) {
         vf still = sound_sea(s, r, g, is_sea, &column);
         vi in_surf = is_sea & (still < surf_depth(s->waters)) & -(s->waters->wave_height > 0.01f);
-        swell = v_select(is_sea, 0.2f + 0.8f * swell_left(s->waters, still), swell);
-        ripples = v_select(is_sea, 0.2f + 0.8f * v_smoothstep(0, 0.5f, column.depth), ripples);
+        swell = v_select(is_sea, column.exposure * (0.2f + 0.8f * swell_left(s->waters, still)), swell);
+        ripples = v_select(is_sea, 0.2f + 0.8f * column.exposure * v_smoothstep(0, 0.5f, column.depth), ripples);
         sun = v_select(is_sea, v_select(column.known > 0, v_mix(v_all(1), sun, column.known), v_all(1)), sun);
         if (v_any(in_surf))
             add_surf(s, r, g, in_surf, &column, w);
@@ -224,7 +228,9 @@ void trn_read_water(const trn_shading *s, const all_mips *mips, const ray *r, gr
     vf cover = v_select(is_sea, v_all(1), v_where(is_inland, g->wet));
     cover_with_water(r, w, &column, is_sea, cover, g);
     // Only the terrain's shadow falls on the surface.
-    vf bed_shows = v_where(is_clear | is_inland, 1 - cover + g->wet * v_exp2(-2 * column.depth));
+    vf bed_shows = v_all(0);
+    if (v_any(is_clear | is_inland))
+        bed_shows = v_where(is_clear | is_inland, 1 - cover + g->wet * v_exp2(-2 * column.depth));
     g->own.sun = v_select(cover > 0, sun + v_where(bed_shows > 0, bed_shows * (g->own.sun - sun)), g->own.sun);
 }
 

@@ -23,6 +23,16 @@ V_INLINE vf swell_left(const trn_waters *waters, vf depth) {
     return v_smoothstep(0, 4 * waters->wave_height + 0.2f, depth);
 }
 
+V_INLINE vf exposure_at(const trn_waters *waters, vf east, vf south) {
+    const trn_exposure *map = &waters->exposure;
+    texel_spot spot;
+    vf texels[4];
+    find_plane_texels(east * map->per_metre[0] + map->first[0], south * map->per_metre[1] + map->first[1], map->width,
+                      map->rows, vi_all(0), &spot);
+    gather_texels(map->shares, &spot, texels);
+    return blend_texels(&spot, texels);
+}
+
 // No surf is felt in deeper water.
 V_INLINE float surf_depth(const trn_waters *waters) {
     return 7 * waters->wave_height;
@@ -34,12 +44,12 @@ typedef struct {
     vf runup;  // the height that the present wave will reach on the beach
     vf broken; // from 0 to 1
     vf foam;   // the share that is white
+    vf slope;  // the gradient of the shore, over some tens of metres
 } surf;
 
-// The gradient of the shore, over some tens of metres.
-vf trn_shore_slope(const trn_shading *s, vf east, vf south) TRN_PER_ISA(trn_shore_slope);
 // `depth` is that of still water, and negative on the beach.
-void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf slope, surf *found) TRN_PER_ISA(trn_find_surf);
+void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf exposure, surf *found)
+    TRN_PER_ISA(trn_find_surf);
 
 // The map of foam at a place, from 0 to 1, for cells that are `cell` wide.
 V_INLINE vf lace_at(const trn_waters *waters, vf east, vf south, vf blur, float cell) {

@@ -80,7 +80,7 @@ void trn_add_wind_waves(const trn_shading *s, const ray *r, vf blur, vf swell, v
     const trn_waters *waters = s->waters;
     wind_place place = place_in_wind(s, r->at[0], r->at[1]);
     // Gusts roughen some patches more than others, and drift down the wind.
-    vf drifted = place.along - 0.5f * (float)(s->look->wind * s->look->clock), slopes[2] = {0}, crest = v_all(0);
+    vf drifted = place.along - 0.5f * (float)s->wind_run, slopes[2] = {0}, crest = v_all(0);
     vf gusts =
         1 + 0.9f * detail_fade(blur, 500) * noise_2d(drifted * (1.0f / 900), place.aside * (1.0f / 420), 7).value;
     if (v_any(blur < 25))
@@ -90,7 +90,7 @@ void trn_add_wind_waves(const trn_shading *s, const ray *r, vf blur, vf swell, v
         const trn_wave_band *size = &waters->bands[band];
         vf steepness = size->slope * (band < 2 ? swell : ripples * gusts);
         // Each halving of the map takes a third of a band's slopes.
-        vf lost = v_clamp(0.33f * rough_log2(blur * (2.6f / size->shortest)), 0, 1);
+        vf lost = v_clamp((1.0f / 3) * rough_log2(blur * (8 / (TRN_WAVES_SHOW_TO * size->shortest))), 0, 1);
         vi shows = (lost < 1) & (steepness > 0) & -waters->is_raised[band];
         lost = v_select(shows, lost, v_all(1));
         own->roughness += lost * steepness * steepness;

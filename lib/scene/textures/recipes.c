@@ -4,6 +4,7 @@ enum {
     EARTH = 0x6b5138,
     STRAW = 0xc2ab72,
     LEAF = 0x4f7a2c,
+    MOSS = 0x5f7a26,
     RUST = 0x9c6238,
     GRAY = 0x808080,
     SLATE = 0x727a86,
@@ -105,4 +106,11 @@ const trn_detail_recipe trn_loose_stones_recipe = {6, {{1}},
      {TRN_ANGULAR, 9, 15, 30, 0.72f, 0.62f, 0, {0.95f, 0.04f, RUST}, 0.3f},
      {TRN_STAIN, 500, 1, 4, 0.9f, 0, 0, {1.4f, 0.4f, LICHEN}, 0.4f, 0, 0.8f}},
     {0.1f, 0.22f, 0.14f, 0.2f, 0.3f, 0.9f}};
+
+const trn_detail_recipe trn_moss_recipe = {7, {{1}},
+    {{TRN_ROUNDED, 2600, 2, 6.5f, 0.85f, 0.5f, 0, {1.15f, 0.8f, MOSS}, 0.35f, 65, 1},
+     {TRN_ANGULAR, 22, 4, 13, 0.7f, 0.55f, 0, {1.9f, 0.85f, GRAY}, 0.4f},
+     {TRN_POINTED, 170, 10, 36, 0.035f, 0.06f, 1.5f, {1.3f, 0.7f, EARTH}, 0.9f},
+     {TRN_POINTED, 16, 35, 75, 0.032f, 0.05f, 2, {1.7f, 0.65f, GRAY}, 0.6f}},
+    {0.1f, 0.4f, 0.15f, 0.35f, 0.4f, 0.9f}};
 // clang-format on

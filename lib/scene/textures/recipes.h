@@ -73,5 +73,7 @@ typedef struct {
 extern const trn_detail_recipe trn_detail_recipes[TRN_GROUND_KINDS];
 // Single stones on a level bed at a height of 0, to lay over other ground.
 extern const trn_detail_recipe trn_loose_stones_recipe;
+// The same with cushions of moss, sticks and a few stones, for the floor of a wood.
+extern const trn_detail_recipe trn_moss_recipe;
 
 #endif
