@@ -52,8 +52,12 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -pthread
 # It goes up only if a program that was built against an earlier library would break.
 SONAME = libterrane.so.1
 
-# Every *.simd.c is compiled once for each instruction set.
-ISAS := base $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
+# Every *.simd.c is compiled once for each instruction set. ONLY_ISA=base, avx2 or avx512 builds in half the time,
+# for machines that have that one.
+ISAS := $(or $(ONLY_ISA),base $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512))
+ifdef ONLY_ISA
+INCLUDES += -DTRN_ONLY_$(ONLY_ISA) -DTRN_ONLY_ISA='"$(ONLY_ISA)"'
+endif
 ISA_FLAGS_avx2 = -mavx2
 ISA_FLAGS_avx512 = -mavx512f -mavx512vl -mavx512dq -mavx512bw
 
@@ -79,14 +83,16 @@ $(BUILD)/%.o: %.c Makefile VERSION
 	@mkdir -p $(@D)
 	$(COMPILE) -c -o $@ $<
 
-# What asks whether there is GDAL, Assimp or Embree is compiled again when the answer changes.
+# What asks whether there is GDAL, Assimp or Embree, or which instruction sets, is compiled again when the answer changes.
 GDAL_STAMP = $(BUILD)/gdal-$(or $(GDAL_LIBRARY),none).stamp
 ASSIMP_STAMP = $(BUILD)/assimp-$(or $(ASSIMP_LIBRARY),none).stamp
 $(patsubst %.c,$(BUILD)/%.o,$(shell grep -rl --include='*.c' TRN_GDAL_LIBRARY lib)): $(GDAL_STAMP)
 $(patsubst %.c,$(BUILD)/%.o,$(shell grep -rl --include='*.c' TRN_ASSIMP_LIBRARY lib)): $(ASSIMP_STAMP)
 EMBREE_STAMP = $(BUILD)/embree-$(EMBREE).stamp
 $(filter $(BUILD)/lib/render/traced/%,$(LIB_OBJECTS)): $(EMBREE_STAMP)
-$(GDAL_STAMP) $(ASSIMP_STAMP) $(EMBREE_STAMP):
+ISA_STAMP = $(BUILD)/isa-$(or $(ONLY_ISA),all).stamp
+$(LIB_OBJECTS): $(ISA_STAMP)
+$(GDAL_STAMP) $(ASSIMP_STAMP) $(EMBREE_STAMP) $(ISA_STAMP):
 	@mkdir -p $(@D)
 	@rm -f $(BUILD)/$(firstword $(subst -, ,$(@F)))-*.stamp
 	@touch $@

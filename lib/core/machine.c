@@ -27,7 +27,11 @@ trn_isa trn_machine_isa(void) {
 }
 
 int trn_allowed_isa(void) {
+#ifdef TRN_ONLY_ISA
+    const char *name = TRN_ONLY_ISA;
+#else
     const char *name = getenv("TERRANE_ISA");
+#endif
     return name && *name ? (int)trn_min(trn_machine_isa(), trn_choice_index("base|avx2|avx512", name))
                          : (int)trn_machine_isa();
 }

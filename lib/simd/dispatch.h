@@ -7,7 +7,11 @@
 
 #define TRN_DECLARE_KERNELS(table) extern const table table##_base, table##_avx2, table##_avx512
 
-#ifdef __x86_64__
+#if defined(TRN_ONLY_avx512)
+#define TRN_PICK(job, table) ((void)(job), &table##_avx512)
+#elif defined(TRN_ONLY_avx2)
+#define TRN_PICK(job, table) ((void)(job), &table##_avx2)
+#elif defined(__x86_64__) && !defined(TRN_ONLY_base)
 #define TRN_PICK(job, table) \
     ((job)->isa == TRN_AVX512 ? &table##_avx512 : (job)->isa == TRN_AVX2 ? &table##_avx2 : &table##_base)
 #else

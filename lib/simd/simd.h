@@ -21,8 +21,20 @@
 #endif
 #endif
 
-#if LANES > 4
+#if LANES > 4 && defined(__clang__)
 #include <immintrin.h>
+#elif LANES > 4
+// gcc takes half a second to read all of immintrin.h, which would be a quarter of the whole build.
+#define _IMMINTRIN_H_INCLUDED
+#include <smmintrin.h>
+// clang-format off
+#include <avxintrin.h>
+#include <avx2intrin.h>
+#if LANES == 16
+#include <avx512fintrin.h>
+#include <avx512dqintrin.h>
+#endif
+// clang-format on
 #elif defined(X86)
 #include <emmintrin.h>
 #endif
