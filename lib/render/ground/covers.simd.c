@@ -31,15 +31,15 @@ static void read_rock(const trn_detail_map *rock, const ray *r, const ground_fac
         if (!v_any(shown > 0))
             break;
         trn_read_relief(rock, ROCK_METRES[size], rock_strength(size, face), face, &own);
-        // Blocks that stand back get less of the sky, and so do the undersides of ledges.
+        // Blocks that stand back get less of the sky.
         vf standing = own.height * ((float)rock->map.side / (ROCK_METRES[size] * rock->spread));
-        own.sky *= v_clamp(1 + 0.13f * standing - v_where(~face->is_top, 0.3f * own.slope[1]), 0.45f, 1.25f);
+        own.sky *= v_clamp(1 + 0.13f * standing, 0.6f, 1.2f);
         // Magnified colours would be a blur.
         vf sharp = v_smoothstep(0.05f, 0.5f, face->width * ((float)rock->map.side / ROCK_METRES[size]));
         // Lichen has a size of its own, which the largest copy would betray.
         if (size == 0)
             EACH(k) own.colour[k] = v_min(own.colour[2], v_all(1.15f));
-        add_relief(&own, shown, shown * (0.35f + 0.5f * sharp), sum);
+        add_relief(&own, shown, shown * (0.35f + 0.5f * sharp) * (size ? v_all(1) : face->boldness), sum);
     }
 }
 
@@ -271,9 +271,11 @@ void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, 
     surface *own = &g->own;
     vf sharpened = 0.6f * make.rocky * v_smoothstep(0.3f, 0.1f, r->footprint * (1 / s->scene->cell_x));
     vi is_shown = site->shown > 0;
+    vf shaded = relief_in_shade(s, own->sun, sum.sky, tilt), near = site->shown * shown_to(TRN_DETAIL_SHOWS_TO, r);
+    shaded = 1 + (shaded - 1) * v_max(near, won.rock * shown_to(TRN_ROCK_SHOWS_TO, r));
     EACH(k) {
-        vf colour =
-            v_min(own->colour[k] * (1 + site->shown * (sum.colour[k] - 1)), v_max(own->colour[k], v_all(0.92f)));
+        vf colour = own->colour[k] * (1 + site->shown * (shaded * sum.colour[k] - 1));
+        colour = v_min(colour, v_max(own->colour[k], v_all(0.92f)));
         own->colour[k] = v_select(is_shown, colour, own->colour[k]);
         own->normal[k] -=
             v_where(is_shown, site->shown * (tilt[k] - sharpened * (make.normal[k] - g->level_normal[k])));

@@ -12,6 +12,7 @@ typedef struct {
     vi is_east, is_top; // which way it looks: along the rows, down, or else along the columns
     vf weight;          // the three projections' add up to 1
     vf u, v;
+    vf boldness; // of rock's relief, which is about 1 and differs from one part of a cliff to the next
     vf width; // of a sample
     // For shading: the unit vector toward the light in u and v, the light's rise above the ground in a metre of that
     // way, and a number from 0 to 1 that differs from sample to sample.
@@ -34,7 +35,7 @@ static const float RUBBLE_STRENGTH = 1.4f;
 
 V_INLINE vf rock_strength(int size, const ground_face *face) {
     static const float ON_CLIFFS[ROCK_SIZES] = {1, 0.85f}, ON_TOP[ROCK_SIZES] = {0.16f, 0.5f};
-    return v_select(face->is_top, v_all(ON_TOP[size]), v_all(ON_CLIFFS[size]));
+    return v_select(face->is_top, v_all(ON_TOP[size]), ON_CLIFFS[size] * (size ? v_all(1) : face->boldness));
 }
 
 // How much shows of detail that has faded out in samples of a width.
@@ -45,6 +46,13 @@ V_INLINE vf shown_to(float width, const ray *r) {
 // A crevice that is narrower than a sample hides much of the sun as well as of the sky.
 V_INLINE vf sun_in_crevices(vf sky) {
     return v_min(0.25f + 0.9f * sky, v_all(1));
+}
+
+// A factor of the albedo. Light from the sky and from other ground hardly shows a shape, so in shadow, where `sun` is 0,
+// this darkens crevices and the slopes that are turned from the bright side of the sky.
+V_INLINE vf relief_in_shade(const trn_shading *s, vf sun, vf sky, const vf tilt[3]) {
+    vf turned = v_clamp(dot(tilt, s->light.to_light), -0.45f, 0.7f);
+    return 1 + (1 - sun) * ((1 - 0.6f * turned) * (0.45f + 0.65f * sky) - 1);
 }
 
 // Adds slopes in a face to a gradient that is east, south and up.

@@ -19,12 +19,20 @@ bool trn_project_face(const trn_heightfield *scene, const vf at[3], const vf nor
     face->weight = v_where(wanted, axis == 2 ? top : (1 - top) * (axis == 0 ? eastward : 1 - eastward));
     face->u = at[axis == 0 ? 1 : 0];
     face->v = at[1];
+    face->boldness = v_all(1);
+    if (!v_any(face->weight > 0))
+        return false;
     if (axis < 2) {
         // On cliffs the map's beds lie along the strata.
         double per_metre = axis == 0 ? bedding->per_south : bedding->per_east;
         face->v = -at[2] - face->u * (float)trn_clampd(per_metre / (bedding->per_metre + 1e-12), -0.6, 0.6);
+        // Beds that are straight and even would look like masonry.
+        noise_sample fold = noise_2d(face->u * (1.0f / 31) + face->v * (1.0f / 90), face->v * (1.0f / 23), 4);
+        face->u += 2.5f * fold.slope[1];
+        face->v += 6 * fold.value;
+        face->boldness = v_clamp(0.8f + 2.2f * fold.value, 0.15f, 1.25f);
     }
-    return v_any(face->weight > 0);
+    return true;
 }
 
 void trn_face_the_light(const trn_shading *s, const vf normal[3], vi is_lit, ground_face *face) {

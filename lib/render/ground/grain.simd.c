@@ -29,10 +29,11 @@ static void lay_rock_map(const trn_shading *s, const ground_face *face, float me
         return;
     trn_read_relief(&s->ground->maps[TRN_GROUND_ROCK], metres, v_all(strength), face, &found);
     vf tilt[3] = {0};
-    add_tilt(face, found.slope, shown, tilt);
+    add_tilt(face, found.slope, v_all(1), tilt);
+    vf shaded = relief_in_shade(s, own->sun, found.sky, tilt);
     EACH(k) {
-        own->colour[k] *= 1 + v_where(shown > 0, 0.9f * shown * (found.colour[k] - 1));
-        own->normal[k] -= v_where(shown > 0, tilt[k]);
+        own->colour[k] *= 1 + v_where(shown > 0, 0.9f * shown * (shaded * found.colour[k] - 1));
+        own->normal[k] -= v_where(shown > 0, shown * tilt[k]);
     }
     own->sky *= 1 + v_where(shown > 0, shown * (found.sky - 1));
     own->sun *= 1 + v_where(shown > 0, shown * (found.sun * sun_in_crevices(found.sky) - 1));

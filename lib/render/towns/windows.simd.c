@@ -3,7 +3,7 @@
 #include "render/towns/surfaces.h"
 
 // The shares of homes and offices that are lit at night, and the mean light that a lit room gives.
-static const float LIT_HOMES = 0.42f, LIT_OFFICES = 0.36f, ROOM_LIGHT = 0.95f, SHOP_LIGHT = 0.8f;
+static const float LIT_HOMES = 0.42f, LIT_OFFICES = 0.36f, ROOM_LIGHT = 0.7f, SHOP_LIGHT = 0.8f;
 // The share of the sky's light that comes back out of a room, and what plain glass mirrors.
 static const float DAYLIGHT = 0.055f, GLASS = 0.11f, SHOP_GLASS = 0.22f;
 // A room's walls and furniture are scaled by this, which brings their mean to about 1.

@@ -4,8 +4,8 @@
 #include "render/water/water.h"
 
 enum { SIDE = TRN_WAVE_SIDE };
-// A shore's slope is taken over cells of at least this many metres.
-static const float SHORE_CELL = 14;
+// A shore's slope is taken over cells of at least so many metres, and so many of the waves' heights.
+static const double SHORE_CELL = 14, SHORE_CELL_IN_WAVES = 30;
 
 // Each texel gets the square of the ratio of its distances from the two nearest bubbles, which is 1 on the walls
 // between them. Bubbles of unequal size give curved walls.
@@ -54,7 +54,8 @@ trn_status trn_prepare_water(trn_job *job, trn_renderer *renderer) {
     trn_size size = trn_picture_size(&renderer->params.picture, &renderer->drawn);
     if (renderer->params.picture.kind == TRN_VIEW)
         TRN_TRY(trn_film_new(job, size.w, size.h, 4, &own->reflection));
-    while (own->floor_level < TRN_MIP_LEVELS - 1 && ldexpf(scene->cell_x, own->floor_level) < SHORE_CELL)
+    double shore_cell = fmax(SHORE_CELL, SHORE_CELL_IN_WAVES * trn_significant_wave_height(renderer->params.look.wind));
+    while (own->floor_level < TRN_MIP_LEVELS - 1 && ldexpf(scene->cell_x, own->floor_level) < shore_cell)
         own->floor_level++;
     TRN_TRY(isinf(scene->sea) ? TRN_OK : trn_find_exposure(job, scene, &own->exposure));
     TRN_TRY(trn_new_relief_maps(job, SIDE, false, 1, &own->lace));
@@ -87,6 +88,8 @@ trn_status trn_update_water(trn_job *job, trn_renderer *renderer, const trn_rend
         return TRN_OK;
     double wind = now->look.wind, finest = finest_sample(shading);
     own->wave_height = (float)trn_significant_wave_height(wind);
+    // Light airs leave most of the sea slick.
+    own->ruffled = (float)(0.22 + 0.78 * trn_smoothstep(1.5, 6.5, wind));
     own->whitecaps = (float)trn_whitecap_share(wind);
     // About the height that a normal distribution exceeds so often.
     own->breaks_above = (float)sqrt(fmax(-1.386 * trn_log2(own->whitecaps + 1e-9) - 3.7, 0.3));

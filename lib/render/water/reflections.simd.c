@@ -80,13 +80,17 @@ static void trace_row(const trn_film *film, const trn_camera *camera, const int3
         vf end = v_clamp(v_to_float(y + 2 - vi_min(vi_load(skyline + x), vi_all(y))) * per_row, 0, 0.999f);
         vi last = v_to_int(v_clamp(ray.x + end * ray.across, 0, (float)film->width - 1));
         end = v_max(end, v_clamp(v_to_float(y + 2 - vi_min(vi_gather(skyline, last), vi_all(y))) * per_row, 0, 0.999f));
-        vf met = march(film, &ray, v_min(1.5f * per_row, end), end, open, v_uniform(v_hash(columns, vi_all(y), 0)));
+        vf dither = v_uniform(v_hash(columns, vi_all(y), 0));
+        vf met = march(film, &ray, v_min(1.5f * per_row, end), end, open, dither);
+        // Where trees or a cliff reach out of the picture, a ray that leaves it there will meet more of the same.
+        vi is_shut_in = (vi_gather(skyline, last) < 2) & (ray.y + end * ray.down < 2);
+        met = v_select(open & is_shut_in & (met == 0), end * (0.7f + 0.3f * dither), met);
         vi hit = pixel_at(film, &ray, met);
+        open &= v_gather(film->planes[TRN_FILM_NEARNESS], hit) > 0;
         open &= (met > 0) & (v_gather(film->planes[TRN_FILM_REFLECTANCE], hit) == 0);
         if (!v_any(open))
             continue;
-        // What lies above the picture is not known, so a reflection fades out toward that.
-        vf coverage = v_where(open, v_smoothstep(0, 0.04f * (float)film->height, ray.y + met * ray.down));
+        vf coverage = v_where(open, v_all(1));
         EACH(k) v_store(reflection->planes[k] + at, coverage * v_min(v_gather(film->planes[k], hit), v_all(8)));
         v_store(reflection->planes[3] + at, v_select(is_skipped, v_all(-1), coverage));
     }

@@ -15,14 +15,16 @@ V_INLINE void find_floor_texels(const trn_heightfield *scene, int level, vf east
                        spot);
 }
 
-static vf shore_slope(const trn_shading *s, vf east, vf south) {
+static void find_shore(const trn_shading *s, vf east, vf south, surf *found) {
     int level = s->waters->floor_level;
     texel_spot spot;
     vf texels[4];
     find_floor_texels(s->scene, level, east, south, &spot);
     gather_texels(s->scene->normals + s->scene->mips[level].first, &spot, texels);
     vf to_east = 2 * blend_field(&spot, texels, 0, 10) - 1, to_south = 2 * blend_field(&spot, texels, 10, 10) - 1;
-    return v_sqrt(to_east * to_east + to_south * to_south);
+    found->slope = v_sqrt(to_east * to_east + to_south * to_south);
+    found->seaward[0] = to_east / (found->slope + 0.01f);
+    found->seaward[1] = to_south / (found->slope + 0.01f);
 }
 
 // Broken water tumbles forward in lobes, which are about twice as wide as the wave is high.
@@ -34,8 +36,12 @@ V_INLINE vf lobes_at(vf east, vf south, vf phase, float height) {
 
 void trn_find_surf(const trn_shading *s, vf east, vf south, vf depth, vf exposure, surf *found) {
     const float usual = 1.15f * s->waters->wave_height + 1e-4f, outer = surf_depth(s->waters) + 1e-3f;
-    vf slope = found->slope = shore_slope(s, east, south);
-    vf under = v_clamp(depth, 0, outer), gradient = v_sqrt(v_min(slope * slope, v_all(0.08f)) + 0.0006f);
+    // High waves feel a wide and uneven floor, and would break up into stripes if they took it to be level.
+    const float least_gradient = 0.025f + 0.07f * trn_maxf(usual - 1, 0);
+    find_shore(s, east, south, found);
+    vf slope = found->slope;
+    vf under = v_clamp(depth, 0, outer);
+    vf gradient = v_sqrt(v_min(slope * slope, v_all(0.08f)) + least_gradient * least_gradient);
     vf seconds_out = 2 * v_sqrt((under + 0.1f * usual) * (float)(1 / TRN_GRAVITY)) / gradient;
     vf phase = (float)(fmod(s->look->clock, SURF_REPEAT) / SURF_PERIOD) + seconds_out * (1 / SURF_PERIOD) + 2 +
                1.1f * noise_2d(east * (1.0f / 57), south * (1.0f / 57), 43).value;

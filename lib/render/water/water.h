@@ -27,6 +27,7 @@ typedef struct trn_waters {
     trn_relief_map chop;            // of rivers
     trn_relief_map lace;            // the cells of foam: its heights are spread evenly, and highest on their walls
     float wave_height;              // the significant one, in metres
+    float ruffled;                  // the share of their slopes that the waves are shaded with
     float whitecaps;                // the share of the sea that is white
     float breaks_above;             // the height of a crest that breaks, in root mean squares
     int floor_level;                // the mip level that gives the slope of a shore

@@ -28,9 +28,9 @@ V_INLINE vf reflect_sky(const trn_shading *s, const ray *r, const waves *w, vf s
     vf tilt = v_sqrt(w->roughness), per_length = 1 / v_sqrt(1 + w->slope[0] * w->slope[0] + w->slope[1] * w->slope[1]);
     vf facing = r->direction[0] * w->slope[0] + r->direction[1] * w->slope[1] - r->direction[2];
     facing = v_clamp(facing * per_length, 0.01f, 1);
-    vf grazing = 1 - v_min(facing + 0.9f * tilt, v_all(1)), turned = 2 * facing * per_length;
+    vf grazing = 1 - v_min(facing + 0.7f * tilt, v_all(1)), turned = 2 * facing * per_length;
     vf reflection[3] = {r->direction[0] - turned * w->slope[0], r->direction[1] - turned * w->slope[1],
-                        v_abs(r->direction[2] + turned) + 1.3f * tilt};
+                        v_abs(r->direction[2] + turned) + tilt};
     normalise(reflection);
     vf calm = s->camera.parallel ? v_all(0) : v_smoothstep(0.2f, 0.03f, tilt), clouded[3] = {0};
     trn_clear_sky(s, reflection, sky);
@@ -55,13 +55,10 @@ V_INLINE vf floor_known(const trn_shading *s, const ground *g) {
 
 static void add_surf(const trn_shading *s, const ray *r, const ground *g, vi in_surf, water_column *column, waves *w) {
     surf wave, beside;
-    vf depth = s->scene->sea - g->height, shown = detail_fade(r->footprint, 7), seaward[2];
+    vf depth = s->scene->sea - g->height, shown = detail_fade(r->footprint, 7);
     trn_find_surf(s, r->at[0], r->at[1], depth, column->exposure, &wave);
-    vf step = 0.06f + 0.5f * r->footprint, per_slope = 1 / v_sqrt(1.0002f - g->level_normal[2] * g->level_normal[2]);
-    for (int k = 0; k < 2; k++) {
-        seaward[k] = g->level_normal[k] * per_slope;
-        if (!v_any(in_surf & (shown > 0)))
-            continue;
+    vf step = 0.06f + 0.5f * r->footprint;
+    for (int k = 0; k < 2 && v_any(in_surf & (shown > 0)); k++) {
         vf east = k ? r->at[0] : r->at[0] + step, south = k ? r->at[1] + step : r->at[1];
         vf deeper = depth + step * g->level_normal[k] / v_max(g->level_normal[2], v_all(0.5f));
         trn_find_surf(s, east, south, deeper, column->exposure, &beside);
@@ -75,7 +72,7 @@ static void add_surf(const trn_shading *s, const ray *r, const ground *g, vi in_
     vf edge =
         v_smoothstep(0.03f, 0.004f, column->depth) * v_smoothstep(0.75f, 0.3f, wave.age) * detail_fade(r->footprint, 1);
     vf share = v_max(v_mix(0.25f * wave.broken * column->exposure, wave.foam, shown), 0.85f * edge * wave.broken);
-    vf white = trn_foam_at(s->waters, r->at[0] - carried * seaward[0], r->at[1] - carried * seaward[1], column->blur,
+    vf white = trn_foam_at(s->waters, r->at[0] - carried * wave.seaward[0], r->at[1] - carried * wave.seaward[1], column->blur,
                            v_where(in_surf, share));
     white *= v_min(column->depth / v_min(0.4f * r->footprint, v_all(0.006f)), v_all(1));
     w->foam += v_where(in_surf, column->known * white);
@@ -243,6 +240,7 @@ void trn_reflect_in_water(const trn_shading *s, const ray *r, const ground *g, c
     light[TRN_FILM_REFLECTANCE] = v_where(own->is_water, mirror + 1e-4f);
     light[TRN_FILM_SKY_SHARE] = v_where(own->is_water, mirror * (sky[0] + sky[1] + sky[2]));
     vf tilt = w->slope[0] * r->direction[0] + w->slope[1] * r->direction[1];
-    tilt += v_sqrt(w->roughness) * (0.3f + 0.55f * (r->dither - 0.5f));
+    // One ray stands for many, so it is turned less than they are, or mirror images would fall apart into dots.
+    tilt = 0.6f * tilt + v_sqrt(w->roughness) * (0.2f + 0.3f * (r->dither - 0.5f));
     light[TRN_FILM_DISTORTION] = v_where(own->is_water, tilt);
 }

@@ -44,7 +44,8 @@ typedef struct {
     vf runup;  // the height that the present wave will reach on the beach
     vf broken; // from 0 to 1
     vf foam;   // the share that is white
-    vf slope;  // the gradient of the shore, over some tens of metres
+    // The shore over some tens of metres: its gradient, and the unit vector down it.
+    vf slope, seaward[2];
 } surf;
 
 // `depth` is that of still water, and negative on the beach.

@@ -88,7 +88,7 @@ void trn_add_wind_waves(const trn_shading *s, const ray *r, vf blur, vf swell, v
     vf longest_lost = v_all(1);
     for (int band = 0; band < TRN_WAVE_BANDS; band++) {
         const trn_wave_band *size = &waters->bands[band];
-        vf steepness = size->slope * (band < 2 ? swell : ripples * gusts);
+        vf steepness = size->slope * waters->ruffled * (band < 2 ? swell : ripples * gusts);
         // Each halving of the map takes a third of a band's slopes.
         vf lost = v_clamp((1.0f / 3) * rough_log2(blur * (8 / (TRN_WAVES_SHOW_TO * size->shortest))), 0, 1);
         vi shows = (lost < 1) & (steepness > 0) & -waters->is_raised[band];

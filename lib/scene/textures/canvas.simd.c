@@ -84,6 +84,11 @@ V_INLINE v_item item_at(const trn_item *item, trn_item_shape shape, vf a, vf b, 
         vf in = 1 - a * a - v_abs(b);
         return (v_item){in * item->width, top + 0.25f * b * b, 1 + 0.22f * a};
     }
+    if (shape == TRN_STICK) {
+        b += noise * (0.4f * WANDERING / item->width);
+        vf in = (0.8f - 0.2f * a - v_abs(b)) * item->width;
+        return (v_item){v_min(in, (1 - v_abs(a)) * item->length), 1 - 0.8f * b * b, 1 + 0.3f * noise};
+    }
     if (shape == TRN_CRACK) {
         b += noise * (trn_minf(WANDERING, 0.12f * item->length) / item->width);
         vf in = (1 - a * a - v_abs(b)) * item->width;
@@ -137,7 +142,7 @@ static void narrow(float span[2], float factor, float offset, float reach) {
 // Only the pixels in a rectangle round the item are visited.
 V_INLINE void draw_shape(const trn_item *item, trn_item_shape shape, trn_canvas *canvas) {
     float spread = shape == TRN_POINTED || shape == TRN_CRACK ? 1 : 1.2f, length = spread * item->length + 1;
-    float width = (spread + 0.5f * fabsf(item->bend)) * item->width + 0.5f + (shape == TRN_CRACK ? WANDERING : 0);
+    float width = (spread + 0.5f * fabsf(item->bend)) * item->width + 0.5f + (shape >= TRN_CRACK ? WANDERING : 0);
     float cosine = item->along[0], sine = item->along[1];
     float half_height = length * fabsf(sine) + width * fabsf(cosine),
           half_width = length * fabsf(cosine) + width * fabsf(sine);

@@ -24,7 +24,7 @@ const trn_detail_recipe trn_detail_recipes[TRN_GROUND_KINDS] = {
          {TRN_STAIN, 520, 1.3f, 7, 0.9f, 0, 0, {1.45f, 0.33f, LICHEN}, 0.45f, 0, 1},
          {TRN_STAIN, 420, 1.2f, 5, 0.9f, 0, 0, {0.42f, 0.5f, GRAY}, 0.4f, 0, -1}},
         {0.3f, 0.2f, 0.12f, 0.16f, 0.18f, 0.9f},
-        {{true, 2, 5, 10, 0.14f, 3, 0.8f, 0.36f, 0.09f},
+        {{true, 2, 4, 10, 0.16f, 2.2f, 0.7f, 0.26f, 0.09f},
          {false, 5, 8, 2.5f, 0.3f, 1, 0.45f, 0.16f, 0.07f},
          {true, 7, 30, 0.9f, 0.13f, 0, 0, 0, 0.06f},
          {false, 24, 32, 0.3f, 0.2f, 0, 0, 0, 0.05f}}},
@@ -108,9 +108,9 @@ const trn_detail_recipe trn_loose_stones_recipe = {6, {{1}},
     {0.1f, 0.22f, 0.14f, 0.2f, 0.3f, 0.9f}};
 
 const trn_detail_recipe trn_moss_recipe = {7, {{1}},
-    {{TRN_ROUNDED, 2600, 2, 6.5f, 0.85f, 0.5f, 0, {1.15f, 0.8f, MOSS}, 0.35f, 65, 1},
-     {TRN_ANGULAR, 22, 4, 13, 0.7f, 0.55f, 0, {1.9f, 0.85f, GRAY}, 0.4f},
-     {TRN_POINTED, 170, 10, 36, 0.035f, 0.06f, 1.5f, {1.3f, 0.7f, EARTH}, 0.9f},
-     {TRN_POINTED, 16, 35, 75, 0.032f, 0.05f, 2, {1.7f, 0.65f, GRAY}, 0.6f}},
-    {0.1f, 0.4f, 0.15f, 0.35f, 0.4f, 0.9f}};
+    {{TRN_ROUNDED, 4200, 1, 5, 0.85f, 0.5f, 0.5f, {0.85f, 0.62f, MOSS}, 0.6f, 140, 1},
+     {TRN_ANGULAR, 18, 4, 13, 0.7f, 0.55f, 0, {1.7f, 0.7f, GRAY}, 0.4f},
+     {TRN_STICK, 190, 9, 34, 0.03f, 0.06f, 1.5f, {1.1f, 0.7f, EARTH}, 0.9f},
+     {TRN_STICK, 16, 35, 75, 0.036f, 0.05f, 2, {1.3f, 0.5f, GRAY}, 0.7f}},
+    {0.1f, 0.7f, 0.15f, 0.5f, 0.4f, 0.9f}};
 // clang-format on

@@ -37,7 +37,8 @@ typedef enum {
     TRN_ROUNDED, // a pebble or a clod
     TRN_POINTED, // a leaf, a blade or a twig
     TRN_STAIN,   // a ragged patch of colour
-    TRN_CRACK    // a wandering groove
+    TRN_CRACK,   // a wandering groove
+    TRN_STICK    // as crooked as that, but round and lying on the bed
 } trn_item_shape;
 
 typedef struct {

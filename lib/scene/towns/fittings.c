@@ -48,7 +48,7 @@ static void add_steps(const work *w, float middle, float half, float depth) {
     trn_coat coat = {STEP_COLOUR, TRN_FINISH_CAST, TRN_STONE};
     float ground = wall->ground[0] + (wall->ground[1] - wall->ground[0]) * middle / wall->width;
     float drop = trn_maxf(w->building->floor - ground, 0.05f);
-    int count = (int)trn_clampd(drop / RISER + 0.6, 1, MOST_STEPS);
+    int count = (int)trn_clampd(drop / RISER + 0.6, 1, w->building->is_in_street ? MOST_STEPS / 2 : MOST_STEPS);
     for (int i = 0; i < count; i++) {
         float top = w->building->floor - 0.01f - drop * (float)i / (float)count;
         float front = depth + TREAD * (float)i;

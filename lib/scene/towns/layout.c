@@ -213,7 +213,8 @@ static void fit_ground_storey(const work *w, trn_wall *wall) {
     trn_cell window = trn_cell_of(building, wall, wall->has_shops ? TRN_SHOP_WINDOW : TRN_LOWER_WINDOW);
     int every = wall->has_shops ? TRN_SHOP_BAYS : style->door_every, nearest = 0;
     bool has_doors = wall->has_shops || wall == building->walls;
-    float least_drop = INFINITY;
+    // More steps would block a pavement.
+    float highest_steps = building->is_in_street ? HIGHEST_STEPS / 2 : HIGHEST_STEPS, least_drop = INFINITY;
     for (int bay = 0; bay < wall->bays; bay++) {
         float middle = trn_bay_middle(wall, bay);
         float ground = trn_maxf(ground_at(w, wall, middle - wall->bay / 2), ground_at(w, wall, middle + wall->bay / 2));
@@ -221,7 +222,7 @@ static void fit_ground_storey(const work *w, trn_wall *wall) {
         bool is_wanted = every ? bay % every == trn_min(1, wall->bays - 1) : bay == wall->bays / 2;
         if (drop < -window.lines[TRN_SILL])
             wall->buried |= 1U << (bay & 31);
-        else if (has_doors && is_wanted && drop >= 0 && drop < HIGHEST_STEPS)
+        else if (has_doors && is_wanted && drop >= 0 && drop < highest_steps)
             wall->doors |= 1U << (bay & 31);
         nearest = drop >= 0 && drop < least_drop ? bay : nearest;
         least_drop = drop >= 0 ? trn_minf(drop, least_drop) : least_drop;
