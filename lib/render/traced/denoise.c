@@ -55,6 +55,8 @@ static void run_filter(trn_job *job, void *device, trn_traced_pixel *pixels, siz
     (filter, IMAGES[i].name, pixels, THREE_FLOATS, width, height, IMAGES[i].offset, sizeof *pixels,
      width * sizeof *pixels);
     OIDN(set_flag, SetFilterBool)(filter, "hdr", true);
+    // Leaves that are smaller than a pixel look like noise in the albedo, and would be smoothed away.
+    OIDN(set_flag, SetFilterBool)(filter, "cleanAux", true);
     OIDN(set_integer, SetFilterInt)(filter, "quality", BALANCED_QUALITY);
     OIDN(set_integer, SetFilterInt)(filter, "maxMemoryMB", MOST_MEGABYTES);
     OIDN(set_monitor, SetFilterProgressMonitorFunction)(filter, may_go_on, job);

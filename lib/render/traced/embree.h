@@ -10,16 +10,16 @@
 #include <embree4/rtcore.h>
 #endif
 
-#define TRN_EMBREE_FUNCTIONS(X)                                                                                   \
-    X(rtcNewDevice)                                                                                               \
-    X(rtcReleaseDevice)                                                                                           \
-    X(rtcGetDeviceError) X(rtcSetDeviceMemoryMonitorFunction) X(rtcNewScene) X(rtcReleaseScene) X(rtcCommitScene) \
-        X(rtcGetSceneBounds) X(rtcSetSceneFlags) X(rtcSetSceneProgressMonitorFunction) X(rtcNewGeometry)          \
-            X(rtcReleaseGeometry) X(rtcCommitGeometry) X(rtcAttachGeometryByID) X(rtcSetSharedGeometryBuffer)     \
-                X(rtcSetGeometryUserData) X(rtcSetGeometryUserPrimitiveCount) X(rtcSetGeometryBoundsFunction)     \
-                    X(rtcSetGeometryIntersectFunction) X(rtcSetGeometryOccludedFunction)                          \
-                        X(rtcSetGeometryIntersectFilterFunction) X(rtcSetGeometryOccludedFilterFunction)          \
-                            X(rtcIntersect1) X(rtcOccluded1)
+// clang-format off
+#define TRN_EMBREE_FUNCTIONS(X) \
+    X(rtcNewDevice) X(rtcReleaseDevice) X(rtcGetDeviceError) X(rtcSetDeviceMemoryMonitorFunction) X(rtcNewScene) \
+    X(rtcReleaseScene) X(rtcCommitScene) X(rtcGetSceneBounds) X(rtcSetSceneProgressMonitorFunction) \
+    X(rtcNewGeometry) X(rtcReleaseGeometry) X(rtcCommitGeometry) X(rtcAttachGeometryByID) \
+    X(rtcSetSharedGeometryBuffer) X(rtcSetGeometryUserData) X(rtcSetGeometryUserPrimitiveCount) \
+    X(rtcSetGeometryBoundsFunction) X(rtcSetGeometryIntersectFunction) X(rtcSetGeometryOccludedFunction) \
+    X(rtcSetGeometryIntersectFilterFunction) X(rtcSetGeometryOccludedFilterFunction) X(rtcIntersect1) \
+    X(rtcOccluded1)
+// clang-format on
 
 typedef struct {
 #define TRN_EMBREE_FIELD(name) __typeof__(&(name)) name; // NOLINT(bugprone-macro-parentheses): it is a field's name

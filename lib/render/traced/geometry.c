@@ -46,21 +46,21 @@ trn_status trn_build_geometry(trn_job *job, const trn_prop_view *view, const trn
     return trn_commit_embree_scene(geometry->embree, geometry->scene);
 }
 
-static struct RTCRay ray_of(const float from[3], const float direction[3], float nearest, float farthest) {
-    return (struct RTCRay){.org_x = from[0],
-                           .org_y = from[1],
-                           .org_z = from[2],
-                           .tnear = nearest,
-                           .dir_x = direction[0],
-                           .dir_y = direction[1],
-                           .dir_z = direction[2],
-                           .tfar = farthest,
-                           .mask = ~0U};
+static struct RTCRay ray_of(const trn_ray *sent) {
+    return (struct RTCRay){.org_x = sent->from[0],
+                           .org_y = sent->from[1],
+                           .org_z = sent->from[2],
+                           .tnear = sent->nearest,
+                           .dir_x = sent->direction[0],
+                           .dir_y = sent->direction[1],
+                           .dir_z = sent->direction[2],
+                           .tfar = sent->farthest,
+                           .mask = ~0U,
+                           .id = sent->detail};
 }
 
-bool trn_trace_ray(const trn_geometry *geometry, const float from[3], const float direction[3], float nearest,
-                   float farthest, trn_ray_hit *hit) {
-    struct RTCRayHit query = {ray_of(from, direction, nearest, farthest), {.geomID = RTC_INVALID_GEOMETRY_ID}};
+bool trn_trace_ray(const trn_geometry *geometry, const trn_ray *sent, trn_ray_hit *hit) {
+    struct RTCRayHit query = {ray_of(sent), {.geomID = RTC_INVALID_GEOMETRY_ID}};
     trn_embree_intersect(geometry->embree, geometry->scene, &query);
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID)
         return false;
@@ -73,8 +73,8 @@ bool trn_trace_ray(const trn_geometry *geometry, const float from[3], const floa
     return true;
 }
 
-bool trn_is_ray_blocked(const trn_geometry *geometry, const float from[3], const float direction[3], float farthest) {
-    struct RTCRay ray = ray_of(from, direction, 0, farthest);
+bool trn_is_ray_blocked(const trn_geometry *geometry, const trn_ray *sent) {
+    struct RTCRay ray = ray_of(sent);
     trn_embree_occlude(geometry->embree, geometry->scene, &ray);
     return ray.tfar < 0;
 }

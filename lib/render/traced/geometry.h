@@ -17,6 +17,15 @@ typedef struct {
     struct trn_traced_plants *plants;
 } trn_geometry;
 
+// Light that has been scattered shows no detail, and so is traced through coarser plants.
+typedef enum { TRN_ALL_DETAIL, TRN_DETAIL_AT_START, TRN_NO_DETAIL } trn_ray_detail;
+
+typedef struct {
+    float from[3], direction[3];
+    float nearest, farthest; // in lengths of its direction
+    trn_ray_detail detail;
+} trn_ray;
+
 typedef struct {
     float distance;  // in lengths of the ray's direction
     float normal[3]; // of the geometry, of length 1, and on the side that the ray came from
@@ -26,10 +35,9 @@ typedef struct {
 trn_status trn_build_geometry(trn_job *job, const trn_prop_view *view, const trn_props *const *sets, int set_count,
                               trn_geometry *geometry);
 
-// Each returns whether the ray meets anything within its distances.
-bool trn_trace_ray(const trn_geometry *geometry, const float from[3], const float direction[3], float nearest,
-                   float farthest, trn_ray_hit *hit);
-bool trn_is_ray_blocked(const trn_geometry *geometry, const float from[3], const float direction[3], float farthest);
+// Each returns whether the ray meets anything .
+bool trn_trace_ray(const trn_geometry *geometry, const trn_ray *sent, trn_ray_hit *hit);
+bool trn_is_ray_blocked(const trn_geometry *geometry, const trn_ray *sent);
 
 // For geometry.c. A prop is left out if it can neither be seen nor shade what is seen.
 bool trn_is_cluster_traced(const trn_prop_view *view, const trn_cluster *cluster);

@@ -12,6 +12,7 @@ typedef struct {
     const trn_shading *shading;
     trn_geometry geometry;
     int paths, bounces;
+    float fill; // the share of the sky that lights what the eye sees, even where something hides it
     // The sky's light on matte surfaces, by a direction's parts east and south, each from -1 to 1.
     float dome[3][TRN_DOME_SIDE * TRN_DOME_SIDE];
     const trn_film *film; // which gets the nearness

@@ -11,8 +11,10 @@
 
 // The light that a leaf lets through, for each unit that it reflects.
 static const float THROUGH_LEAF[3] = {1.35f, 1.25f, 0.45f};
+// The share of the light that the wax on a leaf throws back, whatever its colour.
+static const float LEAF_WAX = 0.01f;
 // Radians. The sun is drawn wider than it is, which stands for the bright air around it.
-static const float SUN_RADIUS = 0.008f, SCATTERED_WIDENING = 0.15f;
+static const float SUN_RADIUS = 0.008f;
 // What a scattered path may bring, and what one path may add to a pixel. More would show as specks.
 static const float MOST_SCATTERED = 4, MOST_LIGHT = 12;
 
@@ -83,21 +85,23 @@ V_INLINE vf way_off_map(const trn_heightfield *scene, const vertex *v, const vf 
 
 // The light that leaves a vertex without a further bounce: the sun's, and that of fire and lamps. Returns the share of
 // the sun that reaches it.
-static vf light_directly(const trn_tracer *tracer, const sampler *random, uint32_t purpose, vertex *v, vf light[3]) {
+static vf light_directly(const trn_tracer *tracer, const sampler *random, uint32_t purpose, vi detail, vertex *v,
+                         vf light[3]) {
     const trn_shading *s = tracer->shading;
     surface *own = &v->found.ground.own;
-    vf to_sun[3], from[3];
+    vf to_sun[3];
+    rays sent;
     sample_sphere(random, purpose, to_sun);
     EACH(k) to_sun[k] = s->light.to_light[k] + SUN_RADIUS * to_sun[k];
     vf facing = dot(own->normal, s->light.to_light);
     vf sun = own->sun * trn_cloud_shadow(s, &v->ray) * trn_smoke_shadow(s, &v->ray);
     sun = v_where(v->ray.hits & ((facing > 0) | (own->leafy > 0)), sun);
-    leave(tracer, v, to_sun, from);
-    vf farthest = way_off_map(s->scene, v, to_sun);
+    leave(tracer, v, to_sun, detail, &sent);
+    sent.farthest = way_off_map(s->scene, v, to_sun);
     for (unsigned left = s->look->shadows ? v_bits(sun > 0) : 0; left; left &= left - 1) {
         int i = __builtin_ctz(left);
-        if (trn_is_ray_blocked(&tracer->geometry, (float[]){from[0][i], from[1][i], from[2][i]},
-                               (float[]){to_sun[0][i], to_sun[1][i], to_sun[2][i]}, farthest[i]))
+        trn_ray shadow = ray_in_lane(&sent, i);
+        if (trn_is_ray_blocked(&tracer->geometry, &shadow))
             sun[i] = 0;
     }
     // Light scatters into the shadows on water.
@@ -207,11 +211,12 @@ static void advance(const trn_tracer *tracer, const sampler *random, int depth, 
     const uint32_t purpose = 1 + 3 * (uint32_t)depth;
     bool is_last = depth == tracer->bounces;
     bounce next;
-    vf light[3], sky[3], sun = light_directly(tracer, random, purpose, v, light);
+    vi detail = p->is_scattered & TRN_NO_DETAIL;
+    vf light[3], sky[3], sun = light_directly(tracer, random, purpose, detail, v, light);
     scatter(random, purpose + 1, v, &next);
     vi goes_on = v->ray.hits & survives(random, purpose + 2, p, &next) & -!is_last;
-    follow(tracer, goes_on, v, next.direction,
-           v_select(next.is_mirrored, v_all(2 / s->camera.focal), v_all(SCATTERED_WIDENING)), following);
+    detail = vi_select(p->is_scattered | next.is_mirrored, detail, vi_all(TRN_DETAIL_AT_START));
+    follow(tracer, goes_on, v, next.direction, detail, following);
     // The last surface takes the sky's light as the rasteriser estimates it.
     if (is_last)
         EACH(k) light[k] += v_where(~next.is_mirrored, own->colour[k] * s->light.ambient[k] * own->sky);
@@ -220,11 +225,14 @@ static void advance(const trn_tracer *tracer, const sampler *random, int depth, 
     gather_light(p, v->ray.hits, light);
     EACH(k) p->throughput[k] *= next.weight[k];
     p->odds *= v_select(p->is_scattered, v_max(next.weight[0], v_max(next.weight[1], next.weight[2])), v_all(1));
+    vi is_filled = following->ray.hits & ~p->is_scattered & ~next.is_mirrored;
     p->is_scattered |= ~next.is_mirrored;
     if (v_any(following->ray.hits & ~p->is_scattered))
         cross_air(s, &following->ray, following->ray.hits & ~p->is_scattered, p);
     vi escapes = goes_on & ~following->ray.hits;
     read_dome(tracer, next.direction, light);
+    vf fill = tracer->fill * (0.4f + 0.6f * own->sky);
+    gather_light(p, is_filled, (vf[]){fill * light[0], fill * light[1], fill * light[2]});
     if (v_any(escapes & ~p->is_scattered)) {
         trn_clouded_sky(s, next.direction, sky);
         EACH(k) light[k] = v_select(p->is_scattered, light[k], sky[k]);
@@ -254,6 +262,7 @@ static void trace_paths(const trn_tracer *tracer, const all_mips *mips, const sa
     for (int depth = 0; v_any(vertices[depth % 2].ray.hits); depth++) {
         vertex *v = &vertices[depth % 2];
         trn_find_surface(s, mips, &v->words, &v->ray, &v->found);
+        EACH(k) v->found.ground.own.colour[k] += v_where(v->found.ground.own.leafy > 0, v_all(LEAF_WAX));
         if (depth == 0) {
             trn_add_gusts(s, &v->ray, &v->found.ground);
             EACH(k) albedo[k] = v_select(v->ray.hits, v->found.ground.own.colour[k], albedo[k]);

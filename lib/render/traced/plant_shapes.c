@@ -1,9 +1,12 @@
 // Leaves become quads, which a filter cuts to their outline, and limbs become cones with round ends.
 #include "render/traced/plant_shapes.h"
 
-#include "scene/foliage/leaf_cards.h"
+#include "render/plants/prepared.h"
 
 #include <string.h>
+
+// A coarse shape is the plant as it is drawn when it is so many samples high.
+static const float COARSE_SAMPLES = 64;
 
 trn_status trn_start_shapes(trn_job *job, trn_embree *embree, trn_shape_maker *maker) {
     *maker = (trn_shape_maker){embree};
@@ -95,8 +98,8 @@ static trn_status add_limbs(trn_job *job, const trn_shape_maker *maker, trn_plan
     return TRN_OK;
 }
 
-trn_status trn_make_plant_shape(trn_job *job, trn_shape_maker *maker, const trn_prop_view *view, const trn_prop *prop,
-                                float scale, trn_plant_shape **made) {
+static trn_status make_shape(trn_job *job, trn_shape_maker *maker, const trn_prop_view *view, const trn_prop *prop,
+                             float scale, trn_plant_shape **made) {
     trn_plant_shape *shape;
     TRN_NEW(job, shape, 1);
     *made = shape;
@@ -113,5 +116,23 @@ trn_status trn_make_plant_shape(trn_job *job, trn_shape_maker *maker, const trn_
     TRN_TRY(shape->parts.limb_count ? add_limbs(job, maker, shape) : TRN_OK);
     TRN_TRY(trn_commit_embree_scene(maker->embree, shape->scene));
     maker->embree->rtcGetSceneBounds(shape->scene, &shape->bounds);
+    return TRN_OK;
+}
+
+trn_status trn_make_plant_shape(trn_job *job, trn_shape_maker *maker, const trn_prop_view *view, const trn_prop *prop,
+                                float scale, trn_plant_shape **made) {
+    const float coarse_scale = COARSE_SAMPLES / prop->height;
+    TRN_TRY(make_shape(job, maker, view, prop, scale, made));
+    trn_plant_shape *shape = *made;
+    if (prop->model == TRN_SWARD || !shape->scene)
+        return TRN_OK;
+    shape->coarse = shape;
+    if (scale <= coarse_scale)
+        return TRN_OK;
+    TRN_TRY(make_shape(job, maker, view, prop, coarse_scale, &shape->coarse));
+    const struct RTCBounds a = shape->bounds, b = shape->coarse->bounds;
+    shape->bounds = (struct RTCBounds){
+        trn_minf(a.lower_x, b.lower_x), trn_minf(a.lower_y, b.lower_y), trn_minf(a.lower_z, b.lower_z), 0,
+        trn_maxf(a.upper_x, b.upper_x), trn_maxf(a.upper_y, b.upper_y), trn_maxf(a.upper_z, b.upper_z), 0};
     return TRN_OK;
 }

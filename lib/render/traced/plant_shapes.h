@@ -8,9 +8,10 @@
 enum { TRN_SHAPE_LEAVES, TRN_SHAPE_LIMBS };
 
 // Positions are metres from its foot.
-typedef struct {
-    RTCScene scene;
-    struct RTCBounds bounds;
+typedef struct trn_plant_shape {
+    RTCScene scene;                 // NULL if there is nothing to it
+    struct trn_plant_shape *coarse; // for scattered light; itself if it is that already, or NULL to leave it out
+    struct RTCBounds bounds;        // of both
     const trn_plant_part_kernels *kernels;
     trn_prop prop; // that it was made of
     trn_plant_parts parts;

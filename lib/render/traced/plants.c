@@ -1,4 +1,4 @@
-// Plants for tracing. One that is large in the picture has a shape of its own, as the wind and the fire have left it.
+// Plants for tracing. A large one in the picture has a shape of its own where a strong wind or a fire has altered it.
 // The others share a shape with those that look alike, which is turned, stretched and leant into each one's place.
 // Embree's own instances take some hundreds of bytes each, so the placements are a user geometry.
 #include "core/random.h"
@@ -7,8 +7,8 @@
 
 // Past this many leaves in all shapes, large plants share theirs too.
 enum { MOST_OWN_LEAVES = 1500000, BURN_STEPS = 12 };
-// A plant gets its own shape from this share of the picture's height; one that burns, from a quarter of that.
-static const float LARGE = 0.5f;
+// A plant gets its own shape from this share of the picture's height, if it burns or the wind has these m/s.
+static const float LARGE = 0.25f, BENDING_WIND = 8;
 
 // A point p of the scene lies at to_shape · (p - at) in the shape.
 typedef struct {
@@ -81,27 +81,47 @@ static struct RTCRay into_shape(const placement *own, const struct RTCRay *ray) 
                            .mask = ~0U};
 }
 
-// A hit keeps the normal in the shape's axes, and in `instID` twice the number of the part, plus 1 for a limb.
+// Which of a plant's two shapes a ray is traced through, if any. `inner` is in their axes.
+static const trn_plant_shape *shape_for(const trn_plant_shape *shape, trn_ray_detail detail,
+                                        const struct RTCRay *inner) {
+    const struct RTCBounds *box = &shape->bounds;
+    bool starts_inside = inner->org_x > box->lower_x && inner->org_x < box->upper_x && inner->org_y > box->lower_y &&
+                         inner->org_y < box->upper_y;
+    // From the ground, a crown is far away.
+    starts_inside &= !shape->coarse || inner->org_z > 0.1f * box->upper_z;
+    if (detail == TRN_ALL_DETAIL || (detail == TRN_DETAIL_AT_START && starts_inside))
+        return shape;
+    return shape->coarse && shape->coarse->scene ? shape->coarse : NULL;
+}
+
+// A hit keeps the normal in the shape's axes, and in `instID` the number of the part above these flags.
+enum { ON_LIMB = 1, ON_COARSE = 2, PART_SHIFT = 2 };
+
 static void intersect(const struct RTCIntersectFunctionNArguments *arguments) {
     const struct trn_traced_plants *plants = arguments->geometryUserPtr;
     const placement *own = &plants->placements[arguments->primID];
     struct RTCRayHit *outer = (struct RTCRayHit *)arguments->rayhit;
     struct RTCRayHit inner = {into_shape(own, &outer->ray), {.geomID = RTC_INVALID_GEOMETRY_ID}};
-    trn_embree_intersect(plants->embree, own->shape->scene, &inner);
+    const trn_plant_shape *shape = shape_for(own->shape, outer->ray.id, &inner.ray);
+    if (shape)
+        trn_embree_intersect(plants->embree, shape->scene, &inner);
     if (inner.hit.geomID == RTC_INVALID_GEOMETRY_ID)
         return;
     outer->ray.tfar = inner.ray.tfar;
     outer->hit = inner.hit;
     outer->hit.geomID = TRN_TRACED_PLANTS;
     outer->hit.primID = arguments->primID;
-    outer->hit.instID[0] = 2 * inner.hit.primID + inner.hit.geomID;
+    outer->hit.instID[0] = inner.hit.primID << PART_SHIFT | (shape == own->shape ? 0 : ON_COARSE) |
+                           (inner.hit.geomID == TRN_SHAPE_LIMBS ? ON_LIMB : 0);
 }
 
 static void occlude(const struct RTCOccludedFunctionNArguments *arguments) {
     const struct trn_traced_plants *plants = arguments->geometryUserPtr;
     const placement *own = &plants->placements[arguments->primID];
     struct RTCRay *outer = (struct RTCRay *)arguments->ray, inner = into_shape(own, outer);
-    trn_embree_occlude(plants->embree, own->shape->scene, &inner);
+    const trn_plant_shape *shape = shape_for(own->shape, outer->id, &inner);
+    if (shape)
+        trn_embree_occlude(plants->embree, shape->scene, &inner);
     outer->tfar = inner.tfar;
 }
 
@@ -159,8 +179,10 @@ static trn_status place_plant(trn_job *job, struct trn_traced_plants *plants, co
                               const trn_prop *prop) {
     trn_plant_shape *shape;
     float scale = trn_traced_scale(view, prop), samples_high = scale * prop->height, burnt = burnt_share(view, prop);
-    float least = LARGE * (float)view->camera.height * (burnt > 0 && burnt < 2 ? 0.25f : 1);
-    bool is_own = prop->model == TRN_SWARD || (samples_high > least && plants->maker.leaf_count < MOST_OWN_LEAVES);
+    bool is_altered = (burnt > 0 && burnt < 2) || view->wind > BENDING_WIND;
+    bool has_room = plants->maker.leaf_count < MOST_OWN_LEAVES;
+    bool is_own =
+        prop->model == TRN_SWARD || (is_altered && has_room && samples_high > LARGE * (float)view->camera.height);
     if (is_own)
         TRN_TRY(trn_make_plant_shape(job, &plants->maker, view, prop, scale, &shape));
     else
@@ -232,14 +254,14 @@ static uint32_t recolour(uint32_t word, uint32_t from, uint32_t to) {
 
 void trn_describe_plant_hit(const trn_geometry *geometry, const struct RTCRayHit *query, trn_ray_hit *hit) {
     const placement *own = &geometry->plants->placements[query->hit.primID];
-    const trn_plant_shape *shape = own->shape;
-    unsigned part = query->hit.instID[0] / 2;
+    const trn_plant_shape *shape = query->hit.instID[0] & ON_COARSE ? own->shape->coarse : own->shape;
+    unsigned part = query->hit.instID[0] >> PART_SHIFT;
     float normal[3];
     for (int k = 0; k < 3; k++)
         normal[k] = own->to_shape[0][k] * query->hit.Ng_x + own->to_shape[1][k] * query->hit.Ng_y +
                     own->to_shape[2][k] * query->hit.Ng_z;
     trn_set_hit_normal(&query->ray, normal, hit);
-    if (query->hit.instID[0] % 2 == TRN_SHAPE_LEAVES) {
+    if (!(query->hit.instID[0] & ON_LIMB)) {
         const trn_posed_leaf *leaf = &shape->parts.leaves[part];
         uint32_t words[2] = {leaf->colour, leaf->normal};
         shape->kernels->paint_leaf(leaf, 2 * query->hit.u - 1, 2 * query->hit.v - 1, words);

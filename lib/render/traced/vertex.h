@@ -17,18 +17,31 @@ V_INLINE vf dot_of(const vf a[3], const vf b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-// Traces the rays of some lanes, which start at `from` metres from the eye. Returns their distances, which are infinite
-// where they meet nothing before `farthest`.
-static inline vf trace_lanes(const trn_tracer *tracer, vi lanes, const vf from[3], const vf direction[3], float nearest,
-                             vf farthest, vertex *v) {
+// A vector of rays, which start at `from` metres from the eye.
+typedef struct {
+    vf from[3], direction[3], farthest;
+    vi detail;
+    float nearest;
+} rays;
+
+V_INLINE trn_ray ray_in_lane(const rays *all, int i) {
+    return (trn_ray){{all->from[0][i], all->from[1][i], all->from[2][i]},
+                     {all->direction[0][i], all->direction[1][i], all->direction[2][i]},
+                     all->nearest,
+                     all->farthest[i],
+                     (trn_ray_detail)all->detail[i]};
+}
+
+// Returns the distances of what the rays of some lanes meet, or infinity.
+static inline vf trace_lanes(const trn_tracer *tracer, vi lanes, const rays *sent, vertex *v) {
     vf distance = v_all(INFINITY);
     v->words = (prop_words){0};
     EACH(k) v->facing[k] = v_all(k == 2);
     for (unsigned left = v_bits(lanes); left; left &= left - 1) {
         int i = __builtin_ctz(left);
+        trn_ray own = ray_in_lane(sent, i);
         trn_ray_hit met;
-        if (!trn_trace_ray(&tracer->geometry, (float[]){from[0][i], from[1][i], from[2][i]},
-                           (float[]){direction[0][i], direction[1][i], direction[2][i]}, nearest, farthest[i], &met))
+        if (!trn_trace_ray(&tracer->geometry, &own, &met))
             continue;
         distance[i] = met.distance;
         v->words.colours[i] = (int32_t)met.colour_word;
@@ -48,9 +61,9 @@ V_INLINE vf margin_of(const ray *r, vf sample_width) {
 static inline void look(const trn_tracer *tracer, vi lanes, vf x, vf y, vertex *v) {
     const trn_camera *camera = &tracer->shading->camera;
     vf across = (x - camera->centre_x) / camera->focal, down = (y - camera->centre_y) / camera->focal;
-    vf direction[3], from[3] = {0};
-    EACH(k) direction[k] = camera->forward[k] + down * camera->down[k] + across * camera->right[k];
-    vf depth = trace_lanes(tracer, lanes, from, direction, camera->near, v_all(INFINITY), v);
+    rays sent = {.farthest = v_all(INFINITY), .nearest = camera->near};
+    EACH(k) sent.direction[k] = camera->forward[k] + down * camera->down[k] + across * camera->right[k];
+    vf depth = trace_lanes(tracer, lanes, &sent, v);
     trn_reconstruct_ray(tracer->shading, &(points){x, y, 1 / depth, v->words, 1.3f}, &v->ray);
     v->ray.hits &= lanes;
     v->ray.on_terrain &= lanes;
@@ -58,24 +71,33 @@ static inline void look(const trn_tracer *tracer, vi lanes, vf x, vf y, vertex *
     EACH(k) v->facing[k] = v_select(v->ray.on_prop | v->ray.on_terrain, v->facing[k], v_all(k == 2));
 }
 
-// Where rays in a direction start, in metres from the eye: a little off that side of the surface.
-V_INLINE void leave(const trn_tracer *tracer, const vertex *v, const vf direction[3], vf from[3]) {
+// Rays start a little off the side of the surface that they leave by.
+V_INLINE void leave(const trn_tracer *tracer, const vertex *v, const vf direction[3], vi detail, rays *sent) {
     vf offset = v_select(dot_of(direction, v->facing) < 0, -v->margin, v->margin);
-    EACH(k) from[k] = v->ray.at[k] - tracer->shading->camera.eye[k] + offset * v->facing[k];
+    EACH(k) sent->from[k] = v->ray.at[k] - tracer->shading->camera.eye[k] + offset * v->facing[k];
+    EACH(k) sent->direction[k] = direction[k];
+    sent->detail = detail;
+    sent->nearest = 0;
 }
 
-// On from a vertex. `widening` is how much wider a sample gets in a metre, which picks the detail of the next surface.
-static inline void follow(const trn_tracer *tracer, vi lanes, const vertex *last, const vf direction[3], vf widening,
+// On from a vertex.
+static inline void follow(const trn_tracer *tracer, vi lanes, const vertex *last, const vf direction[3], vi detail,
                           vertex *v) {
     const trn_heightfield *scene = tracer->shading->scene;
     const trn_camera *camera = &tracer->shading->camera;
     ray *r = &v->ray;
-    vf from[3], squared = v_all(0);
-    leave(tracer, last, direction, from);
+    // Radians by which a sample widens, which picks the detail of the next surface.
+    const float scattered_widening = 0.15f;
+    vf widening = v_select(detail == TRN_ALL_DETAIL, v_all(2 / camera->focal), v_all(scattered_widening));
+    vf squared = v_all(0);
+    rays sent;
+    leave(tracer, last, direction, detail, &sent);
+    const vf *from = sent.from;
     // The sea, or the plain around the map, is a plane that Embree does not hold.
     vf above = from[2] + camera->eye[2] - trn_maxf(scene->sea, scene->base);
     vf to_level = v_select((direction[2] < -1e-6f) & (above > 0), above / -direction[2], v_all(INFINITY));
-    vf distance = trace_lanes(tracer, lanes, from, direction, 0, to_level, v);
+    sent.farthest = to_level;
+    vf distance = trace_lanes(tracer, lanes, &sent, v);
     r->on_prop = v->words.colours != 0;
     r->hits = lanes & (v_min(distance, to_level) < INFINITY);
     r->on_terrain = (isinf(scene->sea) ? r->hits : distance < INFINITY) & ~r->on_prop;
