@@ -114,8 +114,8 @@ static void a_gust_arrives_after_the_distance_over_the_speed(void **state) {
         double speed = 1 + (double)pick(40), heading = (double)pick(360), seconds = (double)pick(100000);
         const float downwind[2] = {(float)trn_sin(heading), (float)trn_cos(heading)};
         float east = (float)pick(4000) - 2000, south = (float)pick(4000) - 2000, distance = (float)pick(300);
-        trn_breeze before = trn_breeze_at(&gusts, speed, downwind, seconds);
-        trn_breeze after = trn_breeze_at(&gusts, speed, downwind, seconds + distance / speed);
+        trn_breeze before = trn_breeze_at(&gusts, speed, downwind, speed * seconds);
+        trn_breeze after = trn_breeze_at(&gusts, speed, downwind, speed * seconds + distance);
         float passed = trn_gust_at(&before, east, south, 0);
         NEAR(trn_gust_at(&after, east + distance * downwind[0], south + distance * downwind[1], 0), passed, 1e-3);
         NEAR(trn_gust_at(&after, east, south, (float)(distance / speed)), passed, 1e-3);

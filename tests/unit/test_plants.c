@@ -1,7 +1,7 @@
 // The models of plants. Every species is tried at every age, alive and dead.
 #include "support.h"
 
-#include "scene/models/vector.h"
+#include "scene/models/plant_vectors.h"
 #include "scene/plants/growth.h"
 
 #include <string.h>
@@ -25,14 +25,6 @@ static trn_model *grown(const char *name, trn_plant_age age, trn_plant_condition
     return model;
 }
 
-static vector leaf_vector(const trn_model *model, int field, int leaf) {
-    return (vector){model->leaves[field][leaf], model->leaves[field + 1][leaf], model->leaves[field + 2][leaf]};
-}
-
-static vector span_of(const trn_limb *limb) {
-    return minus(vector_of(limb->to), vector_of(limb->from));
-}
-
 static void each_built_in_plant_has_its_habit(void **state) {
     const trn_species_table *table = built_in_species();
     for (int i = 0; i < table->count; i++) {
@@ -46,7 +38,7 @@ static void check_skeleton(const trn_model *model) {
         const trn_limb *limb = &model->limbs[i];
         BETWEEN(limb->radii[1], 1e-5, limb->radii[0]);
         BETWEEN(limb->radii[0], 0, model->limbs[trn_max(i - 1, 0)].radii[0]);
-        BETWEEN(length_of(span_of(limb)), 1e-4, model->height);
+        BETWEEN(length_of(limb_span(limb)), 1e-4, model->height);
         BETWEEN(limb->sky_visibility, 0.05, 1.001);
         BETWEEN(limb->parent, -1, i - 1);
         if (limb->next >= 0) {
@@ -59,7 +51,7 @@ static void check_skeleton(const trn_model *model) {
             continue;
         }
         const trn_limb *parent = &model->limbs[limb->parent];
-        vector joint = along(vector_of(parent->from), span_of(parent), limb->joint);
+        vector joint = along(vector_of(parent->from), limb_span(parent), limb->joint);
         BETWEEN(limb->joint, 0, 1);
         BETWEEN(length_of(minus(joint, vector_of(limb->from))), 0, 1e-4);
         BETWEEN(limb->order - parent->order, 0, 1);
@@ -80,7 +72,7 @@ static void check_leaves(const trn_model *model, const trn_habit *habit) {
             continue;
         // A leaf is no farther from its limb than a shoot is long.
         const trn_limb *limb = &model->limbs[bearer];
-        float reach = length_of(span_of(limb)) + 4 * (habit->leaves.chain + 1) * habit->leaves.length;
+        float reach = length_of(limb_span(limb)) + 4 * (habit->leaves.chain + 1) * habit->leaves.length;
         BETWEEN(length_of(minus(at, vector_of(limb->from))), 0, reach);
         assert_false(limb->is_dead);
     }

@@ -10,6 +10,7 @@ typedef struct {
     float limit;       // the number at which blades end
     float least_width; // half of it, in metres
     float corners[4];  // the heights of a patch's ground above its middle
+    float shade;       // from 0 to 1, under a canopy
     bool meets_paving;
     bool meets_fire; // whether a front may lie in it
     float fire_age;  // else the minutes since one passed, or less than 0

@@ -4,6 +4,9 @@
 #include "render/plants/prepared.h"
 #include "render/renderer.h"
 
+// Deep in a wood, daylight looks so many times as bright.
+static const float MOST_ADAPTATION = 2.5f;
+
 static trn_status lay_out_models(trn_job *job, const trn_plant_models *models, trn_foliage *foliage) {
     int count = 0;
     for (int i = 0; i < TRN_MOST_PLANT_MODELS; i++) {
@@ -56,19 +59,34 @@ trn_status trn_prepare_foliage(trn_job *job, trn_renderer *renderer) {
     trn_foliage *foliage;
     TRN_NEW(job, foliage, 1);
     renderer->shading.foliage = foliage;
+    foliage->props = &renderer->props;
     foliage->has_blades = renderer->params.view.blades;
     trn_make_gusts(&foliage->gusts);
     TRN_TRY(lay_out_models(job, &renderer->prop_meshes.plants, foliage));
     return renderer->scene.false_colour ? TRN_OK : shed_leaves_in_snow(job, renderer);
 }
 
-trn_status trn_update_foliage(trn_job *job, const trn_renderer *renderer, const trn_shading *shading) {
+static void brighten(trn_light *light, float factor) {
+    float *colours[] = {light->direct,    light->ambient, light->zenith,  light->horizon,
+                        light->afterglow, light->cloud,   light->sun_disc};
+    for (int i = 0; i < TRN_COUNT(colours); i++)
+        for (int k = 0; k < 3; k++)
+            colours[i][k] *= factor;
+}
+
+trn_status trn_update_foliage(trn_job *job, const trn_renderer *renderer, trn_shading *shading) {
+    const trn_look_params *look = shading->look;
     trn_foliage *foliage = shading->foliage;
-    foliage->breeze = trn_breeze_at(&foliage->gusts, shading->look->wind, shading->downwind, shading->look->clock);
+    foliage->breeze = trn_breeze_at(&foliage->gusts, look->wind, shading->downwind, shading->wind_run);
     foliage->canopy = (trn_canopy){0};
-    foliage->sward_reach = 0;
+    foliage->haze = foliage->sward_reach = 0;
     foliage->streets = shading->streets;
-    if (shading->camera.parallel)
+    if (shading->camera.parallel || shading->scene->false_colour)
         return TRN_OK;
-    return trn_map_canopy(job, &renderer->props, foliage, shading->camera.eye, &foliage->canopy);
+    TRN_TRY(trn_map_canopy(job, shading->scene, foliage, &shading->camera, &foliage->canopy));
+    foliage->haze = foliage->canopy.gloom * trn_minf((float)renderer->params.view.haze, 1);
+    // Without shadows a wood is not dark.
+    if (look->shadows)
+        brighten(&shading->light, 1 + (MOST_ADAPTATION - 1) * foliage->canopy.gloom);
+    return TRN_OK;
 }

@@ -24,8 +24,28 @@ static silhouette silhouette_of(const pose *p, const trn_plant_layout *layout, f
         float fine = fine_twig_share(p->view, layout, prop) * layout->leaf_areas[0] * (float)model->leaf_count;
         covered *= trn_share_hidden((fine + layout->twig_area) / (covered + 1e-9f));
     }
+    // Only a flower's petals have its colour, and the rest is lost in the grass.
+    if (prop->form == TRN_FLOWER)
+        covered *= 0.5f * layout->own_share;
     float shrunk = sqrtf(covered * wide * (tall + level * (wide - tall)) / (4 * across * down));
     return (silhouette){across * shrunk, down * shrunk, layout->middle * tall};
+}
+
+// The part below the crown, which is lit as twigs are.
+static void draw_trunk(const pose *p, const trn_plant_layout *layout, screen_point middle, float upright) {
+    const trn_prop *prop = &p->prop;
+    float tall = p->scale * upright * prop->height,
+          bare = (layout->middle - layout->half_height) / layout->model->height;
+    float half = p->scale * layout->model->trunk_radius * prop->radius / layout->model->radius,
+          foot = middle.y + tall / 2;
+    sample_box box = samples_within(p->tile, middle.x - half, foot - bare * tall, middle.x + half, foot);
+    if (box.left == box.right || box.top >= box.bottom)
+        return;
+    const float *forward = p->view->camera.forward;
+    const vf normal[3] = {v_all(-forward[0]), v_all(-forward[1]), v_all(TWIG_UPNESS)};
+    int32_t colour = (int32_t)(layout->covers[0].colour | TRN_FOLIAGE << TRN_SURFACE_SHIFT);
+    int32_t word = pack_leaf_normal(normal, vi_all(200), TRN_NEEDLE_FINISH)[0];
+    fill_speck(p->tile, box, box.bottom - box.top, middle.nearness, colour, word);
 }
 
 // Two boxes, a lit one above a dim one. One that is smaller than a sample is hit by chance.
@@ -37,6 +57,8 @@ void trn_draw_plant_impostor(const pose *p, screen_point middle) {
     bool burns = find_plant_fire(p->view, prop, layout->model, &fire);
     float upright = trn_minf(fabsf(camera->down[2]), 1);
     silhouette own = silhouette_of(p, layout, upright, burns && fire.is_bare);
+    if (layout->has_fronds && !burns)
+        draw_trunk(p, layout, middle, upright);
     float down = p->scale * own.down;
     float top = middle.y - down - upright * p->scale * (own.middle - prop->height / 2);
     for (int half = 0; half < 2; half++) {

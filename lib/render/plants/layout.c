@@ -3,7 +3,7 @@
 #include "render/plants/prepared.h"
 
 #include "materials/materials.h"
-#include "scene/models/vector.h"
+#include "scene/models/plant_vectors.h"
 
 #include <string.h>
 
@@ -123,7 +123,7 @@ static void cover_limbs(trn_plant_layout *layout) {
     colour_cache colours = {0};
     for (int i = 0; i < model->limb_count; i++) {
         const trn_limb *limb = &model->limbs[i];
-        vector step = minus(vector_of(limb->to), vector_of(limb->from)), axis = unit(step), side = square_to(axis);
+        vector step = limb_span(limb), axis = unit(step), side = square_to(axis);
         trn_limb_cover *cover = &layout->covers[i];
         cover->repeats = trn_bark_repeats(limb->radii[1]);
         if (limb->parent >= 0 && model->limbs[limb->parent].next == i) {
@@ -145,8 +145,7 @@ static void cover_limbs(trn_plant_layout *layout) {
 static int finish_of(const trn_model *model) {
     if (model->slender)
         return TRN_GRASS_FINISH;
-    if (model->shape == TRN_SPRAY_OF_NEEDLES || model->shape == TRN_TUFT_OF_NEEDLES ||
-        model->shape == TRN_SPRAY_OF_SCALES)
+    if (trn_has_needles(model))
         return TRN_NEEDLE_FINISH;
     return model->is_evergreen ? TRN_GLOSSY_FINISH : TRN_THIN_FINISH;
 }

@@ -76,30 +76,26 @@ V_INLINE void place_leaves(const posed_plant *plant, const leaf_frame *frame, co
     leaves->exists &= leaves->size > 0;
 }
 
-V_INLINE void cross_of(const vf a[3], const vf b[3], vf product[3]) {
-    EACH(k) product[k] = a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3];
-}
-
 // Each card streams downwind, flaps about its stalk and twists about its own length, and keeps its size.
 V_INLINE void flutter_cards(const posed_plant *plant, const leaf_frame *frame, leaf_vector *leaves) {
     const float load = plant->stance.load, freedom = 0.35f + plant->layout->model->flutter;
     const float swing = freedom * load / (0.45f + load), streaming = 0.45f * freedom * load / (1 + 0.3f * load);
     vf *along = leaves->along, *across = leaves->across, face[3], stalk[3];
-    vf length = v_sqrt(dot_of(along, along) + 1e-12f), width = v_sqrt(dot_of(across, across) + 1e-12f);
+    vf length = v_sqrt(v_dot(along, along) + 1e-12f), width = v_sqrt(v_dot(across, across) + 1e-12f);
     float hertz = trn_natural_frequency(plant->layout->leaf_reach * plant->girth);
     vf turns = (0.7f + 0.6f * leaves->chance) * (hertz * plant->stance.seconds) + 31 * leaves->chance;
     vf flap = 0.4f * swing * v_sin_turns(turns) / width, twist = 0.8f * swing * v_sin_turns(1.37f * turns) / length;
-    cross_of(along, across, face);
+    v_cross(along, across, face);
     EACH(k) {
         stalk[k] = leaves->at[k] - along[k];
         along[k] += flap * face[k] + streaming * length * frame->downwind[k];
         across[k] += twist * face[k];
     }
-    vf stretch = length / v_sqrt(dot_of(along, along) + 1e-12f);
+    vf stretch = length / v_sqrt(v_dot(along, along) + 1e-12f);
     EACH(k) along[k] *= stretch;
-    vf skew = dot_of(along, across) / (length * length);
+    vf skew = v_dot(along, across) / (length * length);
     EACH(k) across[k] -= skew * along[k];
-    stretch = width / v_sqrt(dot_of(across, across) + 1e-12f);
+    stretch = width / v_sqrt(v_dot(across, across) + 1e-12f);
     EACH(k) {
         across[k] *= stretch;
         leaves->at[k] = v_select(leaves->is_card, stalk[k] + along[k], leaves->at[k]);
@@ -118,7 +114,7 @@ V_INLINE void spread_cards(const posed_plant *plant, const leaf_frame *frame, le
 
 // Sunlit leaves are yellower as well as lighter.
 V_INLINE void tint_roots(const float roots[3], vi word, vf tinted[3]) {
-    static const float STRENGTH[3] = {0.75f, 0.5f, 0.25f};
+    static const float STRENGTH[3] = {0.68f, 0.5f, 0.3f};
     vf tint = v_to_float((vi)((vu)word >> 24)) * (1.0f / 128) - 1;
     EACH(k)
     tinted[k] =
@@ -152,15 +148,18 @@ V_INLINE vi turn_normals(const posed_plant *plant, const leaf_frame *frame, cons
         vf luck = 53 * leaves->chance - v_floor(53 * leaves->chance);
         vf uneven = v_to_float(sky) * (1 + plant->thin.flatness * 0.8f * (luck - 0.5f));
         sky = vi_select(leaves->is_card, v_to_int(v_clamp(uneven, 0, 255)), sky);
-        cross_of(leaves->along, leaves->across, face);
-        vf per_length = v_select(dot_of(face, toward) < 0, v_all(-1), v_all(1)) / v_sqrt(dot_of(face, face) + 1e-18f);
+        v_cross(leaves->along, leaves->across, face);
+        vf per_length = v_select(v_dot(face, toward) < 0, v_all(-1), v_all(1)) / v_sqrt(v_dot(face, face) + 1e-18f);
         EACH(k) {
             vf flat = (space[0][k] * face[0] + space[1][k] * face[1] + space[2][k] * face[2]) * per_length;
             normal[k] = v_select(leaves->is_card, v_mix(normal[k], flat, v_all(plant->thin.flatness)), normal[k]);
         }
     }
-    if (plant->thin.are_twigs)
+    if (plant->thin.are_twigs) {
+        // A twig is round, so on the whole it faces the eye.
+        EACH(k) normal[k] = 0.3f * normal[k] - 0.7f * plant->space.axes[2][k];
         normal[2] *= TWIG_UPNESS;
+    }
     int finish = plant->thin.are_twigs ? TRN_NEEDLE_FINISH : plant->layout->finish;
     return pack_leaf_normal(normal, sky, finish);
 }

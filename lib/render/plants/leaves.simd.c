@@ -137,8 +137,8 @@ V_INLINE vi find_boxes(const pose *p, const projected *centres, const vf halves[
 
 // Adding a share of its cofactors to a projection widens it where it is narrowest. `scale` is in samples to a metre.
 V_INLINE void turn_toward_eye(const leaf_vector *leaves, vf scale, vf along[2], vf across[2]) {
-    vf length = v_sqrt(dot_of(leaves->along, leaves->along) + 1e-12f);
-    vf width = v_sqrt(dot_of(leaves->across, leaves->across) + 1e-12f), aspect = length / width;
+    vf length = v_sqrt(v_dot(leaves->along, leaves->along) + 1e-12f);
+    vf width = v_sqrt(v_dot(leaves->across, leaves->across) + 1e-12f), aspect = length / width;
     vf facing = v_clamp((along[0] * across[1] - along[1] * across[0]) / (length * width * scale * scale), -1, 1);
     vf cosine = v_abs(facing), share = facing / (cosine + TRN_SHOOT_DEPTH * (1 + cosine));
     vf size = TRN_SHOOT_SIZE / (1 + share * facing), longer = share * aspect, wider = share / aspect;
@@ -199,8 +199,8 @@ V_INLINE bool may_reach_tile(const pose *p, const projected *centres, vi exists,
 
 V_INLINE int draw_leaves(const pose *p, const posed_plant *plant, const trn_clump *clump, int bone, bool has_cards) {
     const thinning *thin = &plant->thin;
-    const float reach = most_leaf_reach(plant) * p->stretch;
-    const int rows = (int)trn_minf(thin->speck * plant->scale * 1.15f, 3) + 1;
+    const float reach = most_leaf_reach(plant) * p->stretch, narrowing = 1 / thin->slimness;
+    const int rows = (int)trn_minf(thin->speck * thin->slimness * plant->scale * 1.15f, 3) + 1;
     leaf_frame frame;
     leaf_vector leaves;
     leaf_batch b;
@@ -215,11 +215,11 @@ V_INLINE int draw_leaves(const pose *p, const posed_plant *plant, const trn_clum
             spread_cards(plant, &frame, &leaves);
             centres = project(p, &leaves);
         }
-        vf half = v_min(0.5f * thin->speck * leaves.size * centres.scale, v_all(0.5f * (float)rows));
-        vf halves[2] = {half, half};
-        vi box[4], cards = has_cards ? leaves.is_card &
-                                           project_cards(p, plant->layout->has_shoots, &leaves, &centres, halves, &b)
-                                     : vi_all(0);
+        vf half = 0.5f * thin->speck * leaves.size * centres.scale, most = v_all(0.5f * (float)rows);
+        vf halves[2] = {v_min(half * narrowing, most), v_min(half * thin->slimness, most)};
+        vi box[4], cards = vi_all(0);
+        if (has_cards)
+            cards = leaves.is_card & project_cards(p, plant->layout->has_shoots, &leaves, &centres, halves, &b);
         vi shows = leaves.exists & find_boxes(p, &centres, halves, box);
         vi specks = small_boxes_may_show(p->occlusion, shows & ~leaves.is_card, box[0], box[1], centres.nearness);
         cards &= shows;

@@ -93,18 +93,18 @@ typedef struct {
 // where that lies beyond an end it meets the ball there in its place.
 V_INLINE meeting cast_rays(const cone *own, const vf from[3], const vf heading[3]) {
     const float *axis = own->axes.axis, radius = own->limb->radii[0], taper = own->taper;
-    vf height = dot_with(from, axis), rise = dot_with(heading, axis), squared = dot_of(heading, heading);
+    vf height = dot_with(from, axis), rise = dot_with(heading, axis), squared = v_dot(heading, heading);
     vf width = radius + taper * height;
     vf a = v_max(squared - rise * rise * (1 + taper * taper), v_all(1e-6f));
-    vf b = dot_of(from, heading) - rise * (height + taper * width);
-    vf discriminant = b * b - a * (dot_of(from, from) - height * height - width * width);
+    vf b = v_dot(from, heading) - rise * (height + taper * width);
+    vf discriminant = b * b - a * (v_dot(from, from) - height * height - width * width);
     vf gone = (-b - v_sqrt(v_positive(discriminant))) / a, reached = height + gone * rise;
     meeting met = {.along = v_clamp(reached, 0, own->axes.length)};
     vi is_on_cone = met.along == reached;
     vf to_ball[3], ball = radius + taper * met.along;
     EACH(k) to_ball[k] = from[k] - axis[k] * met.along;
-    b = dot_of(to_ball, heading);
-    vf of_ball = b * b - squared * (dot_of(to_ball, to_ball) - ball * ball);
+    b = v_dot(to_ball, heading);
+    vf of_ball = b * b - squared * (v_dot(to_ball, to_ball) - ball * ball);
     gone = v_select(is_on_cone, gone, (-b - v_sqrt(v_positive(of_ball))) / squared);
     met.meets = v_select(is_on_cone, discriminant, of_ball) > 0;
     if (own->limb->is_cut)

@@ -2,11 +2,7 @@
 // Lengths are the model's metres.
 #include "render/plants/prepared.h"
 
-#include "scene/models/vector.h"
-
-static vector leaf_vector(const trn_model *model, int field, int leaf) {
-    return (vector){model->leaves[field][leaf], model->leaves[field + 1][leaf], model->leaves[field + 2][leaf]};
-}
+#include "scene/models/plant_vectors.h"
 
 // The area that a card hides, from its own and that of its plain projection.
 static float hidden_by(const trn_plant_layout *layout, float area, float projected) {
@@ -20,7 +16,7 @@ static float hidden_by(const trn_plant_layout *layout, float area, float project
 static void measure_leaves(trn_plant_layout *layout) {
     const trn_model *model = layout->model;
     int count = layout->far.leaf_end - layout->far.first_leaf;
-    float skies = 0, squared_skies = 0;
+    float skies = 0, squared_skies = 0, areas = 1e-12f, own_areas = 0;
     for (int i = 0; i < model->leaf_count; i++) {
         float length = length_of(leaf_vector(model, TRN_LEAF_ALONG, i));
         layout->leaf_reach = trn_maxf(layout->leaf_reach, length);
@@ -32,9 +28,13 @@ static void measure_leaves(trn_plant_layout *layout) {
         layout->leaf_areas[0] += share * (hidden_by(layout, area, face.x) + hidden_by(layout, area, face.y)) / 2;
         layout->leaf_areas[1] += share * hidden_by(layout, area, face.z);
         layout->leaf_aspect += length * length / (area + 1e-9f) / (float)count;
+        areas += area;
+        own_areas += model->leaves[TRN_LEAF_COLOUR][i] == 0 ? area : 0;
         skies += sky;
         squared_skies += sky * sky;
     }
+    layout->own_share = own_areas / areas;
+    layout->has_fronds = !layout->has_shoots && layout->leaf_aspect > 3 && model->trunk_radius > 0.02f;
     // A leaf is seen about as often as it sees the sky.
     layout->sky = skies > 0 ? squared_skies / skies : 0.8f;
 }

@@ -31,7 +31,7 @@ static int find_clumps(const pose *p, const posed_plant *plant, clump_in_view *f
     const float *sizes = plant->stance.sizes, size = trn_maxf(sizes[0], sizes[2]);
     // Burning leaves fall out of their clump.
     float drop = plant->burns ? plant->fire.drop : 0;
-    float margin = most_leaf_reach(plant) + plant->thin.speck + 0.65f * drop;
+    float margin = most_leaf_reach(plant) + plant->thin.speck * plant->thin.slimness + 0.65f * drop;
     int count = 0;
     for (int bone = 0; bone < layout->rig.bone_count; bone++) {
         const trn_clump *clump = &layout->clumps[bone];

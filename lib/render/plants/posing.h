@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     float limit, per_fading; // the number at which leaves end, and 1 / how many before that are dwindling
     float cards;             // the number below which they are cards, and not specks
-    float speck;             // its side, in metres
+    float speck, slimness;   // its side in metres, and the factor by which it is taller and narrower than that
     float along, across;     // the factors of a card's size
     float inward[3];         // the shares by which leaves move to the crown's middle, or it would swell
     float flatness;          // how far a card is lit by its own normal, and not the crown's
@@ -79,10 +79,6 @@ V_INLINE void turn_into_space(const plant_space *space, const float direction[3]
 V_INLINE void move_into_space(const plant_space *space, const float from_foot[3], float moved[3]) {
     turn_into_space(space, from_foot, moved);
     EACH(k) moved[k] += space->foot[k];
-}
-
-V_INLINE vf dot_of(const vf a[3], const vf b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
 V_INLINE vf dot_with(const vf a[3], const float b[3]) {

@@ -49,9 +49,9 @@ static void thin_leaves(posed_plant *plant, float area) {
     float all = (float)layout->model->leaf_count, side = size * sqrtf(area), samples = side * plant->scale;
     // A large crown shows its grain well enough with larger specks.
     float grain = trn_minf(trn_maxf(sqrtf(sqrtf(plant->scale * plant->prop->radius)), 1.3f), 2.2f);
-    // Twigs are a haze, and not dots.
+    // Twigs are a haze of fine strokes, and not dots.
     if (thin->are_twigs)
-        grain = 0.7f;
+        grain = 0.75f;
     float kept = samples / (plant->view->leaf * grain);
     float count = trn_minf(trn_maxf(kept * kept * all, 4), all / (1 - FADING / 2));
     float growth = sqrtf(trn_maxf(all / count, 1));
@@ -79,15 +79,20 @@ static void choose_detail(posed_plant *plant, bool is_bare, float from_above) {
     float area = layout->leaf_areas[0] + from_above * (layout->leaf_areas[1] - layout->leaf_areas[0]);
     float bareness = is_bare ? 1 : (float)prop->shed / 255;
     plant->least_radius = (LEAST_LEAFY_LIMB + bareness * (LEAST_BARE_LIMB - LEAST_LEAFY_LIMB)) / per_model;
+    float lost = step_between(0.3f * TWIG_RADIUS, 2 * TWIG_RADIUS, plant->least_radius);
     if (is_bare) {
-        float lost = step_between(0.3f * TWIG_RADIUS, 2 * TWIG_RADIUS, plant->least_radius);
         area *= fine_twig_share(plant->view, layout, prop);
         area = plant->burns || !model->leaf_count ? 0 : area + lost * layout->twig_area / (float)model->leaf_count;
     }
-    plant->least_radius = trn_minf(plant->least_radius, (is_bare ? 0.3f : 2) * model->trunk_radius);
+    // The leaflets of a frond stand for its rib too, once that is too thin to draw.
+    if (layout->has_fronds && !is_bare)
+        area += lost * layout->twig_area / (float)model->leaf_count;
+    float thinnest_trunk = is_bare || layout->has_fronds ? 0.3f : 2;
+    plant->least_radius = trn_minf(plant->least_radius, thinnest_trunk * model->trunk_radius);
     plant->thin = (thinning){.are_twigs = is_bare, .card = is_bare ? &plant->view->foliage->bare_card : layout->card};
     if (area > 0 && !model->slender)
         thin_leaves(plant, area * plant->girth * plant->girth);
+    plant->thin.slimness = is_bare ? 2.2f - 1.2f * from_above : 1;
     float size = plant->scale * trn_maxf(prop->radius, 0.25f * prop->height);
     plant->stance.detail = step_between(RIGID_SIZE, JOINTED_SIZE, size);
     plant->is_near = plant->stance.detail > 0 || plant->thin.limit > TRN_FAR_LEAVES;

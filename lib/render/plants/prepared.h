@@ -2,13 +2,15 @@
 #ifndef TRN_RENDER_PLANTS_PREPARED_H
 #define TRN_RENDER_PLANTS_PREPARED_H
 
-#include "render/props/props.h"
+#include "render/plants/canopy.h"
 #include "scene/foliage/leaf_cards.h"
 #include "scene/foliage/rig.h"
 
 // The model of a square patch of the grass that grows by itself near the camera. Its radius is half its side, its
 // length how far its blades may reach, and `shed` the share of them that it lacks.
 enum { TRN_SWARD = TRN_MOST_PLANT_MODELS };
+// Ground is less grassy by so much of the square of the canopy's cover.
+#define TRN_SWARD_SHADING 0.45f
 
 // How a leaf takes the light, in the lowest two bits of the sky's share of a sample.
 enum { TRN_NEEDLE_FINISH, TRN_THIN_FINISH, TRN_GLOSSY_FINISH, TRN_GRASS_FINISH, TRN_FINISH_SHIFT = 24 };
@@ -48,7 +50,9 @@ typedef struct {
     trn_limb_cover *covers;
     float leaf_reach;                      // the longest half axis
     bool has_shoots;                       // and not single blades
+    bool has_fronds;                       // long leaves on ribs and a bare trunk, which show even from afar
     float leaf_aspect;                     // the mean of length over width
+    float own_share;                       // of its leaves' area that has the instance's colour
     float leaf_areas[2];                   // that a leaf hides on average, from the side and from above
     float covered[2];                      // that the whole crown hides, likewise
     float twig_area, stem_area;            // that all thin limbs hide, and the thick ones
@@ -72,26 +76,18 @@ static inline float trn_share_hidden(float depth) {
     return 1 - 1 / (1 + depth + 0.5f * depth * depth);
 }
 
-// A map of how much of the sky the plants around the camera hide from the ground. A texel is a metre wide, and holds
-// that share in its first byte and the plants' height in quarters of a metre in its second.
-enum { TRN_CANOPY_SIDE = 512 };
-typedef struct {
-    uint32_t *texels; // NULL if no plant is near
-    float corner[2];
-} trn_canopy;
-
-trn_status trn_map_canopy(trn_job *job, const trn_props *props, const struct trn_foliage *foliage, const float eye[3],
-                          trn_canopy *canopy);
-
 typedef struct trn_foliage {
     trn_plant_layout *layouts[TRN_MOST_PLANT_MODELS];
     trn_leaf_card *cards[TRN_LEAF_SHAPES];
     trn_leaf_card bare_card;
     trn_gusts gusts;
-    bool has_blades; // without them the grassy ground shows no gusts either
-                     // The rest is of one frame.
+    bool has_blades;        // without them the grassy ground shows no gusts either
+    const trn_props *props; // all of the scene's
+
+    // The rest is of one frame.
     trn_breeze breeze;
     trn_canopy canopy;
+    float haze;        // between the trunks around the camera, from 0 to 1
     float sward_reach; // from the camera; 0 without blades
     const struct trn_streets *streets;
 } trn_foliage;

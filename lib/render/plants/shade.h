@@ -4,6 +4,7 @@
 
 #include "render/ground/shade.h"
 #include "render/plants/prepared.h"
+#include "render/shading/lighting.h"
 
 // In the lanes of `is_plant`. The surface comes with its normal and share of the sky.
 void trn_read_plant(const trn_shading *s, const ray *r, vi is_plant, const prop_words *words, surface *own)
@@ -24,8 +25,12 @@ V_INLINE vf v_bark_repeats(vf radius) {
     return v_floor(v_clamp(radius, 0, 1e4f) * (2 * (float)TRN_PI * TRN_BARK_RIBS) + 1) * (1.0f / TRN_BARK_RIBS);
 }
 
-// Takes away the sky that the canopy and the sward hide. Returns the share of it that the canopy does.
-vf trn_shade_under_plants(const trn_shading *s, const ray *r, ground *g) TRN_PER_ISA(trn_shade_under_plants);
+// Takes away the light that the sward hides, and returns what the canopy does.
+shelter trn_shelter_under_plants(const trn_shading *s, const ray *r, const prop_words *words, ground *g)
+    TRN_PER_ISA(trn_shelter_under_plants);
+
+// For a camera in a wood.
+void trn_add_woodland_haze(const trn_shading *s, const ray *r, vf colour[3]) TRN_PER_ISA(trn_add_woodland_haze);
 
 // Makes leaves and grassy ground paler in the gusts of a strong wind, which turn up their undersides.
 void trn_add_gusts(const trn_shading *s, const ray *r, ground *g) TRN_PER_ISA(trn_add_gusts);

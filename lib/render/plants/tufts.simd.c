@@ -10,16 +10,17 @@ static const float BLADES_A_SQUARE_METRE = 1500, HALF_WIDTH = 0.003f;
 static const float FULL_SCALE = 300;
 // Half the width in samples below which blades are widened.
 static const float LEAST_HALF_WIDTH = 0.62f;
-static const float STALK_SHARE = 0.014f, CLUMPED_SHARE = 0.55f;
+static const float STALK_SHARE = 0.014f, CLUMPED_SHARE = 0.45f;
 // Blades neither brown so long before a front, nor change so long after it.
 static const float FRONT_MINUTES = 0.5f;
 // The factors of the ground's roots in a green blade.
-static const float FRESH[3] = {0.89f, 0.94f, 0.76f};
-static const float STRAW_ROOTS[3] = {148, 130, 86};
+static const float FRESH[3] = {0.84f, 0.89f, 0.74f};
+static const float STRAW_ROOTS[3] = {128, 114, 76};
 
 static void find_patch(const posed_plant *plant, tuft *own) {
     const trn_prop *patch = plant->prop;
     float kept = trn_minf(HALF_WIDTH / own->least_width, 1), side = 2 * patch->radius;
+    own->shade = trn_minf(1.4f * trn_canopy_cover(&plant->view->foliage->canopy, patch->at[0], patch->at[1]), 1);
     own->limit = BLADES_A_SQUARE_METRE * side * side * kept * (1 - (float)patch->shed / 255);
     vf places[2] = {v_all(patch->at[0]), v_all(patch->at[1])};
     for (int corner = 0; corner < 4; corner++) {
@@ -64,7 +65,7 @@ V_INLINE vf share_of(vu bits, int which) {
     return v_to_float((vi)(bits >> 8 * which & 255)) * (1.0f / 255);
 }
 
-// Some stand alone, and the rest fan out from four clumps of different heights.
+// Some stand alone, and the rest fan out from four clumps of different heights. In the shade all do, and are broader.
 V_INLINE void grow_sward(const tuft *own, vi number, blade_vector *blades, shoot *grown) {
     const trn_prop *patch = own->plant->prop;
     vu place = v_hash(number, vi_all(patch->seed), 1), build = v_hash(number, vi_all(patch->seed), 2);
@@ -73,14 +74,15 @@ V_INLINE void grow_sward(const tuft *own, vi number, blade_vector *blades, shoot
     build ^= build >> 16;
     clump ^= clump >> 16;
     blades->chance = share_of(place, 2);
-    blades->is_stalk = share_of(build, 0) < STALK_SHARE;
-    vi is_clumped = share_of(build, 1) < CLUMPED_SHARE;
+    blades->is_stalk = share_of(build, 0) < STALK_SHARE * (1 - own->shade);
+    vi is_clumped = share_of(build, 1) < CLUMPED_SHARE + own->shade * (1 - CLUMPED_SHARE);
     vf within[2], *root = blades->points[0], tallness = share_of(place, 3);
     V_UNROLL for (int k = 0; k < 2; k++) {
         vf offset = 2 * share_of(place, k) - 1, stray = 2 * share_of(build * 0x9e3779b1U, 2 + k) - 1;
-        within[k] = v_select(is_clumped, 2 * share_of(clump, k) - 1 + 0.17f * offset, offset);
+        within[k] =
+            v_select(is_clumped, 2 * share_of(clump, k) - 1 + (0.14f + 0.3f * share_of(clump, 3)) * offset, offset);
         root[k] = patch->radius * within[k];
-        grown->heading[k] = 0.4f * v_select(is_clumped, offset + 0.4f * stray, stray);
+        grown->heading[k] = 0.4f * v_select(is_clumped, 0.65f * (offset + stray), stray);
         blades->outward[k] = v_where(is_clumped, offset);
     }
     vf across = 0.5f + 0.5f * within[0], down = 0.5f + 0.5f * within[1];
@@ -95,7 +97,7 @@ V_INLINE void grow_sward(const tuft *own, vi number, blade_vector *blades, shoot
     float shaded = 0.7f * trn_minf(own->plant->scale / FULL_SCALE + 0.3f, 1);
     blades->sky = 1 - shaded * v_positive(1 - grown->length * (0.95f / patch->height));
     grown->droop = v_select(blades->is_stalk, v_all(0.25f), 0.2f + 1.5f * share_of(build, 2) * share_of(build, 2));
-    blades->half_width = HALF_WIDTH * (0.65f + 0.7f * tallness);
+    blades->half_width = HALF_WIDTH * (1 + own->shade) * (0.65f + 0.7f * tallness);
     vf tint = 0.66f + 0.25f * blades->chance + 0.4f * v_select(is_clumped, share_of(clump, 3), tallness);
     blades->own_colour = (vi)((vu)v_to_int(128 * tint) << 24);
     for (unsigned lanes = own->meets_paving ? v_bits(blades->exists) : 0; lanes; lanes &= lanes - 1) {
@@ -116,14 +118,13 @@ V_INLINE void take_from_model(const posed_plant *plant, vi number, blade_vector 
     EACH(k) blades->points[0][k] -= grown->heading[k];
     blades->exists &= number < plant->layout->model->leaf_count;
     blades->is_stalk = vi_all(0);
-
     V_UNROLL for (int k = 0; k < 2; k++) blades->outward[k] =
         v_clamp(blades->points[0][k] / plant->prop->radius, -1, 1);
     blades->chance = v_uniform(v_hash(number, vi_all(plant->prop->seed), 1));
     blades->sky = 0.62f + 0.3f * blades->chance;
-    blades->half_width = 0.8f * v_sqrt(dot_of(across, across));
+    blades->half_width = 0.8f * v_sqrt(v_dot(across, across));
     blades->own_colour = (vi)leaf_plane(plant, TRN_COLOUR_WORD, number[0]);
-    grown->length = 2 * v_sqrt(dot_of(grown->heading, grown->heading));
+    grown->length = 2 * v_sqrt(v_dot(grown->heading, grown->heading));
     grown->droop = 0.15f + 0.8f * blades->chance * blades->chance;
 }
 
@@ -141,7 +142,7 @@ V_INLINE void find_push(const posed_plant *plant, const blade_vector *blades, vf
 }
 
 V_INLINE void bend(const posed_plant *plant, const shoot *grown, blade_vector *blades) {
-    vf push[2] = {0}, heading[3], per_length = 1 / v_sqrt(dot_of(grown->heading, grown->heading) + 1e-12f);
+    vf push[2] = {0}, heading[3], per_length = 1 / v_sqrt(v_dot(grown->heading, grown->heading) + 1e-12f);
     if (plant->stance.load > 0)
         find_push(plant, blades, push);
     EACH(k) heading[k] = grown->heading[k] * per_length;
@@ -149,7 +150,7 @@ V_INLINE void bend(const posed_plant *plant, const shoot *grown, blade_vector *b
         vf step[3] = {heading[0], heading[1], half ? heading[2] - 0.75f * grown->droop * grown->droop : heading[2]};
         V_UNROLL for (int k = 0; k < 2; k++) step[k] +=
             half ? 2.6f * grown->droop * heading[k] + 1.5f * push[k] : 0.36f * push[k];
-        vf stretch = 0.5f * grown->length / v_sqrt(dot_of(step, step) + 1e-12f);
+        vf stretch = 0.5f * grown->length / v_sqrt(v_dot(step, step) + 1e-12f);
         EACH(k) blades->points[half + 1][k] = blades->points[half][k] + step[k] * stretch;
     }
 }
@@ -186,7 +187,7 @@ void trn_colour_blades(const tuft *own, const blade_vector *blades, const float 
     tint_roots(plant->roots, blades->own_colour, roots);
     if (!plant->layout) {
         // Where the ground is yellower, more of the blades are dry. The rest are the greener for it.
-        float dry_share = trn_minf(trn_maxf(1.1f * plant->roots[0] / (plant->roots[1] + 1) - 0.78f, 0.05f), 0.5f);
+        float dry_share = trn_minf(trn_maxf(1.1f * plant->roots[0] / (plant->roots[1] + 1) - 0.82f, 0.04f), 0.35f);
         vf dryness = v_select(blades->is_stalk, v_all(0.8f), v_where(luck < dry_share, 0.45f + 0.5f * blades->chance));
         EACH(k) roots[k] = v_mix(roots[k] * FRESH[k], v_all(STRAW_ROOTS[k]), dryness);
     }

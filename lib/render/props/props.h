@@ -67,8 +67,6 @@ typedef struct {
 
 trn_status trn_bin_props(trn_job *job, const trn_props *const *sets, int set_count, trn_prop_view *view);
 
-enum { TRN_DEPTH_BLOCK = 32 };
-
 // Rows are TRN_BIN_W long.
 typedef struct {
     _Alignas(64) float nearness[TRN_BIN + TRN_MAX_LANES];

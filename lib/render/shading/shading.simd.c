@@ -19,17 +19,19 @@ V_INLINE void shade_hits(const trn_shading *s, const all_mips *mips, const point
         EACH(k) light[k] = (k == 1 ? -own->normal[k] : own->normal[k]) + 0.0f;
         return;
     }
-    vf canopy = trn_shade_under_plants(s, r, &found.ground);
+    shelter canopy = trn_shelter_under_plants(s, r, &p->words, &found.ground);
     trn_add_gusts(s, r, &found.ground);
     vf sun = own->sun * (trn_cloud_shadow(s, r) * (s->shadows.count ? trn_prop_shadow(s, r, own) : v_all(1)));
     sun *= trn_smoke_shadow(s, r);
     // Light scatters into the shadows on water.
     own->sun = v_select(found.water.is_sea, 0.25f + 0.75f * sun, sun);
-    trn_light_surface(s, r, own, canopy, light);
+    trn_light_surface(s, r, own, &canopy, light);
     if (v_any(found.water.is_water))
         trn_reflect_in_water(s, r, &found.ground, &found.water, sun, light);
     if (s->weather->rain > 0)
         trn_reflect_in_wet_ground(s, r, &found.ground, found.water.is_water, light);
+    if (s->foliage->haze > 0)
+        trn_add_woodland_haze(s, r, light);
 }
 
 static void shade(const trn_shading *s, const all_mips *mips, const points *p, vf light[TRN_FILM_PLANES]) {

@@ -6,6 +6,8 @@
 
 // Metres across the maps near the camera.
 static const double SIDES[TRN_CASCADES] = {0, 2400, 420, 75};
+// A small picture has smaller maps, with so many texels along a side for each of its samples.
+enum { TEXELS_A_SAMPLE = 2, LEAST_SIDE = 480 };
 // In a map with fewer texels to a metre the plants stand still, so that it serves for many frames.
 static const double LEAST_SWAYING_SCALE = 2, LEAST_SWAYING_SCALE_OF_ALL = 5;
 
@@ -30,8 +32,8 @@ static trn_camera light_camera(const trn_heightfield *scene, const float to_ligh
 
 static trn_camera camera_over_all_props(const trn_heightfield *scene, const trn_props *props, const float to_light[3],
                                         int side) {
-    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY}, centre[3],
-           half[2] = {0};
+    double low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    double centre[3], half[2] = {0};
     for (int64_t i = 0; i < 3 * props->cluster_count; i++) {
         low[i % 3] = fmin(low[i % 3], props->clusters[i / 3].box.low[i % 3]);
         high[i % 3] = fmax(high[i % 3], props->clusters[i / 3].box.high[i % 3]);
@@ -135,6 +137,8 @@ trn_status trn_draw_shadow_maps(trn_job *job, const trn_props *props, trn_prop_v
                                 bool has_moved, trn_shadow_maps *maps) {
     const trn_camera eye = view.camera;
     const float wind = view.wind, clock = view.clock;
+    int64_t wanted = trn_max((int64_t)TEXELS_A_SAMPLE * trn_max(eye.width, eye.height), LEAST_SIDE);
+    maps->side = (int)trn_min(maps->side, wanted);
     maps->cameras[0] = camera_over_all_props(view.scene, props, to_light, maps->side);
     maps->count = 1;
     if (!eye.parallel)
@@ -150,7 +154,7 @@ trn_status trn_draw_shadow_maps(trn_job *job, const trn_props *props, trn_prop_v
             continue;
         wedge seen = sways && !eye.parallel ? find_wedge(&view.camera, &eye) : (wedge){0};
         view.wind = sways ? wind : 0;
-        view.clock = sways || !isinf(view.felling) ? clock : 0;
+        view.clock = sways ? clock : 0;
         TRN_TRY(draw_map(job, props, &view, &seen, maps->nearness + (int64_t)i * maps->side * maps->side));
         maps->kept[i] = sways ? (trn_camera){0} : view.camera;
     }

@@ -1,6 +1,9 @@
 // Reads the shadow maps of the props by percentage-closer filtering, from the finest map that holds each place.
 #include "render/shading/lighting.h"
 
+// The share of a wood's crowns that the sun reaches.
+static const float MEAN_CROWN_LIGHT = 0.5f;
+
 // A place in the maps.
 typedef struct {
     vf x, y, nearness; // the first two in texels, and below 0 outside all maps
@@ -42,14 +45,6 @@ V_INLINE void compare_pair(const trn_shadow_maps *maps, vi at, vf nearness, vf p
     V_UNROLL for (int k = 0; k < 2; k++) lit[k] = v_clamp(1 - (lit[k] - nearness) * per_softness, 0, 1);
 }
 
-V_INLINE void spline_weights(vf t, vf weights[4]) {
-    vf rest = 1 - t;
-    weights[0] = rest * rest * rest * (1.0f / 6);
-    weights[1] = 2.0f / 3 - t * t * (1 - 0.5f * t);
-    weights[2] = 2.0f / 3 - rest * rest * (1 - 0.5f * rest);
-    weights[3] = t * t * t * (1.0f / 6);
-}
-
 vf trn_prop_shadow(const trn_shading *s, const ray *r, const surface *own) {
     const trn_shadow_maps *maps = &s->shadows;
     map_place place = find_place(maps, r, own);
@@ -69,8 +64,8 @@ vf trn_prop_shadow(const trn_shading *s, const ray *r, const surface *own) {
     vi is_magnified = is_mapped & (own->leafy == 0) & (place.texel > 1.5f * r->footprint);
     if (v_any(is_magnified)) {
         vf columns[4], rows[4], smooth = v_all(0), own_row[4];
-        spline_weights(across, columns);
-        spline_weights(down, rows);
+        v_spline_weights(across, columns);
+        v_spline_weights(down, rows);
         for (int row = 0; row < 4; row++) {
             compare_pair(maps, first + ((row - 1) * maps->side - 1), place.nearness, per_softness, own_row);
             compare_pair(maps, first + ((row - 1) * maps->side + 1), place.nearness, per_softness, own_row + 2);
@@ -78,7 +73,9 @@ vf trn_prop_shadow(const trn_shading *s, const ray *r, const surface *own) {
         }
         lit = v_select(is_magnified, v_min(smooth * 1.0001f, v_all(1)), lit);
     }
-    // Nor does such a map show how one side of a crown shades the other.
-    lit *= 1 - v_where(own->leafy > 0, 0.4f * v_smoothstep(1, 9, place.texel));
+    // Nor does such a map show how one side of a crown shades the other. From afar a sample holds both sides.
+    vf merged = 0.65f * v_smoothstep(0.5f, 5, r->footprint);
+    vf of_crown = v_mix(lit * (1 - 0.4f * v_smoothstep(1, 9, place.texel)), v_all(MEAN_CROWN_LIGHT), merged);
+    lit = v_select(own->leafy > 0, of_crown, lit);
     return v_select(is_mapped, lit, v_all(1));
 }

@@ -51,8 +51,8 @@ void trn_make_gusts(trn_gusts *gusts) {
     memcpy(gusts->factors[SIDE], gusts->factors[0], sizeof gusts->factors[0]);
 }
 
-trn_breeze trn_breeze_at(const trn_gusts *gusts, double speed, const float downwind[2], double seconds) {
-    float travelled = (float)fmod(speed * seconds, SIDE * TRN_GUST_METRES);
+trn_breeze trn_breeze_at(const trn_gusts *gusts, double speed, const float downwind[2], double run) {
+    float travelled = (float)fmod(run, SIDE * TRN_GUST_METRES);
     return (trn_breeze){gusts, (float)speed, {downwind[0], downwind[1]}, travelled};
 }
 

@@ -21,7 +21,8 @@ typedef struct {
     float travelled;          // metres by which the pattern has moved, less whole repeats
 } trn_breeze;
 
-trn_breeze trn_breeze_at(const trn_gusts *gusts, double speed, const float downwind[2], double seconds);
+// `run` is how many metres the wind has blown so far.
+trn_breeze trn_breeze_at(const trn_gusts *gusts, double speed, const float downwind[2], double run);
 
 // The factor of the mean speed at a place, as it was some seconds ago.
 float trn_gust_at(const trn_breeze *breeze, float east, float south, float seconds_ago);

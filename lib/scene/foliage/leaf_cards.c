@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { SIDE = TRN_CARD_SIDE };
+static const float INNER_TONE = 0.6f;
 
 typedef enum { TWIG, NEEDLE, OVAL, LOBED, ROUND, NARROW, TOOTHED } outline;
 
@@ -137,6 +138,9 @@ static void add_leaf(canvas *c, const shoot *kind, vector at, float angle, float
     // One that is seen from the side is narrower.
     leaf.half_width *= leaf.outline == NEEDLE || !kind->forks ? 1 : size * between(c, 0.7f, 1.05f);
     leaf.tone += (1 - leaf.tone) * (0.45f * youth * youth + between(c, 0, 0.55f));
+    // The inner part of a shoot lies in the shade of its neighbours.
+    float out = length_of(minus(at, (vector){0, -1})) / 2 + 0.6f * fabsf(at.x);
+    leaf.tone *= kind->forks ? trn_minf(INNER_TONE + 0.5f * out, 1) : 1;
     if (kind->stalk > 0)
         paint(c, at, heading, (stroke){TWIG, kind->stalk + 0.02f, 0.004f, leaf.tone});
     paint(c, along(at, heading, kind->stalk), heading, leaf);

@@ -4,11 +4,13 @@
 #include "scene/foliage/rig.h"
 
 #include "core/random.h"
-#include "scene/models/vector.h"
+#include "scene/models/plant_vectors.h"
 
 // Radians under a load of 1: at the top of an oak's trunk, and at the joint of a branch that is 50 times as long as its
 // radius.
 static const float TRUNK_TURN = 0.22f, BRANCH_TURN = 0.085f, USUAL_SLENDERNESS = 50;
+// The rib of a frond turns so many times as far as wood does.
+static const float FROND_SUPPLENESS = 2.2f;
 // How long a bone may be: in the trunk as a share of the height, and in a branch as a share of its reach.
 static const float TRUNK_STEP = 0.11f, BRANCH_STEP = 0.36f;
 
@@ -23,7 +25,7 @@ static void measure_subtrees(const trn_model *model, subtrees *carried) {
     *carried = (subtrees){0};
     for (int i = model->limb_count; i-- > 0;) {
         const trn_limb *limb = &model->limbs[i];
-        carried->reach[i] += length_of(minus(vector_of(limb->to), vector_of(limb->from)));
+        carried->reach[i] += length_of(limb_span(limb));
         carried->ends[i] = along(carried->ends[i], vector_of(limb->to), 1);
         carried->counts[i]++;
         if (limb->parent < 0)
@@ -37,7 +39,8 @@ static void measure_subtrees(const trn_model *model, subtrees *carried) {
 static float compliance_of(const trn_model *model, const trn_limb *limb, float reach, float from_last_joint) {
     if (limb->order > 0) {
         float slenderness = trn_minf(reach / (limb->radii[0] * USUAL_SLENDERNESS + 1e-6f), 2.2f);
-        return BRANCH_TURN * slenderness * trn_minf(slenderness, 1) * (limb->is_dead ? 0.3f : 1);
+        float suppleness = model->shape == TRN_ONE_BLADE ? FROND_SUPPLENESS : 1;
+        return BRANCH_TURN * slenderness * trn_minf(slenderness, 1) * (limb->is_dead ? 0.3f : suppleness);
     }
     // A trunk tapers, and so curves more toward its top.
     float curvature = TRUNK_TURN * model->flexibility * (0.3f + 1.4f * limb->from[2] / model->height) / model->height;

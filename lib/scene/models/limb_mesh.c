@@ -2,6 +2,7 @@
 // which it hardly bends.
 #include "scene/burning/spread.h"
 #include "scene/models/models.h"
+#include "scene/models/plant_vectors.h"
 
 enum { CHARRED = 0x1e1b19 };
 // How far a tube may stray from its limbs at the finest level, as a share of the plant's height. Each level doubles it.
@@ -16,7 +17,7 @@ typedef struct {
 } wood;
 
 static vector heading_of(const trn_limb *limb) {
-    return unit(minus(vector_of(limb->to), vector_of(limb->from)));
+    return unit(limb_span(limb));
 }
 
 // Whether one straight piece can stand for the limbs from `first` to `last`.

@@ -2,6 +2,7 @@
 // become cards or blades that are enlarged until they cover as much as all did. limb_mesh.c adds the limbs.
 #include "instances/forms.h"
 #include "scene/models/models.h"
+#include "scene/models/plant_vectors.h"
 
 // Triangles at the finest level. Each further level has a quarter as many for limbs, and a third for leaves.
 enum { LIMB_BUDGET = 900, BARE_LIMB_BUDGET = 2200, CARD_BUDGET = 1900, BLADE_BUDGET = 2400, LEAST_BLADES = 8 };
@@ -10,7 +11,8 @@ static const int LEAF_DIVISORS[TRN_MODEL_LODS] = {1, 3, 9, 27};
 enum { CROWN_BANDS = 16 };
 // The area of cards for each square metre of leaves, since a spray leaves nearly half of its card open.
 #define CARD_AREA 1.25f
-#define WIDEST_BLADE 0.5f // for its length
+#define HANGING_LENGTH 1.1f // the share by which a card of leaves that hang is longer
+#define WIDEST_BLADE 0.5f   // for its length
 #define GRASS_ROOT_METRES 0.2f
 // A blade of grass is widest at its root, which is buried.
 #define GRASS_WIDENING 2.0f
@@ -21,10 +23,6 @@ typedef struct {
     const trn_model *model;
     int level;
 } plant;
-
-static vector leaf_vector(const trn_model *model, int field, int leaf) {
-    return (vector){model->leaves[field][leaf], model->leaves[field + 1][leaf], model->leaves[field + 2][leaf]};
-}
 
 // An engine adds shadows of its own, so the inner leaves are only a little darker.
 static float leaf_shade(const trn_model *model, int leaf) {
@@ -66,6 +64,14 @@ static void add_card(const plant *p, int leaf, vector at, float half_length, flo
     trn_shape_fan(p->shape, last - 3, 4);
 }
 
+// 1 if all leaves point straight down, and 0 if as many point up.
+static float hanging_share(const trn_model *model) {
+    float sum = 0;
+    for (int leaf = 0; leaf < model->leaf_count; leaf++)
+        sum -= unit(leaf_vector(model, TRN_LEAF_ALONG, leaf)).z;
+    return trn_maxf(sum / (float)model->leaf_count, 0);
+}
+
 // A few cards cannot close a narrow crown, so a cone of foliage fills its upper part.
 static void add_spire(const plant *p, const float radii[CROWN_BANDS]) {
     static const int BANDS[] = {6, 10, 13};
@@ -81,10 +87,10 @@ static void add_spire(const plant *p, const float radii[CROWN_BANDS]) {
 
 static void add_cards(const plant *p, int count) {
     const trn_model *model = p->model;
-    bool has_needles = model->shape == TRN_SPRAY_OF_NEEDLES || model->shape == TRN_TUFT_OF_NEEDLES ||
-                       model->shape == TRN_SPRAY_OF_SCALES;
-    float radii[CROWN_BANDS] = {0}, area = measure_crown(model, radii),
-          aspect = has_needles || model->shape == TRN_SPRAY_OF_NARROW_LEAVES ? 1.2f : 1;
+    bool has_needles = trn_has_needles(model);
+    float radii[CROWN_BANDS] = {0}, area = measure_crown(model, radii);
+    // Shoots that hang are long strands.
+    float aspect = has_needles ? 1.2f : 1 + HANGING_LENGTH * hanging_share(model);
     float usual = sqrtf(CARD_AREA * area / (float)count) / 2;
     trn_use_pattern(p->shape, has_needles ? TRN_NEEDLE_SPRAY : TRN_LEAF_SPRAY, p->design->colour);
     p->shape->error = p->level ? usual / 4 : 0;

@@ -75,8 +75,7 @@ typedef struct {
     trn_bark bark;        // of its trunk
     uint32_t bark_colour; // likewise
     bool is_evergreen;
-    bool slender;          // whether leaves grow only wider as they get fewer
-    bool has_leaf_colours; // whether any TRN_LEAF_COLOUR is not 0
+    bool slender; // whether leaves grow only wider as they get fewer
     int leaf_count, limb_count;
     trn_limb *limbs;                // the thickest first
     float *leaves[TRN_LEAF_FIELDS]; // each may be read 16 values past its last leaf
@@ -85,6 +84,11 @@ typedef struct {
 static inline bool trn_has_model(int form) {
     return form <= TRN_FLOWER || form == TRN_CONIFER || form == TRN_PALM || form == TRN_BARE_TREE ||
            form == TRN_UMBRELLA || form == TRN_COLUMNAR || form == TRN_CACTUS;
+}
+
+static inline bool trn_has_needles(const trn_model *model) {
+    return model->shape == TRN_SPRAY_OF_NEEDLES || model->shape == TRN_TUFT_OF_NEEDLES ||
+           model->shape == TRN_SPRAY_OF_SCALES;
 }
 
 // Builds a mature plant of the species that is usual for a form.

@@ -22,18 +22,19 @@ typedef struct {
     bool is_dead, is_root;
 } trn_draft_limb;
 
-typedef struct {
-    vector at, along, across;
-    float tint;
-    uint32_t colour;
-    int limb;
-} trn_draft_leaf;
-
 // The light at a place in a crown.
 typedef struct {
     vector opening; // points to where the foliage is most open
     float sky;
 } trn_crown_light;
+
+typedef struct {
+    vector at, along, across;
+    float tint;
+    uint32_t colour;
+    int limb;
+    trn_crown_light light; // once the plant is finished
+} trn_draft_leaf;
 
 typedef struct {
     vector corner;
@@ -42,7 +43,8 @@ typedef struct {
     float thickness[TRN_MOST_VOXELS]; // optical, across a voxel
     float passed[3][TRN_MOST_VOXELS]; // the share of light that crosses it along an edge, a face's or its own diagonal
     float arriving[TRN_MOST_VOXELS];  // from the direction at hand
-    trn_crown_light light[TRN_MOST_VOXELS];
+    float lost[TRN_MOST_VOXELS];      // of that, on the way to its middle
+    float light[TRN_MOST_VOXELS][4];  // as in a trn_crown_light
 } trn_voxels;
 
 typedef struct {

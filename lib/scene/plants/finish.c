@@ -111,28 +111,26 @@ static void sort_leaves(const trn_draft *draft, int16_t sorted[TRN_MOST_LEAVES])
 }
 
 static void finish_leaf(const trn_draft *draft, const trn_draft_leaf *leaf, int limb, trn_model *model) {
-    trn_crown_light light = trn_light_at(&draft->voxels, leaf->at);
-    vector outward = draft->habit.form == TRN_HERB ? UP : along(unit(light.opening), UP, UPWARD);
+    vector outward = draft->habit.form == TRN_HERB ? UP : along(unit(leaf->light.opening), UP, UPWARD);
     vector face = unit(cross(leaf->across, leaf->along));
-    vector normal = unit(along(outward, face, dot(face, outward) < 0 ? -OWN_FACE : OWN_FACE));
+    vector normal = unit(along(outward, face, copysignf(OWN_FACE, dot(face, outward))));
     const vector vectors[] = {leaf->at, leaf->along, leaf->across, normal};
     float *const *fields = model->leaves;
     int number = model->leaf_count++;
+#pragma GCC unroll 4
     for (int k = 0; k < TRN_COUNT(vectors); k++) {
         fields[TRN_LEAF_AT + 3 * k][number] = vectors[k].x;
         fields[TRN_LEAF_AT + 3 * k + 1][number] = vectors[k].y;
         fields[TRN_LEAF_AT + 3 * k + 2][number] = vectors[k].z;
     }
-    fields[TRN_LEAF_SKY_VISIBILITY][number] = seen_sky(light.sky);
+    fields[TRN_LEAF_SKY_VISIBILITY][number] = seen_sky(leaf->light.sky);
     fields[TRN_LEAF_TINT][number] = leaf->tint;
     fields[TRN_LEAF_COLOUR][number] = (float)leaf->colour;
     fields[TRN_LEAF_LIMB][number] = (float)limb;
-    model->has_leaf_colours |= leaf->colour != 0;
-    model->leaf_radius += sqrtf(dot(leaf->along, leaf->along) * dot(leaf->across, leaf->across));
 }
 
 // Steps of the golden section along the curve spread any first few leaves evenly through the crown.
-static void finish_leaves(const trn_draft *draft, const int16_t *numbers, trn_model *model) {
+static void order_leaves(const trn_draft *draft, int16_t order[TRN_MOST_LEAVES + 1]) {
     int16_t sorted[TRN_MOST_LEAVES];
     int count = draft->leaf_count;
     sort_leaves(draft, sorted);
@@ -142,15 +140,28 @@ static void finish_leaves(const trn_draft *draft, const int16_t *numbers, trn_mo
         ring += step;
         step = ring - step;
     }
-    for (int place = ring / 2; model->leaf_count < count; place = (place + step) % ring) {
+    for (int place = ring / 2, found = 0; found < count; place += place + step < ring ? step : step - ring) {
         int16_t *unused = &sorted[place * count / ring];
-        if (*unused < 0)
-            continue;
-        const trn_draft_leaf *leaf = &draft->leaves[*unused];
+        order[found] = *unused;
+        found += *unused >= 0;
         *unused = -1;
+    }
+}
+
+// The leaves are lit in the draft's order, in which neighbours follow each other.
+static void finish_leaves(trn_draft *draft, const int16_t *numbers, trn_model *model) {
+    int16_t order[TRN_MOST_LEAVES + 1];
+    float squared_radii = 0;
+    for (trn_draft_leaf *leaf = draft->leaves; leaf < draft->leaves + draft->leaf_count; leaf++) {
+        leaf->light = trn_light_at(&draft->voxels, leaf->at);
+        squared_radii += sqrtf(dot(leaf->along, leaf->along) * dot(leaf->across, leaf->across));
+    }
+    order_leaves(draft, order);
+    for (int i = 0; i < draft->leaf_count; i++) {
+        const trn_draft_leaf *leaf = &draft->leaves[order[i]];
         finish_leaf(draft, leaf, leaf->limb < 0 ? -1 : numbers[leaf->limb], model);
     }
-    model->leaf_radius = count ? sqrtf(model->leaf_radius / (float)count) : 0;
+    model->leaf_radius = draft->leaf_count ? sqrtf(squared_radii / (float)draft->leaf_count) : 0;
 }
 
 void trn_finish_model(trn_draft *draft, trn_model *model) {

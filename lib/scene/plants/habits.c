@@ -30,7 +30,7 @@ const trn_habit trn_habits[TRN_HABITS] = {
     {"spruce", TRN_WHORLED, EVERGREEN, {TRN_SCALY_BARK, 0x4d4640, 0x443a30},
      {0.0115f, 1, 0.006f, 0.9f, 1, TRN_SPUR_ROOTS, 34}, {0.13f, 0.1f, 0.98f, 0.06f},
      {190, 108, -0.2f, 0.5f, 0.04f}, {TRN_SPRAY_OF_NEEDLES, 9000, 0.22f, 0.48f, 3, 0.42f, 0.15f}},
-    {"beech", TRN_CROWNED, DECIDUOUS, {TRN_SMOOTH_BARK, 0x6c6b63, 0x554c42},
+    {"beech", TRN_CROWNED, DECIDUOUS, {TRN_SMOOTH_BARK, 0x605f56, 0x554c42},
      {0.0155f, 0.66f, 0.035f, 0.9f, 1, TRN_SPUR_ROOTS, 2}, {0.32f, 0.58f, 2.5f, 0.09f},
      {32, 42, 0.3f, -0.3f, 0.11f, 0.36f, 0.7f}, {TRN_SPRAY_OF_LEAVES, 10000, 0.2f, 0.7f, 2.6f, 0.1f, 0.4f}},
     {"fir", TRN_WHORLED, EVERGREEN, {TRN_SCALY_BARK, 0x65625c, 0x544a3e},

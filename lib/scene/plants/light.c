@@ -43,6 +43,7 @@ static void gather_leaves(const trn_draft *draft, trn_voxels *voxels, int count)
     }
     for (int steps = 1; steps <= 3; steps++) {
         float length = sqrtf((float)steps);
+#pragma omp simd
         for (int voxel = 0; voxel < count; voxel++) {
             float depth = length * voxels->thickness[voxel];
             voxels->passed[steps - 1][voxel] = 1 / (1 + depth * (1 + 0.5f * depth));
@@ -50,26 +51,38 @@ static void gather_leaves(const trn_draft *draft, trn_voxels *voxels, int count)
     }
 }
 
+static void pass_light(trn_voxels *voxels, const float *passed, int voxel, int toward) {
+    float entering = voxels->arriving[voxel + toward], leaving = entering * passed[voxel];
+    voxels->arriving[voxel] = leaving;
+    voxels->lost[voxel] = 1 - (entering + leaving) / 2;
+}
+
 // Voxels are taken from the light's side on. The empty ones around them keep the full light.
-static void sweep(trn_voxels *voxels, int east, int south, int up) {
+static void sweep(trn_voxels *voxels, int count, int east, int south, int up) {
     const int *sides = voxels->sides;
     int steps = east * east + south * south + up * up, toward = (up * sides[1] + south) * sides[0] + east;
-    int rows = sides[1] * sides[2], step = toward > 0 ? -1 : 1;
-    float sky = up > 0 ? UPPER_SKY[steps - 1] : up == 0 ? LEVEL_SKY : 0;
-    vector way = unit((vector){(float)east, (float)south, (float)up});
     const float *passed = voxels->passed[steps - 1];
-    for (int i = 0; i < rows; i++) {
-        int row = step > 0 ? i : rows - 1 - i, y = row % sides[1], z = row / sides[1];
-        if (y == 0 || z == 0 || y == sides[1] - 1 || z == sides[2] - 1)
-            continue;
-        int voxel = row * sides[0] + (step > 0 ? 1 : sides[0] - 2);
-        for (int x = 2; x < sides[0]; x++, voxel += step) {
-            float entering = voxels->arriving[voxel + toward], leaving = entering * passed[voxel];
-            float lost = 1 - (entering + leaving) / 2;
-            trn_crown_light *light = &voxels->light[voxel];
-            voxels->arriving[voxel] = leaving;
-            *light = (trn_crown_light){along(light->opening, way, -lost), light->sky - sky * lost};
+    for (int z = 1; z < sides[2] - 1; z++) {
+        for (int y = 1; y < sides[1] - 1; y++) {
+            int row = z * sides[1] + y;
+            int first = (toward > 0 ? sides[1] * sides[2] - 1 - row : row) * sides[0] + 1, end = first + sides[0] - 2;
+            if (south || up) {
+#pragma omp simd
+                for (int voxel = first; voxel < end; voxel++)
+                    pass_light(voxels, passed, voxel, toward);
+                continue;
+            }
+            for (int voxel = first; voxel < end; voxel++)
+                pass_light(voxels, passed, east > 0 ? first + end - 1 - voxel : voxel, toward);
         }
+    }
+    vector way = unit((vector){(float)east, (float)south, (float)up});
+    const float weights[4] = {way.x, way.y, way.z, up > 0 ? UPPER_SKY[steps - 1] : up == 0 ? LEVEL_SKY : 0};
+    for (int voxel = 0; voxel < count; voxel++) {
+        float lost = voxels->lost[voxel];
+#pragma omp simd
+        for (int k = 0; k < 4; k++)
+            voxels->light[voxel][k] -= weights[k] * lost;
     }
 }
 
@@ -79,31 +92,36 @@ void trn_light_crown(trn_draft *draft) {
     gather_leaves(draft, voxels, count);
     for (int voxel = 0; voxel < count; voxel++) {
         voxels->arriving[voxel] = 1;
-        voxels->light[voxel] = (trn_crown_light){.sky = 1};
+        voxels->lost[voxel] = 0;
+        memcpy(voxels->light[voxel], (float[]){0, 0, 0, 1}, sizeof voxels->light[voxel]);
     }
-    for (int way = 0; way < 27; way++)
+    for (int way = 0; way < 27 && draft->leaf_count; way++)
         if (way != 13)
-            sweep(voxels, way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1);
+            sweep(voxels, count, way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1);
 }
 
-static trn_crown_light mix_lights(trn_crown_light from, trn_crown_light to, float share) {
-    return (trn_crown_light){along(from.opening, minus(to.opening, from.opening), share),
-                             from.sky + share * (to.sky - from.sky)};
+static float mix(float from, float to, float share) {
+    return from + share * (to - from);
 }
 
 trn_crown_light trn_light_at(const trn_voxels *voxels, vector at) {
     vector place = scaled(minus(at, voxels->corner), voxels->per_metre);
-    float shares[3] = {place.x, place.y, place.z};
+    float shares[3] = {place.x, place.y, place.z}, own[4];
     int first = 0, row = voxels->sides[0], layer = row * voxels->sides[1];
+#pragma GCC unroll 3
     for (int k = 2; k >= 0; k--) {
         float within = trn_minf(trn_maxf(shares[k] - 0.5f, 1), (float)voxels->sides[k] - 2);
         first = first * voxels->sides[k] + (int)within;
         shares[k] = within - (float)(int)within;
     }
-    trn_crown_light edges[4];
+    const float(*lower)[4] = &voxels->light[first], (*upper)[4] = lower + layer;
+#pragma omp simd
     for (int k = 0; k < 4; k++) {
-        const trn_crown_light *pair = &voxels->light[first + k % 2 * row + k / 2 * layer];
-        edges[k] = mix_lights(pair[0], pair[1], shares[0]);
+        float below =
+            mix(mix(lower[0][k], lower[1][k], shares[0]), mix(lower[row][k], lower[row + 1][k], shares[0]), shares[1]);
+        float above =
+            mix(mix(upper[0][k], upper[1][k], shares[0]), mix(upper[row][k], upper[row + 1][k], shares[0]), shares[1]);
+        own[k] = mix(below, above, shares[2]);
     }
-    return mix_lights(mix_lights(edges[0], edges[1], shares[1]), mix_lights(edges[2], edges[3], shares[1]), shares[2]);
+    return (trn_crown_light){vector_of(own), own[3]};
 }

@@ -4,7 +4,7 @@
 #include "scene/plants/draft.h"
 
 // The pipes that end at a tip, as metres of wood in a plant 1 m tall; a dead branch ends bluntly, with more.
-static const float TIP_PIPES = 0.004f, STUB_PIPES = 0.16f, CONIFER_STUB_PIPES = 0.05f;
+static const float TIP_PIPES = 0.004f, STUB_PIPES = 0.06f, CONIFER_STUB_PIPES = 0.025f;
 // The share of all pipes that end in the trunk below the crown, which make it taper there.
 static const float SHED_PIPES = 0.4f;
 // At the ground a trunk is thicker by this share, most of which it loses within so many of its radii.
