@@ -40,12 +40,12 @@ void trn_find_banks(const trn_shading *s, const ray *r, cover_site *site, ground
     float gravel[3];
     EACH(k) gravel[k] = 0.62f * s->ground->maps[TRN_GROUND_GRAVEL].colour[k];
     unpaint(s, is_fine, gravel, g);
-    vf share = g->inland.share * (1 + 0.25f * v_clamp(g->mottle, -1, 1));
+    // Noise moves the waterline, by about a metre at most.
+    vf share = g->inland.share * (1 + trn_minf(1.5f / scene->cell_x, 0.25f) * v_clamp(g->mottle, -1, 1));
     vf from_water = (TRN_WATERLINE - share) * (trn_minf(scene->cell_x, scene->cell_y) / SHARE_IN_A_CELL);
     float width = trn_minf(0.42f * scene->cell_x, 3);
-    site->gravel =
-        v_where(is_fine, v_smoothstep(width, 0.35f * width, from_water * (1 - 0.9f * g->crowns - 0.6f * g->stones)) *
-                             v_smoothstep(0, 0.1f, share));
+    from_water *= v_max(1 - 0.9f * g->crowns - 0.6f * g->stones, v_all(0.6f));
+    site->gravel = v_where(is_fine, v_smoothstep(width, 0.35f * width, from_water) * v_smoothstep(0, 0.1f, share));
     // From afar, the plants on the banks hide most of it.
     site->gravel *= 1 - 0.65f * v_smoothstep(0.2f, 1.5f, r->footprint);
     EACH(k) g->own.colour[k] += site->gravel * (gravel[k] - g->own.colour[k]);

@@ -22,6 +22,10 @@ typedef struct {
 void trn_find_mixture(const trn_shading *s, const cover_site *site, const ground *g, mixture *mix)
     TRN_PER_ISA(trn_find_mixture);
 
+// In the middle distance, gives the edges of snow the sharpness that large cells lack.
+void trn_sharpen_snow(const trn_shading *s, const ray *r, const cover_site *site, ground *g)
+    TRN_PER_ISA(trn_sharpen_snow);
+
 // Gives each sample to a kind of ground, and adds that kind's relief, colours and shadows.
 void trn_add_covers(const trn_shading *s, const ray *r, const cover_site *site, ground *g) TRN_PER_ISA(trn_add_covers);
 

@@ -100,12 +100,16 @@ static void read_kind(const trn_shading *s, const ray *r, const cover_site *site
         read_blown(s, kind, strength, face, &own);
         add_relief(&own, shown, shown * (1 - 0.3f * site->washed), sum);
     } else if (v_any(shown > 0)) {
-        // Earth is smooth in some patches and rough in others.
+        // Earth is smooth in some patches and rough in others, and dust fills in some of the gravel.
         bool is_earth = kind == TRN_GROUND_SOIL || kind == TRN_GROUND_ASH || kind == TRN_GROUND_LITTER;
-        bool is_rubble = kind == TRN_GROUND_SCREE || kind == TRN_GROUND_GRAVEL;
         vf strength = is_earth ? v_clamp(0.6f + 1.5f * patches, 0.15f, 1.1f) : v_all(1);
-        trn_read_relief(map, map->metres, is_rubble ? v_all(RUBBLE_STRENGTH) : strength, face, &own);
-        add_relief(&own, shown, shown * (0.6f + 0.4f * strength), sum);
+        vf tinted = 0.6f + 0.4f * strength;
+        if (kind == TRN_GROUND_GRAVEL)
+            strength = tinted = v_max(v_clamp(0.7f + 2.4f * patches, 0.2f, 1), site->gravel);
+        if (kind == TRN_GROUND_SCREE || kind == TRN_GROUND_GRAVEL)
+            strength *= RUBBLE_STRENGTH;
+        trn_read_relief(map, map->metres, strength, face, &own);
+        add_relief(&own, shown, shown * tinted, sum);
     }
 }
 

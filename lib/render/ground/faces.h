@@ -83,7 +83,8 @@ void trn_read_relief(const trn_detail_map *own, float metres, vf strength, const
 V_INLINE vf stones_sunk(vf rocky, vf stony, const inland_water *water) {
     vf bed = v_smoothstep(0.05f, TRN_WATERLINE, water->share) * (0.5f + 0.45f * v_min(3 * water->rapids, v_all(1)));
     vf amount = v_clamp(v_max(stony + 0.45f * rocky, bed), 0, 1);
-    return 0.012f + 0.45f * (1 - amount) * (1 - amount) * (1 - amount);
+    vf scarcity = (1 - amount) * (1 - amount);
+    return 0.012f + 0.45f * scarcity * scarcity;
 }
 
 // The shares of rock and of stones, and the normal, by the finest cells. Off the map the shares are 0.

@@ -166,6 +166,8 @@ static void read_ground(const trn_shading *s, const all_mips *mips, const ray *r
         return;
     g->own.shine = v_where(r->on_terrain, g->kinds[TRN_GLOSSY] * (1 - g->wet));
     add_detail(scene, r, g);
+    if (s->ground && scene->kind_materials[TRN_GROUND_SNOW].name[0])
+        trn_sharpen_snow(s, r, &site, g);
     vf bare = 1 - g->wet;
     for (int i = 0; i < scene->textures.count; i++)
         bare -= g->textured[i];

@@ -71,3 +71,27 @@ void trn_find_mixture(const trn_shading *s, const cover_site *site, const ground
     }
     EACH(k) mix->blend[k] /= total;
 }
+
+void trn_sharpen_snow(const trn_shading *s, const ray *r, const cover_site *site, ground *g) {
+    const trn_heightfield *scene = s->scene;
+    const float *snow = s->ground->maps[TRN_GROUND_SNOW].colour;
+    vf smooth = g->kinds[TRN_SMOOTH];
+    vf shown = shown_to(0.3f * scene->cell_x, r) * (1 - shown_to(TRN_DETAIL_SHOWS_TO, r));
+    vi is_edge = r->on_terrain & (smooth > 0) & (smooth < 1) & (shown > 0) & (g->inset > 0) & (g->wet == 0);
+    if (!v_any(is_edge))
+        return;
+    cover_site edge = *site;
+    mixture mix;
+    edge.shown = v_where(is_edge, shown);
+    trn_find_mixture(s, &edge, g, &mix);
+    if (!(mix.kinds >> TRN_GROUND_SNOW & 1))
+        return;
+    vf share = v_min(mix.shares[TRN_GROUND_SNOW], v_all(0.999f));
+    vf ragged = share + 1.6f * share * (1 - share) * (0.4f * g->mottle + 0.25f * (g->crowns + g->stones));
+    vf lying = v_mix(share, v_smoothstep(0.4f, 0.6f, ragged), shown);
+    EACH(k) {
+        vf bare = v_max(mix.blend[k] - share * snow[k], 0.02f * (1 - share)) / (1 - share);
+        vf factor = v_mix(bare, v_all(snow[k]), lying) / mix.blend[k];
+        g->own.colour[k] = v_select(is_edge & (share > 0), v_min(g->own.colour[k] * factor, v_all(0.92f)), g->own.colour[k]);
+    }
+}

@@ -40,10 +40,18 @@ void trn_reconstruct_ray(const trn_shading *s, const points *p, ray *r) {
     r->footprint = depth * (p->width / camera->focal);
 }
 
+// Field by field, which is several times quicker than the string instruction that gcc clears a struct with.
+V_INLINE void clear_surface(surface *own) {
+    EACH(k) own->colour[k] = own->normal[k] = own->emitted[k] = v_all(0);
+    own->sky = own->sun = own->heat = own->leafy = own->gloss = own->shine = v_all(0);
+}
+
 // The sea far from the map has no floor to read.
 V_INLINE void open_sea(ground *g) {
     g->own.sky = g->own.sun = g->level_sky = g->level_sun = v_all(1);
-    g->spot = (texel_spot){0};
+    vi_store(g->spot.upper, vi_all(0));
+    vi_store(g->spot.lower, vi_all(0));
+    g->spot.across = g->spot.down = v_all(0);
     g->height = g->wet = g->depth = v_all(0);
     EACH(k) g->level_normal[k] = v_all(0);
     V_UNROLL for (int k = 0; k < TRN_STRUCTURES; k++) g->kinds[k] = v_all(0);
@@ -75,7 +83,7 @@ void trn_find_surface(const trn_shading *s, const all_mips *mips, const prop_wor
     const trn_heightfield *scene = s->scene;
     ground *g = &found->ground;
     water *w = &found->water;
-    g->own = (surface){0};
+    clear_surface(&g->own);
     g->inset = v_min(v_min(r->at[0], trn_heightfield_span(scene, 0) - r->at[0]),
                      v_min(r->at[1], trn_heightfield_span(scene, 1) - r->at[1]));
     if (scene->rim == 0 && !s->camera.parallel && !v_any(r->hits & (r->on_terrain | r->on_prop | (g->inset > 0))))

@@ -94,7 +94,7 @@ static void read_plain_faces(const trn_shading *s, const ray *r, vi is_plain, co
 
 // It stands for walls, windows and a roof together.
 static void read_impostors(const trn_shading *s, vi is_impostor, const prop_words *words, surface *own) {
-    static const float ROOF[3] = {0.13f, 0.09f, 0.075f};
+    static const float ROOF[3] = {0.17f, 0.095f, 0.07f};
     vi paint = (vi)PROP_FIELD(is_impostor & words->colours & TRN_PROP_NUMBER, colour);
     EACH(k) {
         vf colour = v_mix(byte_of(paint, k) * byte_of(paint, k), v_all(ROOF[k]), v_all(0.55f));

@@ -117,7 +117,7 @@ V_INLINE vu key_of_seed(vi seed) {
 
 // No two buildings have weathered alike.
 V_INLINE vf own_tone(vu key) {
-    return 0.6f + 0.22f * chance_of(key, 3);
+    return 0.68f + 0.22f * chance_of(key, 3);
 }
 
 // Sunlit walls light one another and the street, which warms a town's shadows.

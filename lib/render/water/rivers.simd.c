@@ -34,7 +34,7 @@ void trn_add_current(const trn_shading *s, const ray *r, const inland_water *riv
     vi flows = speed > 0.02f;
     if (!v_any(flows))
         return;
-    vf steepness = v_smoothstep(0.02f, 0.3f, speed) * (0.035f + 0.02f * speed + 0.16f * river->rapids);
+    vf steepness = v_smoothstep(0.02f, 0.3f, speed) * (0.012f + 0.018f * speed + 0.18f * river->rapids);
     vf fall = TRN_FALL_SLOPE * river->rapids * river->rapids / (speed + 0.1f);
     waves added = {.slope = {-fall * flow[0], -fall * flow[1]}};
     // Waves stand over the boulders of the bed, and break behind them.
@@ -43,7 +43,7 @@ void trn_add_current(const trn_shading *s, const ray *r, const inland_water *riv
     vf drops = noise_2d(0.13f * r->at[0] + 0.9f * river->level, 0.13f * r->at[1], 39).value;
     drops = 2.4f * drops * detail_fade(blur, 9) * (1 - river->rapids);
     vf white =
-        0.035f * speed + river->rapids * v_positive(0.55f + 0.5f * river->rapids + drops) * (1 + 0.35f * standing);
+        0.012f * speed + river->rapids * v_positive(0.55f + 0.5f * river->rapids + drops) * (1 + 0.35f * standing);
     // A trickle has too little water to churn.
     white *= v_min(0.45f + 1.5f * river->depth, v_all(1));
     // Thin foam would turn a distant river gray, so only falls and the drops between pools stay white.

@@ -22,6 +22,19 @@ typedef struct {
     vf shade;   // the share of the light that its foam loses
 } water_column;
 
+V_INLINE void add_glitter(const trn_shading *s, const ray *r, const waves *w, vf sun, vf sky[3]) {
+    const float faintest = 20; // in halvings
+    // How far the slope is from the one that would mirror the sun.
+    vf per_up = 1 / v_max(s->light.to_light[2] - r->direction[2], v_all(1e-3f));
+    vf east = (s->light.to_light[0] - r->direction[0]) * per_up + w->slope[0];
+    vf south = (s->light.to_light[1] - r->direction[1]) * per_up + w->slope[1], apart = east * east + south * south;
+    vi glitters = apart < faintest * w->roughness;
+    if (!v_any(glitters))
+        return;
+    vf glitter = sun * v_min(0.012f / w->roughness, v_all(24)) * v_exp2(-apart / w->roughness);
+    EACH(k) sky[k] += v_where(glitters, s->light.direct[k] * glitter);
+}
+
 // The sky and the sun's glitter as the water reflects them. Returns the reflectance.
 V_INLINE vf reflect_sky(const trn_shading *s, const ray *r, const waves *w, vf sun, vf sky[3]) {
     // Of waves too small to show, the eye sees more of the sides that face it.
@@ -32,16 +45,14 @@ V_INLINE vf reflect_sky(const trn_shading *s, const ray *r, const waves *w, vf s
     vf reflection[3] = {r->direction[0] - turned * w->slope[0], r->direction[1] - turned * w->slope[1],
                         v_abs(r->direction[2] + turned) + tilt};
     normalise(reflection);
-    vf calm = s->camera.parallel ? v_all(0) : v_smoothstep(0.2f, 0.03f, tilt), clouded[3] = {0};
+    vf calm = s->camera.parallel ? v_all(0) : v_smoothstep(0.2f, 0.03f, tilt), clouded[3];
     trn_clear_sky(s, reflection, sky);
-    if (v_any(calm > 0))
+    if (v_any(calm > 0)) {
         trn_clouded_sky(s, reflection, clouded);
-    // How far the slope is from the one that would mirror the sun.
-    vf per_up = 1 / v_max(s->light.to_light[2] - r->direction[2], v_all(1e-3f));
-    vf east = (s->light.to_light[0] - r->direction[0]) * per_up + w->slope[0];
-    vf south = (s->light.to_light[1] - r->direction[1]) * per_up + w->slope[1];
-    vf glitter = sun * v_min(0.012f / w->roughness, v_all(24)) * v_exp2(-(east * east + south * south) / w->roughness);
-    EACH(k) sky[k] = v_mix(sky[k], clouded[k], calm) + (s->camera.parallel ? 0 : s->light.direct[k]) * glitter;
+        EACH(k) sky[k] = v_select(calm > 0, v_mix(sky[k], clouded[k], calm), sky[k]);
+    }
+    if (!s->camera.parallel)
+        add_glitter(s, r, w, sun, sky);
     return 0.02f + 0.9f * (grazing * grazing) * (grazing * grazing) * grazing;
 }
 

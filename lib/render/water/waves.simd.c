@@ -14,11 +14,18 @@ V_INLINE vf rough_log2(vf x) {
     return v_to_float((vi)x - 0x3f800000) * 0x1p-23f;
 }
 
+// Close to a sine, and cheaper.
+V_INLINE vf rough_sine(vf turns) {
+    turns = v_clamp(turns, -1e6f, 1e6f) + 0.0f;
+    vf past = turns - v_floor(turns) - 0.5f;
+    return past * (16 * v_abs(past) - 8);
+}
+
 // Slow noise bends the axes, so that the maps' repeats do not line up.
 V_INLINE wind_place place_in_wind(const trn_shading *s, vf east, vf south) {
     vf along = east * s->downwind[0] + south * s->downwind[1], aside = south * s->downwind[0] - east * s->downwind[1];
-    vf bend = v_sin_turns(v_clamp(along * (1.0f / 610) + aside * (1.0f / 270), -1e6f, 1e6f));
-    vf twist = v_sin_turns(v_clamp(along * (1.0f / 347) - aside * (1.0f / 830), -1e6f, 1e6f) + 0.3f * bend);
+    vf bend = rough_sine(along * (1.0f / 610) + aside * (1.0f / 270));
+    vf twist = rough_sine(along * (1.0f / 347) - aside * (1.0f / 830));
     return (wind_place){along + 9 * bend, aside + 17 * twist};
 }
 
@@ -89,14 +96,16 @@ void trn_add_wind_waves(const trn_shading *s, const ray *r, vf blur, vf swell, v
     for (int band = 0; band < TRN_WAVE_BANDS; band++) {
         const trn_wave_band *size = &waters->bands[band];
         vf steepness = size->slope * waters->ruffled * (band < 2 ? swell : ripples * gusts);
+        vi shows = (blur < TRN_WAVES_SHOW_TO * size->shortest) & -waters->is_raised[band];
+        if (!v_any(shows)) {
+            own->roughness += steepness * steepness;
+            continue;
+        }
         // Each halving of the map takes a third of a band's slopes.
         vf lost = v_clamp((1.0f / 3) * rough_log2(blur * (8 / (TRN_WAVES_SHOW_TO * size->shortest))), 0, 1);
-        vi shows = (lost < 1) & (steepness > 0) & -waters->is_raised[band];
         lost = v_select(shows, lost, v_all(1));
-        own->roughness += lost * steepness * steepness;
+        own->roughness += lost * (steepness * steepness);
         longest_lost = band == 0 ? lost : longest_lost;
-        if (!v_any(shows))
-            continue;
         relief_texels texels;
         vf shown = v_where(shows, v_smoothstep(1, 0.75f, lost));
         vf height = shown * read_band(waters, band, place, blur, &texels);

@@ -92,7 +92,8 @@ static void add_deck(const trn_building *building, const trn_roof *roof, float d
 void trn_add_flat_roofs(const trn_building *building, trn_polygon_sink *sink) {
     const float *size = building->size;
     bool has_parapets = trn_shows(sink, 0.6f * building->frieze);
-    float sunk = has_parapets ? 0.85f * building->frieze : 0;
+    // At every level of detail, or a coarse roof would cast its shadow on a fine one.
+    float sunk = 0.85f * building->frieze;
     trn_block reach = {-size[1] - 1, size[1] + 1, building->roofs[0].foot - 1, size[2] + 4, -size[0] - 1, size[0] + 1};
     if (!trn_wants_block(sink, &TRN_FRONT_FRAME, reach))
         return;
@@ -102,5 +103,5 @@ void trn_add_flat_roofs(const trn_building *building, trn_polygon_sink *sink) {
         add_parapet(building, &building->walls[i], sink);
     const trn_roof *top = &building->roofs[building->form == TRN_TOWER ? building->roof_count - 1 : 0];
     if (trn_shows(sink, 3))
-        add_plant(building, top, top->foot - 0.85f * building->frieze, sink);
+        add_plant(building, top, top->foot - sunk, sink);
 }
