@@ -44,8 +44,8 @@ static void find_units(const trn_finish *finish, const spot *place, const vf sho
         vf kept = k ? shown[1] : both;
         detail->joints[k] = v_where(kept > 0, kept * (joint - finish->joints[k] / finish->unit[k]));
         // The slopes of two units cancel in a sample that lies on both.
-        vf apart = v_min(from_joint / place->blur[k], v_all(1));
-        detail->tilt[k] = v_where(shown[k] > 0, shown[k] * apart * finish->bulge[k] * aside * v_abs(aside));
+        vf apart = v_min(from_joint / place->blur[k], v_all(1)) * detail_fade(place->blur[k], 0.65f * finish->unit[k]);
+        detail->tilt[k] = v_where(shown[k] > 0, apart * finish->bulge[k] * aside * v_abs(aside));
     }
     // A few units are much darker than the rest.
     vf tone = chance_of(key, 0) - 0.5f - v_where(chance_of(key, 2) < 0.08f, v_all(0.45f)) + 0.036f;
