@@ -65,3 +65,19 @@ shift_east() {
     from_above depth 480 100 100 -n 300x20 -p fov=17 -p wind=6 -a 2 -p motion=still -p fps=2 shore.tif -o %d.tif
     near "$(shift_east 0.tif 1.tif)" 15.5 5
 }
+
+@test "water that the land shuts in has no swell" {
+    grid lagoon.tif 30 16 'x < 10 || x > 12 && x < 28 && y > 1 && y < 14 ? -20 : 5'
+    for x in 40 200; do from_above depth $x 80 20 -n 900x30 -p fov=90 -p wind=4 lagoon.tif -o $x.tif; done
+    between "$(fact 40.tif '.layers[0].deviation')" 0.05 0.12
+    between "$(fact 200.tif '.layers[0].deviation')" 0 0.02
+}
+
+@test "scree cannot lie on a cliff, which has the shape of rock" {
+    grid cliff.tif 12 12 '100 + 20 * x'
+    for kind in rock scree sand; do
+        from_above depth 60 60 225 -n 60x60 -p fov=20 -p "material=$kind #808080" cliff.tif -o $kind.tif
+    done
+    same "$(sum scree.tif)" "$(sum rock.tif)"
+    differ "$(sum sand.tif)" "$(sum rock.tif)"
+}

@@ -28,6 +28,10 @@ print(dark[0], dark[-1] + 1)')
         near "$north" 20 1
         near "$south" 80 1
     done
+    # No rock stands out of it.
+    trender -q -n 120x120 -p pass=depth -p camera=290m,-277m,4 -p target=290m,-276.99m,-100 -p fov=70 -p instances=no \
+        -p blades=no -p 'material=rock #808080' town.tif -o depth.tif
+    between "$(fact depth.tif '.layers[0].deviation')" 0 0.003
 }
 
 @test "every building fronts a street, and still does in a mirror image" {

@@ -133,6 +133,36 @@ static void walls_are_closed(void **state) {
     }
 }
 
+static float height_of_deck(const trn_building *building, float scale, collector *faces) {
+    float height = NAN;
+    faces->sink = (trn_polygon_sink){collect, .scale = scale};
+    faces->count = 0;
+    trn_add_building_faces(building, &faces->sink);
+    for (int i = 0; i < faces->count; i++) {
+        const vector *corners = faces->polygons[i].corners;
+        if (corners[0].x == building->roofs[0].low[0] && corners[2].y == building->roofs[0].high[1] &&
+            corners[0].z == corners[2].z && faces->coats[i].finish == building->style->roof_finish)
+            height = corners[0].z;
+    }
+    return height;
+}
+
+// Shadows are cast by a coarser level of detail than the eye sees, which must not lie over it.
+static void a_flat_roof_has_one_height_at_all_levels_of_detail(void **state) {
+    collector *faces = trn_alloc(job, 1, sizeof *faces);
+    int checked = 0;
+    sample own;
+    for (int round = 0; round < 4 * TRN_FACADE_STYLES; round++) {
+        build_at_random(round % TRN_FACADE_STYLES, &own, faces);
+        float near = height_of_deck(&own.building, 8, faces);
+        if (own.building.roof_kind != TRN_FLAT_ROOF || isnan(near))
+            continue;
+        NEAR(height_of_deck(&own.building, 0.2f, faces), near, 1e-4);
+        checked++;
+    }
+    assert_true(checked > 10);
+}
+
 static void a_chosen_style_is_known_again_by_its_colour(void **state) {
     static const uint8_t forms[] = {TRN_HOUSE, TRN_L_HOUSE, TRN_BUILDING, TRN_L_BLOCK, TRN_TOWER, TRN_CYLINDER};
     int chosen[TRN_FACADE_STYLES] = {0};
@@ -184,7 +214,7 @@ static void pieces_of_street_join_at_any_angle(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(no_corner_roof_or_slope_cuts_a_window), TEST(walls_are_closed),
+    const struct CMUnitTest tests[] = {TEST(no_corner_roof_or_slope_cuts_a_window), TEST(walls_are_closed), TEST(a_flat_roof_has_one_height_at_all_levels_of_detail),
                                        TEST(a_chosen_style_is_known_again_by_its_colour),
                                        TEST(pieces_of_street_join_at_any_angle)};
     return cmocka_run_group_tests(tests, NULL, NULL);

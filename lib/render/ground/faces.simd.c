@@ -157,7 +157,7 @@ void trn_find_make(const trn_heightfield *scene, const vf at[3], ground_make *ma
     vf slid = make->stony * rubble_slid(make->normal[2]);
     make->rocky += slid;
     make->stony -= slid;
-    vf sharpness = v_smoothstep(0.05f, 0.4f, make->rocky), rises[2];
+    vf sharpness = v_smoothstep(0.05f, 0.4f, make->rocky + make->stony), rises[2];
     if (!v_any(sharpness > 0))
         return;
     // The cells' normals round off a crag's edges, where a map from the wrong side would be drawn out into streaks.

@@ -16,6 +16,11 @@ enum { TRN_STONES_MAP = TRN_GROUND_KINDS, TRN_MOSS_MAP, TRN_DETAIL_MAPS };
 // Scree and gravel lie where the upward part of the normal is at least this. Steeper ground shows the rock under them.
 #define TRN_RUBBLE_LIES_FROM 0.76f
 
+static inline bool trn_is_steep_cell(const trn_heightfield *scene, int64_t cell) {
+    double east = (scene->normals[cell] & 1023) / 511.5 - 1, south = (scene->normals[cell] >> 10 & 1023) / 511.5 - 1;
+    return 1 - east * east - south * south < TRN_RUBBLE_LIES_FROM * TRN_RUBBLE_LIES_FROM;
+}
+
 // A map that stands, enlarged, for what is too large for a kind's own.
 typedef struct {
     int map;

@@ -24,11 +24,7 @@ static unsigned kinds_in_cell(const trn_heightfield *scene, int64_t x, int64_t y
             kinds |= 1U << (cover & ((1U << TRN_KIND_BITS) - 1));
     if (scene->inland && scene->inland[cell])
         kinds |= 1U << TRN_GROUND_GRAVEL;
-    if (!(kinds & RUBBLE))
-        return kinds;
-    double east = (scene->normals[cell] & 1023) / 511.5 - 1, south = (scene->normals[cell] >> 10 & 1023) / 511.5 - 1;
-    bool is_steep = 1 - east * east - south * south < TRN_RUBBLE_LIES_FROM * TRN_RUBBLE_LIES_FROM;
-    return is_steep ? kinds | ROCK : kinds;
+    return kinds & RUBBLE && trn_is_steep_cell(scene, cell) ? kinds | ROCK : kinds;
 }
 
 // The maps that samples of a width read on some kinds of ground.

@@ -1,5 +1,6 @@
 // Lists the shapes and lamps of a town in grids, by a counting sort of the cells that each comes near.
 #include "core/bulk.h"
+#include "render/ground/ground.h"
 #include "render/towns/paving.h"
 #include "render/towns/streets.h"
 
@@ -164,6 +165,30 @@ trn_status trn_index_furnishings(trn_job *job, trn_streets *streets, const doubl
         streets->high[k] = (float)trn_clampd(streets->high[k], streets->low[k], extent[k]);
     }
     return map_paving(job, streets);
+}
+
+// The walls of a cutting keep their relief.
+static void smooth_cell(void *context, int64_t x, int64_t y, double distance) {
+    const uint32_t rough = 0xffU << trn_structure_shift(TRN_ROCKY) | 0xfU << trn_structure_shift(TRN_STONY);
+    const trn_heightfield *scene = context;
+    int64_t cell = y * scene->mips[0].stride + x;
+    (void)distance;
+    if (!trn_is_steep_cell(scene, cell))
+        scene->kinds[cell] &= ~rough;
+}
+
+trn_status trn_smooth_under_paving(trn_job *job, const trn_streets *streets, trn_heightfield *scene) {
+    const trn_paved_shapes *lists[] = {&streets->carriageways, &streets->yards, &streets->footprints};
+    const double cell[2] = {scene->cell_x, scene->cell_y}, diagonal = trn_length(cell[0], cell[1]);
+    for (int k = 0; k < TRN_COUNT(lists) && scene->covers; k++) {
+        for (const trn_paved_shape *shape = lists[k]->items; shape < lists[k]->items + lists[k]->count; shape++) {
+            trn_strip strip = strip_of(shape);
+            TRN_TRY(trn_check_cancelled(job));
+            trn_visit_strip(&strip, shape->radius + shape->pavement + diagonal, cell,
+                            (trn_rect){0, 0, scene->mips[0].width, scene->mips[0].height}, smooth_cell, scene);
+        }
+    }
+    return TRN_OK;
 }
 
 float trn_distance_to_shapes(const trn_paved_shapes *shapes, float pavements, double east, double south) {

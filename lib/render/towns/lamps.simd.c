@@ -21,7 +21,7 @@ void trn_add_lamplight(const trn_shading *s, const ray *r, const surface *own, v
             continue;
         vf squared = level + to[2] * to[2] + 1e-4f, per_length = 1 / v_sqrt(squared),
            left = 1 - level / (reach * reach);
-        vf facing = (to[0] * own->normal[0] + to[1] * own->normal[1] + to[2] * own->normal[2]) * per_length;
+        vf facing = v_dot(to, own->normal) * per_length;
         // A little comes back from the ground, and so reaches what faces away from the lamp or lies above it.
         vf beam =
             v_smoothstep(-0.35f, 0.55f, to[2] * per_length) * v_positive(v_mix(facing, v_all(0.45f), own->leafy)) +

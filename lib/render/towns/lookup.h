@@ -50,12 +50,10 @@ V_INLINE vf shows_streets(const ray *r) {
 }
 
 V_INLINE vf paved_share(const trn_paving_map *map, const vf at[2]) {
-    vf x = v_clamp((at[0] - map->corner[0]) * map->per_metre - 0.5f, 0, (float)map->width - 1.5f);
-    vf y = v_clamp((at[1] - map->corner[1]) * map->per_metre - 0.5f, 0, (float)map->height - 1.5f), texels[4];
-    texel_spot texel = {.across = x - v_floor(x), .down = y - v_floor(y)};
-    vi upper = v_to_int(y) * map->width + v_to_int(x);
-    vi_store(texel.upper, upper);
-    vi_store(texel.lower, upper + map->width);
+    texel_spot texel;
+    vf texels[4];
+    find_plane_texels((at[0] - map->corner[0]) * map->per_metre - 0.5f, (at[1] - map->corner[1]) * map->per_metre - 0.5f,
+                      map->width, map->height - 1, vi_all(0), &texel);
     gather_texels(map->shares, &texel, texels);
     return v_min(blend_texels(&texel, texels), v_all(1));
 }

@@ -3,7 +3,7 @@
 #ifndef TRN_RENDER_TOWNS_STREETS_H
 #define TRN_RENDER_TOWNS_STREETS_H
 
-#include "render/render.h"
+#include "render/heightfield/heightfield.h"
 #include "scene/towns/plots.h"
 
 // All that lies within `radius` of a rectangle.
@@ -61,6 +61,8 @@ trn_status trn_add_lamp(trn_job *job, trn_streets *streets, trn_lamp lamp);
 // Each makes grids over a map of that size: first for carriageways and yards, and then anew for yards and the rest.
 trn_status trn_index_streets(trn_job *job, trn_streets *streets, const double extent[2]);
 trn_status trn_index_furnishings(trn_job *job, trn_streets *streets, const double extent[2]);
+// Keeps rock and stones from standing out of streets, yards and floors.
+trn_status trn_smooth_under_paving(trn_job *job, const trn_streets *streets, trn_heightfield *scene);
 // The distance to the nearest shape, each grown by `pavements` times its pavement. Past the grid's margin it may be
 // too large.
 float trn_distance_to_shapes(const trn_paved_shapes *shapes, float pavements, double east, double south);

@@ -256,8 +256,7 @@ void trn_add_streets(const trn_shading *s, const ray *r, ground *g) {
     vf shown = shows_streets(r), cover = v_all(0);
     look paving = look_of(0);
     view.ray = r;
-    view.inward = -(r->direction[0] * g->level_normal[0] + r->direction[1] * g->level_normal[1] +
-                    r->direction[2] * g->level_normal[2]);
+    view.inward = -v_dot(r->direction, g->level_normal);
     if (v_any(lanes & (shown > 0)))
         cover = shown * pave(s, &view, lanes & (shown > 0), &paving);
     if (v_any(lanes & (shown < 1))) {

@@ -97,7 +97,8 @@ trn_status trn_prepare_towns(trn_job *job, trn_renderer *renderer) {
         buildings->list = renderer->shading.streets->buildings;
     TRN_TRY(lay_out_buildings(job, renderer, buildings));
     TRN_TRY(trn_add_bridge_slabs(job, renderer, &buildings->fixtures));
-    return trn_furnish_town(job, renderer);
+    TRN_TRY(trn_furnish_town(job, renderer));
+    return trn_smooth_under_paving(job, renderer->shading.streets, &renderer->scene);
 }
 
 trn_status trn_add_town_props(trn_job *job, const trn_renderer *renderer, trn_instance_list *list) {
