@@ -22,14 +22,15 @@ static const float SUN_WARMING = 2.2f, NOISE_WARMING = -0.4f;
 static const float COLDEST = -70, WARMEST = 40;
 
 static bool may_exceed(trn_coding coding, const void *samples, int64_t count, float value) {
-    if (coding.depth != 16)
+    if (coding.depth != 16 || count < LANES)
         return true;
     const uint16_t *codes = samples;
-    uint16_t highest = 0;
-#pragma omp simd reduction(max : highest)
-    for (int64_t i = 0; i < count; i++)
-        highest = codes[i] > highest ? codes[i] : highest;
-    return (float)(highest * coding.scale + coding.offset) > value;
+    // The last vector overlaps the one before it.
+    vf highest = v_to_float(v_load_u16(codes + count - LANES));
+    for (int64_t i = 0; i + LANES < count; i += LANES)
+        highest = v_max(v_to_float(v_load_u16(codes + i)), highest);
+    // A code less, so that rounding hides none.
+    return v_any(highest > (float)((value - coding.offset) / coding.scale - 1));
 }
 
 static void add_water(const float values[TRN_BANK_W], float dry, float wet, float banks[TRN_BANK_W]) {

@@ -9,6 +9,9 @@
 #include "materials/ground.h"
 #include "materials/shore.h"
 
+// Rows that count as so much closer let the noise interpolate octaves down to a wavelength of 18 rows.
+static const double PICTURE_ROW_STEP = 0.27;
+
 #define AT(field) offsetof(trn_surface_params, field)
 
 const trn_param trn_surface_param_table[] = {
@@ -271,6 +274,8 @@ void trn_find_traits(const trn_job *job, const trn_surface *surface, const trn_r
     if (surface->stage >= TRN_SURFACE_SNOW || surface->has_climate)
         trn_place_patch(&patch->positions, world.x, world.y, surface->header.place.cell_x,
                         surface->header.place.cell_y);
+    if (surface->is_for_picture)
+        patch->positions.row_step *= PICTURE_ROW_STEP;
     if (surface->stage >= TRN_SURFACE_SNOW)
         TRN_PICK(job, trn_noise_kernels)->sum(&surface->noise, &patch->positions, patch->traits[TRN_NOISE]);
     for (int i = 0; i < surface->materials.layer_count; i++)

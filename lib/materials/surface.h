@@ -81,6 +81,7 @@ typedef struct {
     trn_expressions *expressions; // or NULL
     int trait_count;              // TRN_TRAIT_COUNT, and then the layers and expressions that the materials depend on
     trn_materials materials;
+    bool is_for_picture; // whether more octaves of noise are interpolated, with an error that the eye cannot tell
     bool skips_deep_sea; // whether trn_surface_work may leave out the traits that the deep sea floor does not need
 } trn_surface;
 

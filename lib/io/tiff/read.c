@@ -13,6 +13,7 @@ typedef struct {
     int handle_count;
     int64_t block_bytes, row_bytes;
     bool tiled, planar, plain; // plain: uncompressed strips that need no conversion, and so no libtiff
+    bool has_differences;      // which libtiff leaves in each row, for sum_differences
     uint16_t bits, sample_format, samples;
     const uint16_t *grays;      // the palette, if it is all gray
     const uint16_t *colours[3]; // the palette, if the one band is read as red, green and blue
@@ -60,6 +61,18 @@ static void add_bias(const tiff_reader *reader, uint16_t *codes, int64_t count) 
         codes[x] ^= 0x8000;
 }
 
+// Undoes TIFF's horizontal predictor as it copies, several times as fast as libtiff does that in place.
+static void sum_differences(const uint8_t *row, int64_t count, uint16_t *codes) {
+    uint32_t sum = 0;
+#pragma GCC unroll 8
+    for (int64_t x = 0; x < count; x++) {
+        uint16_t difference;
+        memcpy(&difference, row + 2 * x, sizeof difference);
+        sum += difference;
+        codes[x] = (uint16_t)sum;
+    }
+}
+
 static double number_at(const tiff_reader *reader, const uint8_t *row, int layer, int64_t x) {
     if (reader->colours[0])
         return reader->colours[layer][raw_sample(row, x, reader->bits)];
@@ -69,7 +82,10 @@ static double number_at(const tiff_reader *reader, const uint8_t *row, int layer
 // `row` is NULL in a block that the file leaves out.
 static void unpack_row(const tiff_reader *reader, const uint8_t *row, int layer, int64_t count, void *samples) {
     if (row && copies_as_is(reader)) {
-        memcpy(samples, row, (size_t)count * reader->bits / 8);
+        if (reader->has_differences)
+            sum_differences(row, count, samples);
+        else
+            memcpy(samples, row, (size_t)count * reader->bits / 8);
         add_bias(reader, samples, count);
         return;
     }
@@ -323,6 +339,15 @@ static bool is_for_gdal(const tiff_reader *reader) {
            !TIFFIsCODECConfigured(short_field(tiff, TIFFTAG_COMPRESSION));
 }
 
+static void take_over_predictor(tiff_reader *reader) {
+    TIFF *tiff = reader->handles[0].tiff;
+    reader->has_differences = copies_as_is(reader) && reader->bits == 16 &&
+                              short_field(tiff, TIFFTAG_COMPRESSION) == COMPRESSION_ADOBE_DEFLATE &&
+                              short_field(tiff, TIFFTAG_PREDICTOR) == PREDICTOR_HORIZONTAL;
+    for (int i = 0; i < reader->handle_count && reader->has_differences; i++)
+        TIFFSetField(reader->handles[i].tiff, TIFFTAG_PREDICTOR, PREDICTOR_NONE);
+}
+
 trn_status trn_tiff_open_input(trn_job *job, trn_input *input, const trn_read_params *params, trn_decoded *decoded) {
     tiff_reader *reader;
     TRN_NEW(job, reader, 1);
@@ -347,6 +372,7 @@ trn_status trn_tiff_open_input(trn_job *job, trn_input *input, const trn_read_pa
         reader->handles[reader->handle_count] = (trn_tiff_handle){.input = input, .size = input->size};
         TRN_TRY(open_handle(job, &reader->handles[reader->handle_count]));
     }
+    take_over_predictor(reader);
     TRN_NEW(job, reader->buffers, reader->handle_count * reader->block_bytes);
     return TRN_OK;
 }

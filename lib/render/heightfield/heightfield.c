@@ -46,22 +46,32 @@ static trn_status allocate_planes(trn_job *job, const trn_header *header, trn_he
     return TRN_OK;
 }
 
-static void find_extremes(const trn_job *job, const builder *work, int layer, float extremes[2]) {
-    const trn_raster *cells = &work->cells;
-    float low = INFINITY, high = -INFINITY;
-#pragma omp parallel for num_threads(job->threads) reduction(min : low) reduction(max : high)
-    for (int64_t y = 0; y < cells->rect.h; y++) {
+// Widens `extremes` by a layer's values in some rows of the cells. Returns how many are void.
+static int64_t add_extremes(const trn_job *job, const builder *work, int layer, trn_rect band, float extremes[2]) {
+    float low = extremes[0], high = extremes[1];
+    int64_t voids = 0;
+#pragma omp parallel for num_threads(job->threads) reduction(min : low) reduction(max : high) reduction(+ : voids)
+    for (int64_t y = band.y; y < band.y + band.h; y++) {
         if (trn_is_cancelled(job))
             continue;
         float *row = trn_scratch_mine(&work->patches), found[2] = {low, high};
-        trn_decode(job, trn_coding_of(&work->surface.header, layer), trn_raster_at(cells, layer, 0, y), cells->rect.w,
+        trn_decode(job, trn_coding_of(&work->surface.header, layer), trn_raster_at(&work->cells, layer, 0, y), band.w,
                    row);
-        trn_extremes(job, row, cells->rect.w, found);
+        voids += trn_extremes(job, row, band.w, found);
         low = found[0];
         high = found[1];
     }
-    extremes[0] = low <= high ? low + 0.0f : 0;
-    extremes[1] = low <= high ? high + 0.0f : 0;
+    extremes[0] = low + 0.0f;
+    extremes[1] = high + 0.0f;
+    return voids;
+}
+
+static void find_range(const trn_job *job, const builder *work, trn_colouring *colouring) {
+    float extremes[2] = {INFINITY, -INFINITY};
+    add_extremes(job, work, colouring->layers[0], work->cells.rect, extremes);
+    float low = extremes[0] <= extremes[1] ? extremes[0] : 0;
+    colouring->low = low;
+    colouring->high = extremes[1] > low ? extremes[1] : low + trn_maxf(1, fabsf(low));
 }
 
 static void apply_false_colour(const trn_job *job, const builder *work, trn_surface_patch *patch, int at, int64_t y) {
@@ -195,12 +205,57 @@ static trn_layer_set further_layers(const trn_header *header, const builder *wor
     return layers;
 }
 
+static trn_status lower_voids(trn_job *job, const trn_heightfield *scene) {
+    const trn_mip *mip = &scene->mips[0];
+#pragma omp parallel for num_threads(job->threads)
+    for (int64_t y = 0; y < mip->height; y++) {
+        float *row = scene->heights + y * mip->stride;
+        for (int64_t x = trn_is_cancelled(job) ? mip->width : 0; x < mip->width; x++)
+            row[x] = isnan(row[x]) ? scene->lowest : row[x];
+    }
+    return trn_check_cancelled(job);
+}
+
+// Only a window of the cells is held, unless a later step needs them all.
+static trn_status build_bands(trn_job *job, trn_source *terrain, trn_colouring *colouring, builder *work) {
+    enum { ROWS = 2 * TRN_BAND_ROWS };
+    const trn_header *header = &terrain->header;
+    const trn_rect all = trn_bounds(header);
+    const trn_layer_set layers = trn_surface_layers(&work->surface) | further_layers(header, work);
+    trn_heightfield *scene = work->scene;
+    bool keeps_all = work->has_close_ups || scene->false_colour || trn_find_layer(header, "burn") >= 0;
+    // Bands end so far short of whole blocks of the file, which are then read just once.
+    const int64_t margin = keeps_all ? 0 : trn_round_up(trn_max(work->surface.margin, TRN_WIDEST_BANK), TRN_PATCH_H);
+    trn_sliding_window window = {0};
+    float extremes[2] = {INFINITY, -INFINITY};
+    int64_t voids = 0;
+    TRN_TRY(keeps_all ? trn_load(job, terrain, all, layers, &work->cells) : TRN_OK);
+    if (scene->false_colour && isnan(colouring->low))
+        find_range(job, work, colouring);
+    for (int64_t y = -margin; y < all.h; y += ROWS) {
+        trn_rect band = trn_rect_overlap((trn_rect){0, y, all.w, ROWS}, all);
+        if (!keeps_all) {
+            TRN_TRY(trn_slide(job, &window, terrain, trn_rect_overlap(trn_rect_grow(band, margin), all), layers));
+            work->cells = window.cells;
+        }
+        voids += add_extremes(job, work, 0, band, extremes);
+        TRN_TRY(build_band(job, work, band));
+        TRN_TRY(trn_progress(job, "preparing", (double)(band.y + band.h) / (double)all.h));
+    }
+    if (extremes[0] > extremes[1])
+        extremes[0] = extremes[1] = 0;
+    bool has_sea = extremes[0] < trn_sea_level(header) && !scene->false_colour;
+    scene->lowest = extremes[0] * work->exaggeration;
+    scene->highest = extremes[1] * work->exaggeration;
+    scene->sea = has_sea ? trn_sea_level(header) * work->exaggeration : -INFINITY;
+    return voids ? lower_voids(job, scene) : TRN_OK;
+}
+
 trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_surface_params *surface,
                                  const trn_render_params *params, trn_colouring *colouring, trn_heightfield *scene) {
-    enum { ROWS = 512 };
     const trn_header *header = &terrain->header;
+    const float exaggeration = (float)params->picture.exaggeration;
     builder *work;
-    float extremes[2], exaggeration = (float)params->picture.exaggeration;
     // The scar is drawn over the ground as it was, so that any moment of the fire can be shown.
     trn_surface_params unburnt = *surface;
     unburnt.materials.without_scars = true;
@@ -215,32 +270,17 @@ trn_status trn_build_heightfield(trn_job *job, trn_source *terrain, const trn_su
                                .false_colour = colouring->count > 0};
     TRN_TRY(trn_surface_begin(job, &terrain, &unburnt,
                               scene->false_colour ? TRN_SURFACE_OCCLUSION : TRN_SURFACE_MATERIALS, &work->surface));
+    work->surface.is_for_picture = true;
     TRN_TRY(scene->false_colour ? TRN_OK : trn_load_textures(job, &params->look.textures, &scene->textures));
     TRN_TRY(find_textured(job, work));
     set_bedding(&work->surface, exaggeration, scene);
+    note_materials(&work->surface.materials, scene);
     TRN_TRY(trn_reserve_patches(job, &work->surface, &work->patches));
     TRN_TRY(trn_scratch_reserve(job, &work->patches, header->width));
-    TRN_TRY(trn_load(job, terrain, trn_bounds(header),
-                     trn_surface_layers(&work->surface) | further_layers(header, work), &work->cells));
-    if (scene->false_colour && isnan(colouring->low)) {
-        find_extremes(job, work, colouring->layers[0], extremes);
-        colouring->low = extremes[0];
-        colouring->high = extremes[1] > extremes[0] ? extremes[1] : extremes[0] + trn_maxf(1, fabsf(extremes[0]));
-    }
-    find_extremes(job, work, 0, extremes);
-    TRN_TRY(trn_check_cancelled(job));
-    scene->lowest = extremes[0] * exaggeration;
-    scene->highest = extremes[1] * exaggeration;
-    scene->sea =
-        extremes[0] < trn_sea_level(header) && !scene->false_colour ? trn_sea_level(header) * exaggeration : -INFINITY;
     TRN_TRY(allocate_planes(job, header, scene));
     if (work->has_close_ups)
         TRN_NEW(job, scene->covers, scene->mips[1].first);
-    note_materials(&work->surface.materials, scene);
-    for (int64_t y = 0; y < header->height; y += ROWS) {
-        TRN_TRY(build_band(job, work, (trn_rect){0, y, header->width, trn_min(ROWS, header->height - y)}));
-        TRN_TRY(trn_progress(job, "preparing", (double)trn_min(y + ROWS, header->height) / (double)header->height));
-    }
+    TRN_TRY(build_bands(job, terrain, colouring, work));
     TRN_TRY(scene->false_colour ? TRN_OK : trn_add_scars(job, header, &work->cells, scene));
     TRN_TRY(work->has_close_ups ? prepare_close_ups(job, header, work) : TRN_OK);
     trn_raster_free(job, &work->cells);

@@ -143,7 +143,7 @@ typedef struct {
 } trn_surface_row;
 
 typedef struct {
-    // Voids become `lowest`.
+    // Voids keep their height of NaN.
     void (*pack)(const trn_surface_row *row, const trn_heightfield *scene);
     void (*halve)(const trn_heightfield *scene, int level, int32_t y, bool only_shadows);
     // Moves the tops of the umbra and penumbra on by a line of cells, whose heights become the sun's share of them.

@@ -3,6 +3,8 @@
 #include "simd/functions.h"
 #include "simd/simd.h"
 
+enum { ROW_VECTORS = TRN_PATCH_W / LANES };
+
 V_INLINE vi to_bits(vf share, int bits) {
     return v_to_int(v_clamp(share, 0, 1) * (float)((1 << bits) - 1) + 0.5f);
 }
@@ -24,23 +26,34 @@ static const float STRUCTURES[TRN_GROUND_KINDS][TRN_GLOSSY] = {
     [TRN_GROUND_ROAD] = {[TRN_SMOOTH] = 0.8f},
 };
 
-V_INLINE vf pack_structures(const trn_surface_row *row, int64_t from, int64_t left) {
-    vf shares[TRN_STRUCTURES] = {0};
-    vu fields = {0};
+// For a whole row, so that no branch depends on the ground.
+V_INLINE void sum_structures(const trn_surface_row *row, vf shares[TRN_GLOSSY][ROW_VECTORS]) {
+    V_UNROLL for (int i = 0; i < TRN_GLOSSY * ROW_VECTORS; i++) shares[i / ROW_VECTORS][i % ROW_VECTORS] = v_all(0);
     for (int i = 0; i < row->materials->material_count; i++) {
-        vf weight = v_load_some(row->patch->weights[i] + from, left, 0);
-        if (!v_any(weight > 0))
-            continue;
-        V_UNROLL for (int k = 0; k < TRN_GLOSSY; k++) shares[k] +=
-            weight * STRUCTURES[row->materials->items[i].kind][k];
+        const float *structures = STRUCTURES[row->materials->items[i].kind],
+                    *weights = row->patch->weights[i] + row->at;
+        for (int k = 0; k < TRN_GLOSSY; k++) {
+            const float structure = structures[k];
+            if (structure == 0)
+                continue;
+            // Past the row's end lie other weights or the patch's slack, which count for nothing.
+            V_UNROLL for (int x = 0; x < TRN_PATCH_W; x += LANES) shares[k][x / LANES] +=
+                structure * v_load(weights + x);
+        }
     }
+}
+
+V_INLINE vf pack_structures(const trn_surface_row *row, vf shares[TRN_GLOSSY][ROW_VECTORS], int64_t x) {
     // Ground that is rougher than this has no highlight to speak of.
     const float matte = 0.75f;
-    if (row->materials->material_count)
-        shares[TRN_GLOSSY] = 1 - v_load_some(row->patch->roughness + from, left, 1) * (1 / matte);
+    vu fields = {0};
     V_UNROLL
-    for (int k = 0; k < TRN_STRUCTURES; k++)
-        fields |= (vu)to_bits(shares[k], trn_structure_bits(k)) << trn_structure_shift(k);
+    for (int k = 0; k < TRN_GLOSSY; k++)
+        fields |= (vu)to_bits(shares[k][x / LANES], trn_structure_bits(k)) << trn_structure_shift(k);
+    if (row->materials->material_count) {
+        vf gloss = 1 - v_load_some(row->patch->roughness + row->at + x, row->count - x, 1) * (1 / matte);
+        fields |= (vu)to_bits(gloss, trn_structure_bits(TRN_GLOSSY)) << trn_structure_shift(TRN_GLOSSY);
+    }
     return (vf)fields;
 }
 
@@ -83,6 +96,8 @@ static void pack(const trn_surface_row *row, const trn_heightfield *scene) {
     const trn_surface_patch *patch = row->patch;
     const float *water = row->water, exaggeration = row->exaggeration;
     const int64_t at = row->at, count = row->count, to = row->to;
+    vf structures[TRN_GLOSSY][ROW_VECTORS];
+    sum_structures(row, structures);
     for (int64_t i = 0; i < count; i += LANES) {
         int64_t from = at + i, left = count - i;
         vf depth = water ? v_positive(v_load_some(water + i, left, 0)) : v_all(0), wet = v_smoothstep(0, 0.5f, depth);
@@ -100,13 +115,13 @@ static void pack(const trn_surface_row *row, const trn_heightfield *scene) {
             colour |= to_bits(v_sqrt(own), 8) << 8 * k;
         }
         vi normal = to_bits(0.5f - east * half, 10) | to_bits(0.5f - south * half, 10) << 10 | to_bits(wet, 4) << 20;
-        v_store_some((float *)scene->kinds + to + i, pack_structures(row, from, left), left);
+        v_store_some((float *)scene->kinds + to + i, pack_structures(row, structures, i), left);
         if (scene->covers)
             v_store_some((float *)scene->covers + to + i, v_where(~is_void, pack_cover(row, from, left)), left);
         if (scene->textured)
             v_store_some((float *)scene->textured + to + i, pack_textured(row, scene->textures.count, from, left),
                          left);
-        v_store_some(scene->heights + to + i, v_select(is_void, v_all(scene->lowest), height), left);
+        v_store_some(scene->heights + to + i, height, left);
         v_store_some((float *)scene->colours + to + i, (vf)vi_select(is_void, vi_all((int32_t)0xff383838), colour),
                      left);
         v_store_some((float *)scene->normals + to + i,

@@ -3,7 +3,9 @@
 #include "render/heightfield/heightfield.h"
 
 // Lines are copied out in strips, so that a sweep along the rows reads memory in order too.
-enum { STRIP = 64, PAD = 32 };
+enum { STRIP = 64, BLOCK = 16, PAD = 32 };
+// A line of so many is not worth starting threads for.
+enum { FEW_CELLS = 256 };
 // Half the sun's width, in degrees; more than the real one's, to stand for the bright sky around it.
 static const double SUN_RADIUS = 0.9;
 
@@ -14,19 +16,40 @@ typedef struct {
     float *strip;
 } sweep;
 
-static void copy_strip(const trn_job *job, const sweep *s, int64_t first, int64_t count, bool back) {
-    const trn_heightfield *scene = s->scene;
-#pragma omp parallel for num_threads(job->threads)
-    for (int64_t from = 0; from < s->length; from += 16) {
+// In a sweep along the rows, the processor does not foresee the walk down a strip.
+static void prefetch_across(const sweep *s, const uint32_t *plane, int64_t first, int64_t count, int64_t from) {
+    const int64_t lowest_line = s->across > 0 ? first : first + count - 1;
+    for (int64_t i = from; i < trn_min(from + BLOCK, s->length) && s->along > 1; i++)
+        trn_prefetch(plane + s->start + lowest_line * s->across + i * s->along, 4 * count);
+}
+
+static void read_strip(const trn_job *job, const sweep *s, int64_t first, int64_t count) {
+    const float *heights = s->scene->heights, sea = s->scene->sea;
+#pragma omp parallel for num_threads(job->threads) if (s->length > FEW_CELLS)
+    for (int64_t from = 0; from < s->length; from += BLOCK) {
+        const int64_t end = trn_min(from + BLOCK, s->length), along = s->along;
+        prefetch_across(s, (const uint32_t *)heights, first, count, end);
         for (int64_t line = 0; line < count; line++) {
             float *values = s->strip + line * s->pitch;
-            int64_t at = s->start + (first + line) * s->across + from * s->along;
-            for (int64_t i = from; i < trn_min(from + 16, s->length); i++, at += s->along) {
-                if (back)
-                    scene->normals[at] = (scene->normals[at] & 0xffffff) | (uint32_t)(values[i] + 0.5f) << 24;
-                else
-                    values[i] = trn_maxf(scene->heights[at], scene->sea);
-            }
+            const float *cells = heights + s->start + (first + line) * s->across;
+#pragma GCC unroll 4
+            for (int64_t i = from; i < end; i++)
+                values[i] = trn_maxf(cells[i * along], sea);
+        }
+    }
+}
+
+static void write_strip(const trn_job *job, const sweep *s, int64_t first, int64_t count) {
+#pragma omp parallel for num_threads(job->threads) if (s->length > FEW_CELLS)
+    for (int64_t from = 0; from < s->length; from += BLOCK) {
+        const int64_t end = trn_min(from + BLOCK, s->length), along = s->along;
+        prefetch_across(s, s->scene->normals, first, count, end);
+        for (int64_t line = 0; line < count; line++) {
+            const float *values = s->strip + line * s->pitch;
+            uint32_t *cells = s->scene->normals + s->start + (first + line) * s->across;
+#pragma GCC unroll 4
+            for (int64_t i = from; i < end; i++)
+                cells[i * along] = (cells[i * along] & 0xffffff) | (uint32_t)(int32_t)(values[i] + 0.5f) << 24;
         }
     }
 }
@@ -55,7 +78,7 @@ trn_status trn_sweep_terrain_shadows(trn_job *job, const trn_heightfield *scene,
     for (int64_t first = 0; first < s.lines; first += STRIP) {
         TRN_TRY(trn_check_cancelled(job));
         int64_t count = trn_min(STRIP, s.lines - first);
-        copy_strip(job, &s, first, count, false);
+        read_strip(job, &s, first, count);
         for (int64_t line = 0; line < count; line++) {
             float *before = tops + line % 2 * 2 * s.pitch, *after = tops + (1 - line % 2) * 2 * s.pitch;
             TRN_PICK(job, trn_heightfield_kernels)
@@ -67,7 +90,7 @@ trn_status trn_sweep_terrain_shadows(trn_job *job, const trn_heightfield *scene,
                 top[s.length] = top[s.length - 1];
             }
         }
-        copy_strip(job, &s, first, count, true);
+        write_strip(job, &s, first, count);
     }
     trn_free(job, s.strip);
     return TRN_OK;
