@@ -29,10 +29,11 @@ static void set_atmosphere(const trn_renderer *renderer, const trn_render_params
     shading->light = trn_light_of(&now->picture);
     shading->downwind[0] = (float)-trn_sin(now->look.wind_from);
     shading->downwind[1] = (float)trn_cos(now->look.wind_from);
-    shading->haze =
-        (float)(now->view.haze / fmax((isinf(scene->sea) ? 3.5 : 9) * trn_heightfield_extent(scene), 36000));
-    shading->fog_height =
-        (float)trn_or(now->view.fog_height, fmax((scene->highest - trn_maxf(scene->sea, scene->lowest)) / 14, 3));
+    // The air is clearer over a wide map, and over the sea.
+    double halving_metres = fmax((isinf(scene->sea) ? 3.5 : 9) * trn_heightfield_extent(scene), 36000);
+    double relief = scene->highest - trn_maxf(scene->sea, scene->lowest);
+    shading->haze = (float)(now->view.haze / halving_metres);
+    shading->fog_height = (float)trn_or(now->view.fog_height, fmax(relief / 14, 3));
     shading->fog = is_view ? (float)(now->view.fog / 900) : 0;
 }
 
@@ -41,10 +42,9 @@ static trn_status aim(trn_job *job, trn_renderer *renderer, const trn_render_par
     bool raised = false;
     TRN_TRY(trn_locate_in_scene(job, renderer, &now->view.position, wanted.position));
     TRN_TRY(trn_locate_in_scene(job, renderer, &now->view.target, wanted.target));
-    TRN_TRY(trn_aim_camera(
-        job, &renderer->scene, &now->view, trn_shot_changes(&renderer->shot, offsetof(trn_render_params, view.turn)),
-        wanted, (trn_size){renderer->picture.width * shading->samples, renderer->picture.height * shading->samples},
-        &shading->camera, &raised));
+    bool turns = trn_shot_changes(&renderer->shot, offsetof(trn_render_params, view.turn));
+    trn_size samples = {renderer->picture.width * shading->samples, renderer->picture.height * shading->samples};
+    TRN_TRY(trn_aim_camera(job, &renderer->scene, &now->view, turns, wanted, samples, &shading->camera, &raised));
     if (raised && !renderer->has_warned)
         trn_note(job, TRN_WARNING, "the camera lay under the ground or the sea, and was raised to 2 m above it");
     renderer->has_warned |= raised;
@@ -76,11 +76,11 @@ static void draw_tile(const trn_job *job, const trn_shading *shading, const trn_
                       const trn_prop_view *view, int64_t bin, trn_tile_samples *tile) {
     memset(tile->nearness, 0, sizeof tile->nearness);
     memset(tile->colours, 0, sizeof tile->colours);
-    for (int64_t i = chunks->count ? chunks->bins.starts[bin] : 0; chunks->count && i < chunks->bins.starts[bin + 1];
-         i++)
+    const trn_bins *bins = &chunks->bins;
+    // A map's ground is not rasterised.
+    for (int64_t i = bins->starts ? bins->starts[bin] : 0; bins->starts && i < bins->starts[bin + 1]; i++)
         TRN_PICK(job, trn_raster_kernels)
-            ->draw_chunk(shading->scene, &shading->camera, &chunks->chunks[chunks->bins.lists[i]], tile->rect,
-                         tile->nearness);
+            ->draw_chunk(shading->scene, &shading->camera, &chunks->chunks[bins->lists[i]], tile->rect, tile->nearness);
     if (view->bins.starts[bin] < view->bins.starts[bin + 1])
         TRN_PICK(job, trn_prop_kernels)->draw(job, view, bin, tile);
 }
@@ -92,9 +92,9 @@ static trn_status draw_tiles(trn_job *job, const trn_renderer *renderer, const t
     trn_chunks chunks = {0};
     trn_scratch scratch = {0};
     TRN_TRY(trn_scratch_reserve(job, &scratch, sizeof(trn_tile_samples) / sizeof(float)));
-    TRN_TRY(camera->parallel ? TRN_OK
-                             : trn_bin_terrain(job, shading->scene, camera,
-                                               QUADS[shading->look->quality] * shading->samples, &chunks));
+    if (!camera->parallel)
+        TRN_TRY(
+            trn_bin_terrain(job, shading->scene, camera, QUADS[shading->look->quality] * shading->samples, &chunks));
     for (int64_t first = 0, count = tiles.w * tiles.h, batch = 512 * (int64_t)job->threads; first < count;
          first += batch) {
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic)
@@ -118,12 +118,10 @@ static trn_status finish(trn_job *job, const trn_renderer *renderer, const trn_r
                          const trn_shading *shading) {
     bool is_map = shading->camera.parallel;
     TRN_TRY(trn_draw_flames(job, shading, &renderer->film));
-    TRN_TRY(is_map || renderer->is_traced ? TRN_OK : trn_add_reflections(job, shading, &renderer->film));
+    TRN_TRY(is_map || renderer->shading.is_traced ? TRN_OK : trn_add_reflections(job, shading, &renderer->film));
     TRN_TRY(is_map ? TRN_OK : trn_draw_weather(job, shading, &renderer->film));
-    TRN_TRY(
-        trn_develop_film(job, &renderer->film,
-                         renderer->scene.false_colour ? 0 : (float)trn_exp2(now->look.exposure - (is_map ? 0.3 : 0)),
-                         &renderer->pixels));
+    float exposure = renderer->scene.false_colour ? 0 : (float)trn_exp2(now->look.exposure - (is_map ? 0.3 : 0));
+    TRN_TRY(trn_develop_film(job, &renderer->film, exposure, &renderer->pixels));
     if (is_map && now->map.features)
         TRN_TRY(trn_draw_features(job, &renderer->pixels, &renderer->picture.place, &renderer->drawn));
     if (renderer->colouring.count == 1 && now->picture.legend)
@@ -143,7 +141,6 @@ static trn_prop_view view_of_props(const trn_renderer *renderer, const trn_shadi
                            .wind = (float)look->wind,
                            .downwind = {shading->downwind[0], shading->downwind[1]},
                            .fire_time = (float)look->fire_time,
-                           .felling = (float)look->felling,
                            .leaf = LEAVES[look->quality],
                            .steered = renderer->wind.east ? &renderer->wind : NULL,
                            .burning = shading->burning,
@@ -153,10 +150,11 @@ static trn_prop_view view_of_props(const trn_renderer *renderer, const trn_shadi
 // What each part of the renderer works out for a moment and a camera.
 static trn_status update_parts(trn_job *job, trn_renderer *renderer, const trn_render_params *now,
                                trn_shading *shading) {
-    TRN_TRY(trn_update_sky(job, renderer, now, shading)); // first, since it changes the light
+    // These two come first, since they change the light.
+    TRN_TRY(trn_update_foliage(job, renderer, shading));
+    TRN_TRY(trn_update_sky(job, renderer, now, shading));
     TRN_TRY(trn_update_ground(job, renderer, shading));
-    TRN_TRY(trn_update_water(job, renderer, now, shading));
-    return trn_update_foliage(job, renderer, shading);
+    return trn_update_water(job, renderer, now, shading);
 }
 
 static trn_status expose_film(trn_job *job, trn_renderer *renderer, const trn_render_params *now, trn_prop_view *view,
@@ -165,7 +163,7 @@ static trn_status expose_film(trn_job *job, trn_renderer *renderer, const trn_re
     const trn_props *sets[] = {&renderer->props, &sward, &renderer->surround_trees};
     if (now->picture.kind == TRN_VIEW && now->view.blades && !renderer->scene.false_colour)
         TRN_TRY(trn_make_sward(job, shading, &sward));
-    if (renderer->is_traced)
+    if (renderer->shading.is_traced)
         return trn_trace_view(job, shading, view, sets, TRN_COUNT(sets), &now->view, &renderer->film);
     TRN_TRY(update_shadows(job, renderer, view, shading));
     TRN_TRY(trn_bin_props(job, sets, TRN_COUNT(sets), view));

@@ -1,14 +1,14 @@
-// Sets up what all frames of a terrain share: the scene at a resolution that suits the picture, the props, the film, a
-// map's orthographic camera and the key frames.
+// Sets up what all frames of a terrain share: the scene at a resolution that suits the picture, the props, the key
+// frames and what each part of the renderer keeps.
 #include "render/renderer.h"
 
+#include "core/climate.h"
 #include "core/machine.h"
 #include "core/views.h"
 #include "grid/resample.h"
 #include "render/burning/burning.h"
 #include "render/flames/flames.h"
 #include "render/ground/ground.h"
-#include "render/maps/overlay.h"
 #include "render/plants/foliage.h"
 #include "render/sky/sky.h"
 #include "render/solids/motion.h"
@@ -19,37 +19,14 @@
 
 #include <inttypes.h>
 
-enum { LARGEST_MAP = 4096 };
-
 // By quality.
-static const int SAMPLES[] = {1, 2, 3, 2}, SHADOW_SIDES[] = {960, 1920, 2880};
-
-trn_size trn_picture_size(const trn_picture_params *params, const trn_header *header) {
-    double across = (double)header->width * header->place.cell_x, down = (double)header->height * header->place.cell_y;
-    trn_size size = params->size;
-    if (!size.w) {
-        double pixel = fmax(fmin(header->place.cell_x, header->place.cell_y), fmax(across, down) / LARGEST_MAP);
-        size =
-            (trn_size){params->kind == TRN_VIEW ? 1920 : (int64_t)fmax(floor(across / pixel + 0.5), 1), .square = true};
-    }
-    if (size.square)
-        size.h = (int64_t)trn_clampd(
-            floor((double)size.w * (params->kind == TRN_VIEW ? 9.0 / 16 : down / across) + 0.5), 1, 32768);
-    return size;
-}
-
-trn_header trn_picture_header(trn_size size) {
-    return (trn_header){.width = size.w,
-                        .height = size.h,
-                        .depth = 8,
-                        .picture = true,
-                        .layer_count = 3,
-                        .layers = {{"red", "", 0, 1}, {"green", "", 0, 1}, {"blue", "", 0, 1}}};
-}
+static const int SHADOW_SIDES[] = {960, 1920, 2880, 0};
+// What a picture takes besides the parts that grow with it or with the terrain.
+static const double FIXED_BYTES = 1e8;
 
 // Cells far smaller than any sample are averaged as they are read, which saves most of the work on a large map.
 static trn_header shrunk_to_fit(trn_header header, const trn_render_params *params, trn_size size) {
-    double shown = (double)(trn_max(size.w, size.h) * SAMPLES[params->look.quality]),
+    double shown = (double)(trn_max(size.w, size.h) * trn_samples_of(params)),
            side = (double)trn_max(header.width, header.height);
     if (params->picture.kind != TRN_VIEW ||
         !(params->view.position.given || params->motion.timeline || params->motion.keys.count)) {
@@ -60,14 +37,32 @@ static trn_header shrunk_to_fit(trn_header header, const trn_render_params *para
     return header;
 }
 
+// Of a film with all its planes, the reflections, the pixels, and the clouds at that quality.
+static double bytes_per_pixel(const trn_render_params *params) {
+    if (params->picture.kind != TRN_VIEW)
+        return 19;
+    return params->look.quality >= TRN_BEST ? 65 : 52;
+}
+
+static double instance_bytes(const trn_header *terrain, const trn_render_params *params) {
+    if (!terrain->instances || !terrain->instances->count || !params->look.instances)
+        return 0;
+    double side = params->look.shadows * SHADOW_SIDES[params->look.quality];
+    // Props are held twice while they are sorted.
+    return 2.0 * sizeof(trn_prop) * (double)terrain->instances->count +
+           (params->picture.kind == TRN_VIEW ? TRN_CASCADES : 1) * side * side * sizeof(float);
+}
+
 double trn_render_bytes(const trn_header *terrain, trn_rect window, const trn_render_params *params) {
     trn_header header = *terrain;
     header.width = window.w;
     header.height = window.h;
     trn_size size = trn_picture_size(&params->picture, &header);
     header = shrunk_to_fit(header, params, size);
-    return 1.25 * trn_heightfield_bytes(&header) + trn_close_up_bytes(&header, params) +
-           (params->picture.kind == TRN_VIEW ? 35 : 15) * (double)size.w * (double)size.h + 1e8;
+    double ground = 1.25 * trn_heightfield_bytes(&header) + trn_close_up_bytes(&header, params);
+    double instances = instance_bytes(terrain, params);
+    double surround = params->picture.kind == TRN_VIEW ? trn_surround_bytes(trn_max(size.w, size.h), instances > 0) : 0;
+    return ground + surround + instances + bytes_per_pixel(params) * (double)size.w * (double)size.h + FIXED_BYTES;
 }
 
 trn_status trn_locate_in_scene(trn_job *job, const trn_renderer *renderer, const trn_point *point, double position[3]) {
@@ -104,88 +99,11 @@ static trn_status find_point(trn_job *job, const void *context, const trn_point 
     return TRN_OK;
 }
 
-// Fits the map in the picture, in the middle, and gives the picture its place.
-static void set_map_camera(trn_renderer *renderer) {
-    const trn_header *terrain = &renderer->drawn;
-    trn_shading *shading = &renderer->shading;
-    trn_header *picture = &renderer->picture;
-    const trn_place *place = &terrain->place;
-    double extent[2] = {(double)terrain->width * place->cell_x, (double)terrain->height * place->cell_y},
-           cell[2] = {place->cell_x, place->cell_y};
-    double pixels[2] = {(double)picture->width, (double)picture->height}, step[2], border[2],
-           even = fmax(extent[0] / pixels[0], extent[1] / pixels[1]);
-    for (int k = 0; k < 2; k++) {
-        step[k] = pixels[k] - extent[k] / even < 1.5 ? extent[k] / pixels[k] : even;
-        border[k] = (step[k] * pixels[k] - extent[k]) / 2;
-        shading->corner[k] = (float)(-border[k] - cell[k] / 2);
-        shading->step[k] = (float)(step[k] / shading->samples);
-    }
-    picture->place = *place;
-    trn_place_shift(&picture->place, -border[0] / cell[0], -border[1] / cell[1]);
-    trn_place_rescale(&picture->place, step[0] / cell[0], step[1] / cell[1]);
-    float across = 0.5f * (float)picture->width * (float)shading->samples,
-          down = 0.5f * (float)picture->height * (float)shading->samples;
-    shading->camera = (trn_camera){{shading->corner[0] + across * shading->step[0],
-                                    shading->corner[1] + down * shading->step[1], renderer->scene.lowest},
-                                   {1, 0, 0},
-                                   {0, shading->step[0] / shading->step[1], 0},
-                                   {0, 0, -1},
-                                   1 / shading->step[0],
-                                   across,
-                                   down,
-                                   1000,
-                                   (int32_t)(2 * across),
-                                   (int32_t)(2 * down),
-                                   true};
-    double contours = renderer->params.map.contours,
-           relief = (renderer->scene.highest - trn_maxf(renderer->scene.lowest, renderer->scene.sea)) /
-                    renderer->params.picture.exaggeration;
-    shading->contours =
-        isinf(contours)
-            ? 0
-            : (float)(trn_or(contours, trn_round_number(relief / 14)) * renderer->params.picture.exaggeration);
-}
-
-static trn_status make_film(trn_job *job, trn_renderer *renderer, trn_size size) {
-    const trn_render_params *params = &renderer->params;
-    bool is_view = params->picture.kind == TRN_VIEW, is_picture = params->look.pass == TRN_PASS_PICTURE;
-    renderer->shading.samples = is_picture ? SAMPLES[params->look.quality] : 1;
-    renderer->picture = trn_picture_header(size);
-    if (!is_view)
-        set_map_camera(renderer);
-    int picture_planes = is_view ? TRN_FILM_PLANES : TRN_FILM_NEARNESS + 1;
-    TRN_TRY(trn_film_new(job, size.w, size.h, is_picture ? picture_planes : 3, &renderer->film));
-    if (is_picture) {
-        TRN_TRY(
-            trn_raster_new(job, &renderer->picture, trn_bounds(&renderer->picture), TRN_ALL_LAYERS, &renderer->pixels));
-        return trn_source_of(job, &renderer->picture, &renderer->pixels, &renderer->result);
-    }
-    // A pass is the film itself.
-    trn_header *header = &renderer->picture;
-    bool is_depth = params->look.pass == TRN_PASS_DEPTH;
-    *header = (trn_header){size.w,
-                           size.h,
-                           32,
-                           .voids = true,
-                           .layer_count = is_depth ? 1 : 3,
-                           .place = is_view ? trn_place_at(0, 0, 1, 1) : header->place,
-                           .biome = renderer->drawn.biome};
-    for (int k = 0; k < 3; k++)
-        header->layers[k] = trn_layer_over(trn_choice_name("normal.x|normal.y|normal.z", k).text, "", -1, 1);
-    if (is_depth)
-        header->layers[0] = is_view ? trn_layer_over("depth", "m", 0, 4 * trn_heightfield_extent(&renderer->scene))
-                                    : renderer->drawn.layers[0];
-    renderer->pixels = (trn_raster){trn_bounds(header),
-                                    renderer->film.stride,
-                                    sizeof(float),
-                                    0,
-                                    {renderer->film.planes[0], is_depth ? NULL : renderer->film.planes[1],
-                                     is_depth ? NULL : renderer->film.planes[2]}};
-    return trn_source_of(job, header, &renderer->pixels, &renderer->result);
-}
-
 // Where the keys leave it open, the picture shows the moment and the wind of the terrain's fire.
-static void take_weather_from_fire(const trn_facts *facts, trn_look_params *look) {
+static void settle_weather(const trn_header *terrain, trn_render_params *params) {
+    const trn_facts *facts = &terrain->facts;
+    trn_look_params *look = &params->look;
+    params->view.clouds = trn_or(params->view.clouds, trn_climate_of(terrain) == TRN_LIFELESS ? 0 : 0.35);
     if (facts->fire.burnt) {
         look->fire_time = trn_or(look->fire_time, facts->fire.time);
         look->wind = trn_or(look->wind, facts->fire.wind);
@@ -220,7 +138,7 @@ static trn_status prepare_props(trn_job *job, trn_renderer *renderer) {
         TRN_TRY(steer_wind(job, renderer));
     TRN_NEW(job, maps->kept, TRN_CASCADES);
     maps->side = SHADOW_SIDES[look->quality];
-    if (look->shadows && !renderer->is_traced && renderer->props.count)
+    if (look->shadows && !renderer->shading.is_traced && renderer->props.count)
         TRN_NEW(job, maps->nearness,
                 (int64_t)(renderer->params.picture.kind == TRN_VIEW ? TRN_CASCADES : 1) * maps->side * maps->side);
     return TRN_OK;
@@ -234,50 +152,64 @@ static trn_status choose_tracing(trn_job *job, bool has_false_colours, trn_rende
     if (params->picture.kind != TRN_VIEW)
         return trn_misuse(job, "quality=traced draws only the type view; use quality=best for a map");
     params->look.quality = TRN_GOOD;
-    renderer->is_traced = params->look.pass == TRN_PASS_PICTURE && !has_false_colours;
-    return renderer->is_traced ? trn_check_tracing(job, &params->view) : TRN_OK;
+    renderer->shading.is_traced = params->look.pass == TRN_PASS_PICTURE && !has_false_colours;
+    return renderer->shading.is_traced ? trn_check_tracing(job, &params->view) : TRN_OK;
 }
 
-trn_status trn_renderer_new(trn_job *job, trn_source *terrain, trn_rect window, trn_colouring colouring,
-                            const trn_render_params *params, const trn_surface_params *surface, trn_renderer **made) {
-    const trn_reals *range = &params->picture.range;
-    double began = trn_seconds();
-    trn_renderer *renderer;
-    TRN_NEW(job, renderer, 1);
-    *made = renderer;
-    renderer->params = *params;
-    renderer->input = terrain->header;
-    TRN_TRY(choose_tracing(job, colouring.count > 0, renderer));
-    params = &renderer->params;
-    float default_low = colouring.count > 1 ? 0 : NAN;
-    colouring.low = range->count ? (float)range->values[0] : default_low;
-    colouring.high = range->count ? (float)range->values[1] : 1;
-    if (colouring.low == colouring.high)
-        return trn_misuse(job, "range: the two values must differ");
-    TRN_TRY(trn_crop(job, &terrain, window));
-    TRN_TRY(trn_reserve(job, trn_render_bytes(&renderer->input, window, params) - 1e8));
-    trn_size size = trn_picture_size(&params->picture, &terrain->header);
-    trn_header drawn = shrunk_to_fit(terrain->header, params, size);
+static trn_status set_range(trn_job *job, const trn_reals *range, trn_colouring *colouring) {
+    float default_low = colouring->count > 1 ? 0 : NAN;
+    colouring->low = range->count ? (float)range->values[0] : default_low;
+    colouring->high = range->count ? (float)range->values[1] : 1;
+    return colouring->low == colouring->high ? trn_misuse(job, "range: the two values must differ") : TRN_OK;
+}
+
+static trn_status read_terrain(trn_job *job, trn_source *terrain, trn_size size, const trn_surface_params *surface,
+                               trn_renderer *renderer) {
+    trn_header drawn = shrunk_to_fit(terrain->header, &renderer->params, size);
     TRN_TRY(trn_resample(job, &terrain, drawn.width, drawn.height, TRN_RESAMPLE_SOFT));
     renderer->drawn = terrain->header;
-    renderer->colouring = colouring;
     TRN_TRY(trn_prepare_streets(job, renderer, &terrain));
-    TRN_TRY(trn_build_heightfield(job, terrain, surface, params, &renderer->colouring, &renderer->scene));
-    TRN_TRY(trn_build_mips(job, &renderer->scene, false));
-    take_weather_from_fire(&renderer->input.facts, &renderer->params.look);
+    TRN_TRY(trn_build_heightfield(job, terrain, surface, &renderer->params, &renderer->colouring, &renderer->scene));
+    return trn_build_mips(job, &renderer->scene, false);
+}
+
+// Each part may use what those before it have made.
+static trn_status prepare_parts(trn_job *job, trn_renderer *renderer, trn_size size) {
+    const trn_render_params *params = &renderer->params;
     TRN_TRY(trn_prepare_towns(job, renderer));
     TRN_TRY(prepare_props(job, renderer));
     TRN_TRY(trn_prepare_foliage(job, renderer));
     TRN_TRY(trn_prepare_ground(job, renderer));
     TRN_TRY(trn_prepare_water(job, renderer));
     if (params->picture.kind == TRN_VIEW)
-        TRN_TRY(trn_make_surround(job, &renderer->props, &renderer->scene, &renderer->surround_trees));
+        TRN_TRY(trn_make_surround(job, &renderer->props, trn_max(size.w, size.h), &renderer->scene,
+                                  &renderer->surround_trees));
     TRN_TRY(trn_prepare_flames(job, renderer));
-    TRN_TRY(make_film(job, renderer, size));
-    trn_note(job, TRN_DETAIL, "read and prepared %" PRId64 "x%" PRId64 " cells and %" PRId64 " instances in %.2f s",
-             drawn.width, drawn.height, renderer->props.count, trn_seconds() - began);
-    TRN_TRY(trn_plan_shot(job, &renderer->params, renderer->scene.scars ? 1.1 * renderer->scene.last_arrival + 10 : NAN,
-                          find_point, renderer, &renderer->shot));
+    double fire_minutes = renderer->scene.scars ? 1.1 * renderer->scene.last_arrival + 10 : NAN;
+    TRN_TRY(trn_plan_shot(job, params, fire_minutes, find_point, renderer, &renderer->shot));
+    TRN_TRY(trn_prepare_picture(job, renderer, size));
     TRN_TRY(trn_prepare_sky(job, renderer));
     return trn_prepare_burning(job, renderer);
+}
+
+trn_status trn_renderer_new(trn_job *job, trn_source *terrain, trn_rect window, trn_colouring colouring,
+                            const trn_render_params *params, const trn_surface_params *surface, trn_renderer **made) {
+    double began = trn_seconds();
+    trn_renderer *renderer;
+    TRN_NEW(job, renderer, 1);
+    *made = renderer;
+    renderer->params = *params;
+    renderer->input = terrain->header;
+    renderer->colouring = colouring;
+    TRN_TRY(choose_tracing(job, colouring.count > 0, renderer));
+    TRN_TRY(set_range(job, &params->picture.range, &renderer->colouring));
+    settle_weather(&renderer->input, &renderer->params);
+    TRN_TRY(trn_crop(job, &terrain, window));
+    TRN_TRY(trn_reserve(job, trn_render_bytes(&renderer->input, window, params) - FIXED_BYTES));
+    trn_size size = trn_picture_size(&params->picture, &terrain->header);
+    TRN_TRY(read_terrain(job, terrain, size, surface, renderer));
+    TRN_TRY(prepare_parts(job, renderer, size));
+    trn_note(job, TRN_DETAIL, "read and prepared %" PRId64 "x%" PRId64 " cells and %" PRId64 " instances in %.2f s",
+             renderer->drawn.width, renderer->drawn.height, renderer->props.count, trn_seconds() - began);
+    return TRN_OK;
 }

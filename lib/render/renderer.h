@@ -1,4 +1,4 @@
-// What lasts from one frame to the next, for renderer.c, which sets it up, and frame.c.
+// What lasts from one frame to the next, which renderer.c and picture.c set up and frame.c draws.
 #ifndef TRN_RENDER_RENDERER_H
 #define TRN_RENDER_RENDERER_H
 
@@ -22,9 +22,17 @@ struct trn_renderer {
     float lit_from[3];    // the light direction for which the scene holds shadows
     double shadowed_fire; // the fire's time in the first shadow map
     bool props_moved;     // since the frame before
-    bool is_traced;       // while `params` has the quality good, for what is the same either way
     bool has_warned;
 };
+
+// Along a side of a pixel.
+static inline int trn_samples_of(const trn_render_params *params) {
+    static const int SAMPLES[] = {[TRN_DRAFT] = 1, [TRN_GOOD] = 2, [TRN_BEST] = 3, [TRN_TRACED] = 2};
+    return SAMPLES[params->look.quality];
+}
+
+// Makes the film and the source that gives the picture, once the shot is planned.
+trn_status trn_prepare_picture(trn_job *job, trn_renderer *renderer, trn_size size);
 
 // A point as a position in the scene, which is all NaN if it is not given.
 trn_status trn_locate_in_scene(trn_job *job, const trn_renderer *renderer, const trn_point *point, double position[3]);

@@ -160,7 +160,7 @@ static void add_haze(const trn_flames *flames, int64_t x, int64_t y, vf depth, v
 static void cover_water(const trn_film *film, int64_t at, int64_t count, vf clear, vf depth, vi is_flame) {
     float *nearness = film->planes[TRN_FILM_NEARNESS] + at;
     v_store_some(nearness, v_select(is_flame, 1 / depth, v_load_some(nearness, count, 0)), count);
-    for (int i = TRN_FILM_REFLECTANCE; i <= TRN_FILM_SKY_SHARE; i++)
+    for (int i = TRN_FILM_REFLECTANCE; i <= TRN_FILM_SKY_SHARE && i < film->plane_count; i++)
         v_store_some(film->planes[i] + at, v_where(~is_flame, clear * v_load_some(film->planes[i] + at, count, 0)),
                      count);
 }

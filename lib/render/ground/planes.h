@@ -35,30 +35,23 @@ V_INLINE void read_map(const trn_heightfield *scene, const vf signs[2], ground *
         g->textured[k] = k < scene->textures.count ? blend_field(&g->spot, texels, 8 * k, 8) : v_all(0);
 }
 
-// For where the surround replaces all that would be read.
-V_INLINE void read_nothing(ground *g) {
-    g->height = g->wet = v_all(0);
-    for (int k = 0; k < TRN_STRUCTURES; k++)
-        g->kinds[k] = v_all(0);
-    for (int k = 0; k < TRN_MOST_TEXTURES; k++)
-        g->textured[k] = v_all(0);
-}
-
 // `shift` moves the place that is read, in metres east and south.
 V_INLINE void read_planes(const trn_shading *s, const all_mips *mips, const ray *r, const vf shift[2], ground *g) {
     const trn_heightfield *scene = s->scene;
-    vf signs[2];
-    vf column = fold((r->at[0] + shift[0]) * (1 / scene->cell_x), scene->mips[0].width, &signs[0]);
-    vf row = fold((r->at[1] + shift[1]) * (1 / scene->cell_y), scene->mips[0].height, &signs[1]);
     // Each sample rounds to a level of detail in its own way, which blends the levels.
-    find_texels(&mips->scene, column, row,
-                r->footprint * (0.9f + 0.8f * r->dither) * (1 / trn_maxf(scene->cell_x, scene->cell_y)), &g->spot);
-    if (!scene->surround || v_any(g->inset > -1.01f * scene->rim - 0.01f))
-        read_map(scene, signs, g);
-    else
-        read_nothing(g);
-    if (scene->surround && v_any(g->inset < 0))
-        trn_read_surround(s, r, shift, g);
+    vf footprint = r->footprint * (0.9f + 0.8f * r->dither);
+    vf place[2] = {r->at[0] + shift[0], r->at[1] + shift[1]}, signs[2];
+    surround_sample around;
+    around.is_beyond = g->inset < 0;
+    bool has_surround = scene->surround && v_any(around.is_beyond);
+    if (has_surround)
+        trn_borrow_from_map(scene->surround, place, &footprint, &around);
+    vf column = fold(place[0] * (1 / scene->cell_x), scene->mips[0].width, &signs[0]);
+    vf row = fold(place[1] * (1 / scene->cell_y), scene->mips[0].height, &signs[1]);
+    find_texels(&mips->scene, column, row, footprint * (1 / trn_maxf(scene->cell_x, scene->cell_y)), &g->spot);
+    read_map(scene, signs, g);
+    if (has_surround)
+        trn_finish_surround(scene, r, &around, g);
     if (scene->rim == 0 && !s->camera.parallel) {
         g->height = v_select(g->inset < 0, v_all(scene->base), g->height);
         g->wet = v_where(g->inset >= 0, g->wet);

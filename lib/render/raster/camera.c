@@ -12,7 +12,8 @@ static const double CLEARANCE = 0.01;
 
 typedef struct {
     int count;
-    double (*points)[3], centre[3], radius;
+    float at[3][SAMPLES_PER_SIDE * SAMPLES_PER_SIDE];
+    double centre[3], radius;
 } land_samples;
 
 trn_camera trn_camera_at(const double position[3], const double target[3], double fov, int32_t width, int32_t height) {
@@ -56,17 +57,40 @@ static void sample_land(const trn_heightfield *scene, bool land_only, land_sampl
                            trn_maxf(trn_heightfield_height(scene, x, y), scene->sea)};
         if (land_only && trn_heightfield_height(scene, x, y) < scene->sea)
             continue;
-        memcpy(land->points[land->count++], point, sizeof point);
         for (int k = 0; k < 3; k++) {
-            low[k] = fmin(low[k], point[k]);
-            high[k] = fmax(high[k], point[k]);
+            land->at[k][land->count] = (float)point[k];
+            low[k] = point[k] < low[k] ? point[k] : low[k];
+            high[k] = point[k] > high[k] ? point[k] : high[k];
         }
+        land->count++;
     }
     land->radius = 4.0 * fmaxf(scene->cell_x, scene->cell_y);
     for (int k = 0; k < 3 && land->count; k++) {
         land->centre[k] = k < 2 ? (low[k] + high[k]) / 2 : low[k] + (high[k] - low[k]) / 4;
         land->radius = fmax(land->radius, (high[k] - low[k]) / 2);
     }
+}
+
+// The land's bounds in the picture, whose sides are at -1 and 1. No point counts as nearer than `least_depth`.
+static void measure_in_view(const land_samples *land, const trn_camera *camera, double least_depth, double low[2],
+                            double high[2]) {
+    const float *eye = camera->eye, *right = camera->right, *down = camera->down, *forward = camera->forward;
+    float left = INFINITY, top = INFINITY, far_right = -INFINITY, bottom = -INFINITY;
+#pragma omp simd reduction(min : left, top) reduction(max : far_right, bottom)
+    for (int i = 0; i < land->count; i++) {
+        float east = land->at[0][i] - eye[0], south = land->at[1][i] - eye[1], up = land->at[2][i] - eye[2];
+        float nearness = 1 / trn_maxf(east * forward[0] + south * forward[1] + up * forward[2], (float)least_depth);
+        float x = (east * right[0] + south * right[1]) * nearness;
+        float y = (east * down[0] + south * down[1] + up * down[2]) * nearness;
+        left = trn_minf(x, left);
+        far_right = trn_maxf(x, far_right);
+        top = trn_minf(y, top);
+        bottom = trn_maxf(y, bottom);
+    }
+    low[0] = left * camera->focal / camera->centre_x;
+    high[0] = far_right * camera->focal / camera->centre_x;
+    low[1] = top * camera->focal / camera->centre_y;
+    high[1] = bottom * camera->focal / camera->centre_y;
 }
 
 // Backs away, and slides sideways and up, until the sampled land fits the picture with sky above it.
@@ -90,15 +114,11 @@ static void frame_land(const land_samples *land, const trn_view_params *params, 
             aim->target[k] = centre[k];
         }
         trn_camera camera = trn_camera_at(aim->position, aim->target, params->fov, width, height);
-        double low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY}, in_view[3];
-        for (int i = 0; i < land->count; i++) {
-            trn_to_view_space(&camera, land->points[i], in_view);
-            for (int k = 0; k < 2; k++) {
-                double place = in_view[k] / fmax(in_view[2], 0.05 * distance) * camera.focal /
-                               (k ? camera.centre_y : camera.centre_x);
-                low[k] = fmin(low[k], keeps_target ? -fabs(place) : place);
-                high[k] = fmax(high[k], keeps_target ? fabs(place) : place);
-            }
+        double low[2], high[2];
+        measure_in_view(land, &camera, 0.05 * distance, low, high);
+        for (int k = 0; k < 2 && keeps_target; k++) {
+            high[k] = fmax(high[k], -low[k]);
+            low[k] = -high[k];
         }
         for (int k = 0; k < 3 && !keeps_target; k++)
             centre[k] += 0.4 * distance / camera.focal *
@@ -114,6 +134,19 @@ static void turn_about(const double pivot[2], double degrees, double point[2]) {
     double east = point[0] - pivot[0], south = point[1] - pivot[1];
     point[0] = pivot[0] + east * trn_cos(degrees) - south * trn_sin(degrees);
     point[1] = pivot[1] + east * trn_sin(degrees) + south * trn_cos(degrees);
+}
+
+// Land that turns must fit from every side.
+static void turn_every_way(const double pivot[2], land_samples *land) {
+    enum { WAYS = 8 };
+    for (int way = 0; way < WAYS; way++) {
+        const double cosine = trn_cos(360.0 * way / WAYS), sine = trn_sin(360.0 * way / WAYS);
+        for (int i = way; i < land->count; i += WAYS) {
+            double east = land->at[0][i] - pivot[0], south = land->at[1][i] - pivot[1];
+            land->at[0][i] = (float)(pivot[0] + east * cosine - south * sine);
+            land->at[1][i] = (float)(pivot[1] + east * sine + south * cosine);
+        }
+    }
 }
 
 // The least height from which the land beyond the map's edge does not hide the target.
@@ -133,22 +166,21 @@ static double height_to_see(const trn_heightfield *scene, const trn_aim *aim) {
 
 trn_status trn_aim_camera(trn_job *job, const trn_heightfield *scene, const trn_view_params *params, bool turns,
                           trn_aim aim, trn_size samples, trn_camera *camera, bool *raised) {
-    land_samples land = {0};
-    TRN_NEW(job, land.points, SAMPLES_PER_SIDE * SAMPLES_PER_SIDE);
-    sample_land(scene, true, &land);
-    if (land.count == 0)
-        sample_land(scene, false, &land);
+    land_samples *land;
+    TRN_NEW(job, land, 1);
+    sample_land(scene, true, land);
+    if (land->count == 0)
+        sample_land(scene, false, land);
     bool has_target = !isnan(aim.target[0]);
     if (!has_target)
-        memcpy(aim.target, land.centre, sizeof aim.target);
+        memcpy(aim.target, land->centre, sizeof aim.target);
     aim.target[2] = trn_or(aim.target[2], trn_heightfield_ground(scene, aim.target[0], aim.target[1]));
     const double pivot[] = {aim.target[0], aim.target[1]};
-    // Land that turns must fit from every side.
-    for (int i = 0; turns && i < land.count; i++)
-        turn_about(pivot, 45.0 * (i % 8), land.points[i]);
+    if (turns)
+        turn_every_way(pivot, land);
     bool is_automatic = isnan(aim.position[0]);
     if (is_automatic)
-        frame_land(&land, params, !isinf(scene->sea), has_target, &aim, (int32_t)samples.w, (int32_t)samples.h);
+        frame_land(land, params, !isinf(scene->sea), has_target, &aim, (int32_t)samples.w, (int32_t)samples.h);
     turn_about(pivot, params->turn, aim.position);
     turn_about(pivot, params->turn, aim.target);
     if (is_automatic && scene->surround)
@@ -157,6 +189,6 @@ trn_status trn_aim_camera(trn_job *job, const trn_heightfield *scene, const trn_
     *raised |= aim.position[2] < ground + 0.05 && params->position.given;
     aim.position[2] = aim.position[2] >= ground + 0.05 ? aim.position[2] : ground + 2;
     *camera = trn_camera_at(aim.position, aim.target, params->fov, (int32_t)samples.w, (int32_t)samples.h);
-    trn_free(job, land.points);
+    trn_free(job, land);
     return TRN_OK;
 }

@@ -40,6 +40,7 @@ typedef struct {
     struct trn_flames *flames;
     struct trn_foliage *foliage;
     const struct trn_buildings *buildings;
+    bool is_traced;    // while `look` has the quality good, for what is the same either way
     int samples;       // along a side of a pixel
     double wind_run;   // the metres that the wind has blown since the clock was at 0
     float downwind[2]; // east and south

@@ -21,6 +21,7 @@ vf trn_cloud_shadow(const trn_shading *s, const ray *r) {
     const float softness = 55, reach = (1 - TRN_MEAN_BILLOW) * (TRN_BILLOW_HEIGHTS[0] + TRN_BILLOW_HEIGHTS[1]);
     if (!s->sky || !s->sky->clouds.tables || !s->look->shadows)
         return v_all(1);
+    const trn_cloud_layer *layer = &s->sky->clouds;
     vf low[3], high[3];
     vf inside = inside_at_height(s, r, TRN_SHADOW_HEIGHT, low);
     // Under a low sun a tall cloud also shades with its side.
@@ -28,10 +29,13 @@ vf trn_cloud_shadow(const trn_shading *s, const ray *r) {
     if (steepness < 1)
         inside = v_max(inside, inside_at_height(s, r, 4 * TRN_SHADOW_HEIGHT, high) - TRN_WIDEST_HEAP * steepness);
     vi is_near = inside > -reach - softness;
-    if (!v_any(is_near))
-        return v_all(1);
-    inside += billow_at(&s->sky->clouds, low, 0) + billow_at(&s->sky->clouds, low, 1);
-    return 1 - v_where(is_near, (1 - THROUGH_CLOUD) * v_smoothstep(-softness, softness, inside));
+    // Under a sky that is closing, the last gaps dim, or the sun would go out in an instant.
+    vf shade = layer->overcast * layer->overcast * v_smoothstep(TRN_SHADOW_HEIGHT, 0, r->at[2] - layer->base);
+    if (v_any(is_near)) {
+        inside += billow_at(layer, low, 0) + billow_at(layer, low, 1);
+        shade = v_max(v_where(is_near, v_smoothstep(-softness, softness, inside)), shade);
+    }
+    return 1 - (1 - THROUGH_CLOUD) * shade;
 }
 
 // The optical depth of fog along the ray, in halvings of the light. Fog thins exponentially above the lowest ground.

@@ -23,17 +23,22 @@ static void add_disc(float *inside, float east, float south, float radius) {
     }
 }
 
-static void add_heaps(float *inside) {
+// Heaps are smaller near the clearing, and none stands in it.
+static void add_heaps(float *inside, double clear_radius) {
     const float spacing = TRN_OUTLINE_TEXEL * TRN_OUTLINE_SIDE / HEAPS_PER_SIDE;
-    uint64_t state = trn_key(3, "cumulus");
     for (int at = 0; at < TRN_OUTLINE_SIDE * TRN_OUTLINE_SIDE; at++)
         inside[at] = -KEPT_DISTANCE;
     for (int heap = 0; heap < HEAPS_PER_SIDE * HEAPS_PER_SIDE; heap++) {
+        uint64_t state = trn_hash(trn_key(3, "cumulus"), (uint64_t)heap);
         int row = heap / HEAPS_PER_SIDE;
         float east = ((float)(heap % HEAPS_PER_SIDE) + trn_next_between(&state, -0.2f, 1.2f)) * spacing;
         float south = ((float)row + trn_next_between(&state, -0.2f, 1.2f)) * spacing;
         float rank = trn_next_between(&state, 0, 1);
         float radius = SMALLEST_HEAP + (LARGEST_HEAP - SMALLEST_HEAP) * rank * rank * rank;
+        float room = (float)(trn_length(east - TRN_CLEARING, south - TRN_CLEARING) - clear_radius);
+        radius = trn_minf(radius, 0.5f * room);
+        if (radius < SMALLEST_HEAP)
+            continue;
         add_disc(inside, east, south, radius);
         for (int lobe = 1; lobe < LOBES; lobe++) {
             float across = trn_next_between(&state, -1, 1), down = trn_next_between(&state, -1, 1);
@@ -58,38 +63,13 @@ static void measure_outlines(const float *inside, trn_cloud_tables *tables) {
     }
 }
 
-// The place with the least cloud within `radius` metres, where what is near its middle counts most.
-static void find_clearing(const float *inside, double radius, trn_cloud_tables *tables) {
-    enum { APART = 8, REACH = 5, LAST = TRN_OUTLINE_SIDE - 1 };
-    const int step = (int)trn_clampd(radius / (REACH * TRN_OUTLINE_TEXEL) + 0.5, 1, 12);
-    // In metres: so far outside an outline, there is no shadow in fair weather.
-    const float clear = 500;
-    float least = INFINITY;
-    for (int row = 0; row < TRN_OUTLINE_SIDE; row += APART) {
-        for (int column = 0; column < TRN_OUTLINE_SIDE; column += APART) {
-            float sum = 0;
-            for (int y = -REACH; y <= REACH; y++) {
-                const float *line = inside + (int64_t)((row + y * step) & LAST) * TRN_OUTLINE_SIDE;
-                for (int x = -REACH; x <= REACH; x++)
-                    sum += trn_maxf(line[(column + x * step) & LAST] + clear, 0) / (float)(4 + x * x + y * y);
-            }
-            if (sum >= least)
-                continue;
-            least = sum;
-            tables->clearing[0] = (float)column * TRN_OUTLINE_TEXEL;
-            tables->clearing[1] = (float)row * TRN_OUTLINE_TEXEL;
-        }
-    }
-}
-
 static trn_status make_outlines(trn_job *job, double clear_radius, trn_cloud_tables *tables) {
     const int side = TRN_OUTLINE_SIDE;
     float *inside;
     TRN_NEW(job, inside, side * side);
     TRN_NEW(job, tables->outlines, side * (side + 1));
-    add_heaps(inside);
+    add_heaps(inside, clear_radius);
     measure_outlines(inside, tables);
-    find_clearing(inside, clear_radius, tables);
     for (int y = 0; y < side; y++) {
         for (int x = 0; x <= side; x++) {
             uint32_t upper = (uint32_t)((inside[y * side + x % side] - TRN_OUTLINE_LEAST) / TRN_OUTLINE_STEP);

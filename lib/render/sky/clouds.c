@@ -35,7 +35,7 @@ void trn_place_clouds(const trn_shading *shading, double cover, const double sub
     double laps[3] = {0};
     for (int k = 0; k < 2; k++) {
         double drift = DRIFT * shading->wind_run * shading->downwind[k];
-        double offset = tables->clearing[k] - (subject[k] + to_light[k] * to_layer) - drift;
+        double offset = TRN_CLEARING - (subject[k] + to_light[k] * to_layer) - drift;
         // Whole periods are taken off, so that floats hold the places near the eye well.
         laps[k] = period * floor((offset + shading->camera.eye[k]) / period);
         layer->offset[k] = (float)(offset - laps[k]);

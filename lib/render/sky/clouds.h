@@ -6,11 +6,12 @@
 #include "render/shading/shading.h"
 
 // Both tables repeat.
-enum { TRN_OUTLINE_SIDE = 256, TRN_BILLOW_SIDE = 64, TRN_BILLOW_CELLS = 8, TRN_BILLOW_SIZES = 4, TRN_COVER_STEPS = 64 };
+enum { TRN_OUTLINE_SIDE = 256, TRN_BILLOW_SIDE = 32, TRN_BILLOW_CELLS = 4, TRN_BILLOW_SIZES = 4, TRN_COVER_STEPS = 64 };
 // In metres: a texel of the outlines, one step of their values, and the least of those.
 #define TRN_OUTLINE_TEXEL 140.0f
 #define TRN_OUTLINE_STEP 0.125f
 #define TRN_OUTLINE_LEAST (-3000.0f)
+#define TRN_CLEARING 18000.0f
 
 // At a height h, a heap is narrower than its base by h · (TAPER + ROUNDING · h) metres. Past the first radius it grows
 // slowly, and it stops at the second.
@@ -35,10 +36,9 @@ typedef struct {
     // From 255 in the middle of a cell to 0 far from any. A word holds four texels of two rows and two layers.
     uint32_t *billows;
     float growths[TRN_COVER_STEPS + 1]; // metres by which the outlines grow, for even steps of the area covered
-    float clearing[2];                  // the middle of a wide gap, in metres
 } trn_cloud_tables;
 
-// The clearing is the best one for a circle of `clear_radius` metres.
+// They have a clearing of `clear_radius` metres, which lies TRN_CLEARING east and south of their corner.
 trn_status trn_make_cloud_tables(trn_job *job, double clear_radius, trn_cloud_tables *tables);
 
 // The clouds at one moment. Lengths are metres.

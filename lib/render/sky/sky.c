@@ -7,10 +7,14 @@
 
 // Unless their height is given, clouds are so many metres above the highest ground, and so many above the camera.
 static const double ABOVE_GROUND = 1000, ABOVE_CAMERA = 700;
+// The greatest radius in metres of the land that is kept in the sun.
+static const double WIDEST_CLEARING = 3000;
 // A longer lens than this sees fewer drops, and not finer lattices of them.
 static const double GREATEST_ZOOM = 6;
 // The eye's limit of contrast, 2%, in halvings. Visibility is the distance at which the air has left that much.
 static const double HALVINGS_TO_VANISH = 5.64;
+// A camera that frames the land by itself stands far off, and there rain and snow are thinned to this.
+static const double MOST_HALVINGS_TO_SUBJECT = 1.1;
 
 static bool has_lying_snow(const trn_heightfield *scene) {
     const trn_mip *mip = &scene->mips[2];
@@ -75,7 +79,11 @@ trn_status trn_prepare_sky(trn_job *job, trn_renderer *renderer) {
     memcpy(sky->first_light, trn_light_of(&first.picture).to_light, sizeof sky->first_light);
     TRN_TRY(find_subject(job, renderer, &first.view, sky->subject));
     bool has_clouds = cloud_cover(&first) > 0 || renderer->shot.count;
-    return has_clouds ? trn_make_cloud_tables(job, sky->subject[3], &sky->tables) : TRN_OK;
+    // Under a low sun, tall clouds shade with their sides from farther away.
+    double sides =
+        3 * TRN_SHADOW_HEIGHT / trn_maxf(sky->first_light[2], 0.2f) * trn_smoothstep(0.45, 0.3, sky->first_light[2]);
+    double clear_radius = fmin(sky->subject[3], WIDEST_CLEARING) + 0.5 * sides;
+    return has_clouds ? trn_make_cloud_tables(job, clear_radius, &sky->tables) : TRN_OK;
 }
 
 static float mixed(float from, float to, float share) {
@@ -172,6 +180,12 @@ trn_status trn_update_sky(trn_job *job, trn_renderer *renderer, const trn_render
                  &shading->light);
     TRN_TRY(add_lightning(job, renderer, now, shading));
     set_precipitation(weather, &shading->light, sky);
+    if (!now->view.position.given) {
+        const float *at = shading->camera.eye;
+        double distance =
+            trn_length(trn_length(sky->subject[0] - at[0], sky->subject[1] - at[1]), sky->subject[2] - eye);
+        sky->veil = (float)fmin(sky->veil, MOST_HALVINGS_TO_SUBJECT / (distance + 1));
+    }
     return layer->tables ? trn_draw_clouds(job, shading) : TRN_OK;
 }
 

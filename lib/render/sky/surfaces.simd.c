@@ -68,7 +68,7 @@ static void add_rain(const trn_shading *s, const ray *r, vi is_solid, ground *g)
     // Level, bare ground mirrors as water does. The path tracer needs only its gloss for that.
     vf bare = v_smoothstep(0.96f, 0.99f, g->level_normal[2]) * v_smoothstep(0.6f, 0.1f, g->kinds[TRN_GRASSY]);
     vf mirrors = v_max(bare * wet * (0.2f + 0.4f * g->kinds[TRN_SMOOTH]), puddle);
-    mirrors = v_where(r->on_terrain & (g->wet == 0) & -(s->look->quality != TRN_TRACED), mirrors);
+    mirrors = v_where(r->on_terrain & (g->wet == 0) & -!s->is_traced, mirrors);
     g->wet += mirrors;
     own->gloss = v_max(own->gloss, v_mix(film, v_all(0.085f), puddle) * v_smoothstep(0.3f, 0, mirrors));
     own->shine = v_max(own->shine, 0.55f * wet * (1 - own->leafy) + 0.4f * puddle);
@@ -104,8 +104,10 @@ static void add_snow(const ray *r, vf amount, ground *g) {
     vf cover = v_where(amount > 0, v_smoothstep(-0.12f, 0.16f, lies) * v_min(6 * amount, v_all(1)));
     cover *= v_smoothstep(0.1f, 0, own->heat);
     // Leaves and blades hold it in clumps, between which they show.
-    if (v_any(own->leafy > 0))
-        cover *= 1 - own->leafy * (1 - 0.8f * v_smoothstep(-0.3f, 0.5f, patches(r, 0.3f, 60)));
+    if (v_any(own->leafy > 0)) {
+        vf clumps = patches(r, 0.45f, 60) + 0.3f * own->normal[2] + 0.35f * own->sky + 0.3f * amount;
+        cover *= v_select(own->leafy > 0, 0.9f * v_smoothstep(0.3f, 0.75f, clumps), v_all(1));
+    }
     // New snow lies thinner here and there, and has a grain.
     vf grain = v_where(cover > 0, patches(r, 0.11f, 70));
     cover *= v_min(0.72f + 0.2f * amount + 0.28f * lies + 0.3f * grain, v_all(1));

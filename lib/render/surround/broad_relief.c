@@ -37,11 +37,10 @@ static int lowest_first(const void *first, const void *second) {
 
 // Returns how many heights of dry land it found, at least one.
 static int sample_heights(const trn_heightfield *scene, const trn_exemplar *exemplar, float heights[TRN_CANDIDATES]) {
-    const trn_exemplar_level *level = &exemplar->levels[0];
     float floor = trn_maxf(scene->lowest, scene->sea), highest_border = floor;
-    for (int32_t y = 0; y < level->rows; y++)
-        for (int32_t x = 0; x < level->width; x += y == 0 || y == level->rows - 1 ? 1 : level->width - 1)
-            highest_border = trn_maxf(level->smooth[y * level->width + x], highest_border);
+    for (int32_t y = 0; y < exemplar->rows; y++)
+        for (int32_t x = 0; x < exemplar->width; x += y == 0 || y == exemplar->rows - 1 ? 1 : exemplar->width - 1)
+            highest_border = trn_maxf(exemplar->smooth[y * exemplar->width + x], highest_border);
     bool is_alone = highest_border < floor + LOW_BORDER * (scene->highest - floor);
     float ceiling = is_alone ? floor + 1.5f * (highest_border - floor) : scene->highest;
     int count = 0;
@@ -113,7 +112,7 @@ trn_status trn_shape_ring(trn_job *job, const trn_ring_work *work) {
     const int32_t side = work->land->side / 2;
     const double cell = 2 * trn_ring_cell(work->land, work->ring);
     // Patches whose middles lie in the hole reach out of it.
-    const trn_rect unused = trn_rect_grow(work->hole, -work->spacing - 2 * TRN_LEAST_SPACING);
+    const trn_rect unused = trn_rect_grow(work->hole, -work->grid.spacing - 2 * TRN_LEAST_SPACING);
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic)
     for (int32_t y = 0; y < side; y += TRN_PATCH_H) {
         for (int32_t x = 0; x < side; x += TRN_PATCH_W) {

@@ -76,15 +76,15 @@ static void lighten_before_map(const trn_surround *land, int ring, const float t
     float per_heading[2];
     for (int k = 0; k < 2; k++)
         per_heading[k] = -level / (fabsf(to_light[k]) > 1e-6f ? to_light[k] : 1e-6f);
-    uint32_t *normal = land->normals + trn_ring_start(land, ring);
+    uint32_t *look = land->looks + trn_ring_start(land, ring);
     for (int32_t y = 0; y < land->side; y++) {
-        for (int32_t x = 0; x < land->side; x++, normal++) {
-            if (*normal >> 24 == 255)
+        for (int32_t x = 0; x < land->side; x++, look++) {
+            if (*look >> 24 == 255)
                 continue;
             float place[2] = {((float)x - middle) * cell, ((float)y - middle) * cell};
             float distance = distance_to_map(land, place, per_heading);
             if (distance > 0 && distance < fade)
-                *normal += (uint32_t)((255 - (*normal >> 24)) * trn_smoothstep(fade, 0, distance)) << 24;
+                *look += (uint32_t)((255 - (*look >> 24)) * trn_smoothstep(fade, 0, distance)) << 24;
         }
     }
 }
@@ -101,7 +101,7 @@ trn_status trn_shadow_surround(trn_job *job, const trn_heightfield *scene, const
                                .lowest = scene->base,
                                .mips = {{land->side, land->side, land->side}},
                                .heights = land->heights + trn_ring_start(land, ring),
-                               .normals = land->normals + trn_ring_start(land, ring)};
+                               .normals = land->looks + trn_ring_start(land, ring)};
         TRN_TRY(trn_sweep_terrain_shadows(job, &own, to_light));
         if (ring < 2)
             lighten_before_map(land, ring, to_light);

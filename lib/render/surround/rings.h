@@ -7,14 +7,24 @@
 
 enum { TRN_MOST_RINGS = 7, TRN_RING_BLOCK = 8 };
 
+// A part of the map that the surround shows again. A place is turned, and then moved, to find where on the map it takes
+// its look from. Both are metres from the map's centre, and past its edge the map is mirrored.
+typedef struct {
+    float east, south;
+    float cosine, sine; // both less where the patch is enlarged
+    float gain;         // of its relief, which is less on ground that is gentler than its own
+} trn_borrowed_patch;
+
 typedef struct trn_surround {
     int32_t side, count; // cells along a ring, and rings
     float cell;          // metres, in the first ring
     float centre[2];
-    float plain[3]; // the colour of the level ground beyond the last ring
-    // One ring after another, laid out as the scene's planes are. `normals` has the trees' cover in place of water.
+    float plain[3];              // the mean colour of dry land, which the level ground beyond the last ring has
+    trn_borrowed_patch *patches; // the first moves nothing, and so is the map's mirror image
+    // These hold one ring after another.
     float *heights;
-    uint32_t *colours, *normals, *kinds, *textured;
+    uint32_t *looks;      // the number of a patch in three bytes, and then the sun's share as in the scene's normals
+    uint32_t *woods;      // the colour of crowns as in the scene, and the share of the ground that they hide; or NULL
     float (*extremes)[2]; // of the heights in each block of TRN_RING_BLOCK cells a side
     float lit_from[3];    // the light direction for which it holds shadows
 } trn_surround;

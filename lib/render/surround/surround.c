@@ -24,55 +24,84 @@ static float wanted_woods(const trn_ring_work *work, int32_t x, int32_t y) {
     return (float)trn_clampd(mean + 3 * mean * (1 - mean) * noise, 0, 1);
 }
 
-static trn_placed_patch choose_patch(const trn_ring_work *work, int32_t x, int32_t y) {
+static trn_patch_grid patch_grid(const trn_surround *land, int ring) {
+    trn_patch_grid grid = {.first = 1};
+    for (int i = 0; i <= ring; i++) {
+        const int32_t first_spacing = land->side / TRN_FIRST_RING_PATCHES;
+        grid.first += grid.per_row * grid.per_row;
+        grid.spacing = (int32_t)trn_max(first_spacing >> i, TRN_LEAST_SPACING);
+        grid.per_row = land->side / grid.spacing + 1;
+        grid.enlargement = (grid.spacing << i) / first_spacing;
+    }
+    return grid;
+}
+
+static const trn_candidate *best_candidate(const trn_ring_work *work, int32_t x, int32_t y, float height, float slope) {
     const trn_exemplar *exemplar = work->exemplar;
-    const int32_t side = work->land->side;
-    uint64_t hash = trn_hash_position((uint64_t)trn_max(work->ring - work->level, 0), (x - side / 2) / work->spacing,
-                                      (y - side / 2) / work->spacing);
-    // The patch's middle is the corner between four of the broad relief's cells.
-    const int32_t wide = side / 2;
-    const float *lower = work->broad + trn_clamp(y / 2, 1, wide - 1) * wide + trn_clamp(x / 2, 1, wide - 1),
-                *upper = lower - wide;
-    float east = (lower[0] - lower[-1]) + (upper[0] - upper[-1]),
-          south = (lower[0] - upper[0]) + (lower[-1] - upper[-1]);
-    float height = 0.25f * ((lower[0] + lower[-1]) + (upper[0] + upper[-1]));
-    float rise = (float)trn_length(east, south), slope = rise / (4 * trn_ring_cell(work->land, work->ring));
-    float per_height = 8 / (work->scene->highest - work->scene->lowest + 1e-6f);
-    float per_slope = 0.6f / (exemplar->mean_slope + 1e-6f), least = INFINITY;
-    float woods = wanted_woods(work, x, y);
+    const int32_t middle = work->land->side / 2, spacing = work->grid.spacing;
+    const float per_height = 8 / (work->scene->highest - work->scene->lowest + 1e-6f);
+    const float per_slope = 0.6f / (exemplar->mean_slope + 1e-6f), woods = wanted_woods(work, x, y);
+    uint64_t hash = trn_hash_position((uint64_t)work->grid.enlargement, (x - middle) / spacing, (y - middle) / spacing);
     const trn_candidate *best = exemplar->candidates;
-    for (uint64_t i = 0; i < (work->spacing > TRN_LEAST_SPACING ? NEAR_TRIES : FAR_TRIES); i++) {
+    float least = INFINITY;
+    for (uint64_t i = 0; i < (spacing > TRN_LEAST_SPACING ? NEAR_TRIES : FAR_TRIES); i++) {
         const trn_candidate *own = &exemplar->candidates[(hash + i * (hash >> 32 | 1)) % TRN_CANDIDATES];
         float cost = fabsf(own->height - height) * per_height + fabsf(own->slope - slope) * per_slope;
         cost += 1.5f * fabsf(own->woods - woods) + 8 * own->penalty;
         best = cost < least ? own : best;
         least = trn_minf(cost, least);
     }
-    float gain = trn_minf((slope + 0.4f * exemplar->mean_slope) / (best->slope + 1e-9f), 1);
-    if (rise == 0)
-        return (trn_placed_patch){best->column, best->row, 1, 0, gain};
-    return (trn_placed_patch){best->column, best->row, (east * best->uphill[0] + south * best->uphill[1]) / rise,
-                              (east * best->uphill[1] - south * best->uphill[0]) / rise, gain};
+    return best;
+}
+
+// Its middle is the corner (x, y) of the ring's cells, which lies between four of the broad relief's.
+static trn_borrowed_patch choose_patch(const trn_ring_work *work, int32_t x, int32_t y) {
+    const int32_t half = work->land->side / 2;
+    const float cell = trn_ring_cell(work->land, work->ring);
+    const float *lower = work->broad + trn_clamp(y / 2, 1, half - 1) * half + trn_clamp(x / 2, 1, half - 1);
+    const float *upper = lower - half;
+    float rise_east = (lower[0] - lower[-1]) + (upper[0] - upper[-1]);
+    float rise_south = (lower[0] - upper[0]) + (lower[-1] - upper[-1]);
+    float height = 0.25f * ((lower[0] + lower[-1]) + (upper[0] + upper[-1]));
+    float rise = (float)trn_length(rise_east, rise_south), slope = rise / (4 * cell);
+    const trn_candidate *best = best_candidate(work, x, y, height, slope);
+
+    trn_borrowed_patch patch = {.cosine = 1 / (float)work->grid.enlargement};
+    if (rise > 0) {
+        patch.sine = patch.cosine * (rise_east * best->uphill[1] - rise_south * best->uphill[0]) / rise;
+        patch.cosine *= (rise_east * best->uphill[0] + rise_south * best->uphill[1]) / rise;
+    }
+    float east = (float)(x - half) * cell, south = (float)(y - half) * cell;
+    patch.east = best->east - (patch.cosine * east - patch.sine * south);
+    patch.south = best->south - (patch.sine * east + patch.cosine * south);
+    patch.gain = trn_minf((slope + 0.6f * work->exemplar->mean_slope) / (best->slope + 1e-9f), 1);
+    return patch;
+}
+
+// Along its sides a ring has the patches of the next, so that no straight seam runs between them.
+static trn_borrowed_patch patch_at(const trn_ring_work *work, int32_t x, int32_t y) {
+    const trn_surround *land = work->land;
+    if (work->ring == land->count - 1 || (x % land->side && y % land->side))
+        return choose_patch(work, x, y);
+    const trn_patch_grid outer = patch_grid(land, work->ring + 1);
+    int32_t column = (land->side / 4 + x / 2) / outer.spacing, row = (land->side / 4 + y / 2) / outer.spacing;
+    return land->patches[outer.first + row * outer.per_row + column];
 }
 
 static trn_status make_ring(trn_job *job, trn_ring_work *work, int ring) {
     const trn_surround *land = work->land;
-    const trn_exemplar *exemplar = work->exemplar;
-    const int32_t side = land->side;
+    const trn_patch_grid grid = patch_grid(land, ring);
+    const trn_rect inner = {land->side / 4, land->side / 4, land->side / 2, land->side / 2};
     work->ring = ring;
-    work->spacing = side / TRN_FIRST_RING_PATCHES;
-    for (work->level = 0; work->level < ring && work->spacing > TRN_LEAST_SPACING; work->level++)
-        work->spacing /= 2;
-    trn_rect map = {exemplar->left, exemplar->top, exemplar->levels[0].width, exemplar->levels[0].rows};
-    trn_rect inner = {side / 4, side / 4, side / 2, side / 2};
-    work->hole = ring ? trn_rect_grow(inner, -trn_ring_margin(land)) : trn_rect_grow(map, -1);
+    work->grid = grid;
+    work->hole = ring ? trn_rect_grow(inner, -trn_ring_margin(land)) : (trn_rect){0};
     TRN_TRY(trn_shape_ring(job, work));
-    int32_t per_row = side / work->spacing + 1;
 #pragma omp parallel for num_threads(job->threads)
-    for (int32_t i = 0; i < per_row * per_row; i++)
-        work->patches[i] = choose_patch(work, i % per_row * work->spacing, i / per_row * work->spacing);
+    for (int32_t i = 0; i < grid.per_row * grid.per_row; i++)
+        land->patches[grid.first + i] =
+            patch_at(work, i % grid.per_row * grid.spacing, i / grid.per_row * grid.spacing);
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic, 16)
-    for (int32_t y = 0; y < side; y++)
+    for (int32_t y = 0; y < land->side; y++)
         TRN_PICK(job, trn_surround_kernels)->blend_patches(work, y);
     return trn_check_cancelled(job);
 }
@@ -105,74 +134,92 @@ static trn_status finish_rings(trn_job *job, const trn_surround *land) {
     for (int ring = 1; ring < land->count; ring++)
         for (int32_t y = first; y < land->side - first; y++)
             kernels->copy_inner_ring(land, ring, y);
-#pragma omp parallel for num_threads(job->threads)
-    for (int32_t i = 0; i < land->count * land->side; i++)
-        kernels->find_normals(land, i / land->side, i % land->side);
     for (int ring = 0; ring < land->count; ring++)
         for (int32_t i = 0; i < blocks * blocks; i++)
             measure_block(job, land, ring, i % blocks, i / blocks);
     return trn_check_cancelled(job);
 }
 
-static void colour_plain(const trn_exemplar *exemplar, trn_surround *land) {
-    const trn_exemplar_level *level = &exemplar->levels[TRN_EXEMPLAR_LEVELS - 1];
-    for (int k = 0; k < 3; k++) {
-        int64_t sum = 0;
-        for (int32_t at = 0; at < level->width * level->rows; at++)
-            sum += level->colours[at] >> 8 * k & 255;
-        float root = (float)sum / (255.0f * (float)(level->width * level->rows));
-        land->plain[k] = root * root;
+static void colour_plain(const trn_heightfield *scene, trn_surround *land) {
+    // A level with enough cells that some are wholly dry.
+    const trn_mip *mip = &scene->mips[TRN_MIP_LEVELS - 1];
+    while (mip > scene->mips && (int64_t)mip->width * mip->height < 1000)
+        mip--;
+    double sums[3] = {0}, total = 0;
+    for (int32_t y = 0; y < mip->height; y++) {
+        for (int32_t at = mip->first + y * mip->stride, end = at + mip->width; at < end; at++) {
+            double weight = scene->heights[at] < scene->sea || scene->normals[at] >> 20 & 15 ? 1e-6 : 1;
+            for (int k = 0; k < 3; k++)
+                sums[k] += weight * (scene->colours[at] >> 8 * k & 255) / 255;
+            total += weight;
+        }
     }
+    for (int k = 0; k < 3; k++)
+        land->plain[k] = (float)(sums[k] * sums[k] / (total * total));
 }
 
-static trn_status allocate_rings(trn_job *job, const trn_heightfield *scene, trn_surround *land) {
+// The rings' cells need be no finer than the map's, nor than a few pixels.
+static int32_t ring_side(int64_t map_cells, int64_t pixels) {
+    int32_t side = LEAST_SIDE;
+    while (side < GREATEST_SIDE && side < trn_min(map_cells * 3 / 2, pixels / 3))
+        side *= 2;
+    return side;
+}
+
+double trn_surround_bytes(int64_t pixels, bool has_trees) {
+    // The bytes for a cell of one ring, and for all that the rings are made from.
+    const double per_ring = has_trees ? 13 : 9, for_work = 20, side = ring_side(GREATEST_SIDE, pixels);
+    return side * side * (TRN_MOST_RINGS * per_ring + for_work) + has_trees * 3.0 * TRN_MOST_PLANTED * sizeof(trn_prop);
+}
+
+static void lay_out_rings(const trn_heightfield *scene, int64_t pixels, trn_surround *land) {
     const float extent = trn_heightfield_extent(scene);
-    // Its cells need be no finer than the map's.
-    land->side = LEAST_SIDE;
-    while (land->side < GREATEST_SIDE && land->side < trn_max(scene->mips[0].width, scene->mips[0].height) * 3 / 2)
-        land->side *= 2;
+    land->side = ring_side(trn_max(scene->mips[0].width, scene->mips[0].height), pixels);
     land->cell = FIRST_RING_WIDTH * extent / (float)land->side;
     for (int k = 0; k < 2; k++)
         land->centre[k] = trn_heightfield_span(scene, k) / 2;
     land->count = 1;
     while (land->count < TRN_MOST_RINGS && trn_surround_reach(land) < trn_maxf(FARTHEST, LEAST_MAPS * extent))
         land->count++;
+}
+
+static trn_status allocate_rings(trn_job *job, trn_surround *land, trn_ring_work *work) {
     // Interpolation may read a row and a cell past the last.
-    int64_t cells = trn_ring_start(land, land->count) + land->side + 1;
+    const int64_t ring = trn_ring_start(land, 1), cells = ring * land->count + land->side + 1;
     TRN_NEW(job, land->heights, cells);
-    TRN_NEW(job, land->colours, cells);
-    TRN_NEW(job, land->normals, cells);
-    TRN_NEW(job, land->kinds, cells);
-    if (scene->textured)
-        TRN_NEW(job, land->textured, cells);
+    TRN_NEW(job, land->looks, cells);
     TRN_NEW(job, land->extremes, cells / TRN_RING_BLOCK / TRN_RING_BLOCK);
+    TRN_NEW(job, land->patches, patch_grid(land, land->count).first);
+    land->patches[0] = (trn_borrowed_patch){.cosine = 1, .gain = 1};
+    TRN_NEW(job, work->broad, ring / 4 + land->side);
+    if (work->exemplar->woods) {
+        TRN_NEW(job, land->woods, cells);
+        TRN_NEW(job, work->sources, ring);
+    }
     return TRN_OK;
 }
 
-trn_status trn_make_surround(trn_job *job, const trn_props *props, trn_heightfield *scene, trn_props *new_trees) {
+trn_status trn_make_surround(trn_job *job, const trn_props *props, int64_t pixels, trn_heightfield *scene,
+                             trn_props *trees) {
     if (scene->rim == 0 || isinf(scene->rim))
         return TRN_OK;
     trn_surround *land;
     trn_exemplar *exemplar;
-    trn_tree_lists trees;
+    trn_tree_lists lists;
     trn_broad_relief relief;
     trn_props planted;
     TRN_NEW(job, land, 1);
     TRN_NEW(job, exemplar, 1);
-    TRN_TRY(allocate_rings(job, scene, land));
-    TRN_TRY(trn_make_exemplar(job, scene, land, props, exemplar, &trees));
+    lay_out_rings(scene, pixels, land);
+    colour_plain(scene, land);
+    TRN_TRY(trn_make_exemplar(job, scene, land, props, exemplar, &lists));
     TRN_TRY(trn_fit_broad_relief(job, scene, land, exemplar, &relief));
-    colour_plain(exemplar, land);
     trn_ring_work work = {scene, land, exemplar, &relief};
-    int64_t most_per_row = land->side / TRN_LEAST_SPACING + 1;
-    TRN_NEW(job, work.broad, trn_ring_start(land, 1) / 4 + land->side);
-    TRN_NEW(job, work.sources, trn_ring_start(land, 1));
-    TRN_NEW(job, work.patches, most_per_row * most_per_row);
+    TRN_TRY(allocate_rings(job, land, &work));
     for (int ring = land->count - 1; ring >= 0; ring--)
         TRN_TRY(make_ring(job, &work, ring));
-    TRN_TRY(trn_join_map(job, scene, land, exemplar));
     TRN_TRY(finish_rings(job, land));
     scene->surround = land;
-    TRN_TRY(trn_plant_surround(job, &work, props, &trees, &planted));
-    return trn_cluster_props(job, planted.items, planted.count, new_trees);
+    TRN_TRY(trn_plant_surround(job, &work, props, &lists, &planted));
+    return trn_cluster_props(job, planted.items, planted.count, trees);
 }

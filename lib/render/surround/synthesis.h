@@ -1,42 +1,35 @@
-// The steps that make the surround. Its broad relief is noise with the map's own heights and slopes. Small patches of
-// the map give it detail and colour: each is chosen for a like height and slope, and turned to face the same way.
+// The steps that make the surround. Its broad relief is noise with the map's own heights and slopes. Patches of the map
+// give it detail and colour: each is chosen for a like height and slope, and turned to face the same way. A ragged
+// strip along the map's edge is mirrored, so that the two meet without a seam.
 #ifndef TRN_RENDER_SURROUND_SYNTHESIS_H
 #define TRN_RENDER_SURROUND_SYNTHESIS_H
 
 #include "grid/fractal.h"
 #include "render/surround/surround.h"
 
-enum { TRN_EXEMPLAR_LEVELS = 4, TRN_CANDIDATES = 1024, TRN_RELIEF_STEPS = 64 };
-// A ring is this many patches wide, or fewer where that would bring them closer than TRN_LEAST_SPACING cells.
-enum { TRN_FIRST_RING_PATCHES = 16, TRN_LEAST_SPACING = 4 };
-
-// Heights are the sum of `smooth` and `detail`.
-typedef struct {
-    int32_t width, rows;
-    float *smooth, *detail;
-    uint32_t *colours;
-} trn_exemplar_level;
+enum { TRN_CANDIDATES = 1024, TRN_RELIEF_STEPS = 64, TRN_MOST_PLANTED = 120000 };
+// The first ring is this many patches wide. In the rings where they would come closer than TRN_LEAST_SPACING cells,
+// they are enlarged.
+enum { TRN_FIRST_RING_PATCHES = 8, TRN_LEAST_SPACING = 4 };
 
 // A place from which a patch may be taken.
 typedef struct {
-    float column, row, height;
-    float slope, uphill[2]; // the second has a length of 1
-    float woods;            // the share of the ground around it that trees hide
-    float penalty;          // for water, voids and buildings, which must not be seen again
+    float east, south, height; // from the map's centre
+    float slope, uphill[2];    // the second has a length of 1
+    float woods;               // the share of the ground around it that trees hide
+    float penalty;             // for water, voids and buildings, which must not be seen again
 } trn_candidate;
 
-// The map on the cells of the first ring, and at coarser levels.
+// The map on the cells of the first ring.
 typedef struct {
     int32_t left, top; // its first cell in that ring
-    trn_exemplar_level levels[TRN_EXEMPLAR_LEVELS];
-    // The rest is of the first level.
-    uint32_t *kinds, *textured;
-    uint32_t *bare_colours; // without the trees
-    float *canopy;          // the share of the ground that trees hide
-    float *unwanted;        // the share of water, voids and buildings near by
-    float *land;            // the share of dry land in a wide neighbourhood
-    float *level;           // the mean height there
-    float *woods;           // the canopy's mean near by
+    int32_t width, rows;
+    float *smooth;   // the heights without what patches add to them
+    float *level;    // the mean height in a wide neighbourhood
+    float *land;     // the share of dry land there
+    float *unwanted; // the share of water, voids and buildings near by
+    float *canopy;   // the share of the ground near by that trees hide
+    uint32_t *woods; // as in the rings, or NULL
     float mean_slope, mean_woods;
     trn_candidate candidates[TRN_CANDIDATES];
 } trn_exemplar;
@@ -54,11 +47,12 @@ typedef struct {
     float least_noise, steps_per_noise;
 } trn_broad_relief;
 
+// The patches of a ring lie at the corners of squares.
 typedef struct {
-    float column, row;  // of its middle, in the exemplar's first level
-    float cosine, sine; // of its turn
-    float gain;         // of its detail, which is less on ground that is gentler than its own
-} trn_placed_patch;
+    int32_t spacing, per_row; // the first is in cells
+    int32_t first;            // the number of the first patch
+    int32_t enlargement;
+} trn_patch_grid;
 
 // A ring that is being made.
 typedef struct {
@@ -66,24 +60,22 @@ typedef struct {
     const trn_surround *land;
     const trn_exemplar *exemplar;
     const trn_broad_relief *relief;
-    int ring, level;           // the second is the exemplar's
-    int32_t spacing;           // of its patches, in cells
-    trn_rect hole;             // the cells that the map or an inner ring will fill
-    float *broad;              // on cells twice as wide
-    trn_placed_patch *patches; // at the corners of squares of `spacing` cells
-    int32_t *sources;          // the cell of the exemplar that each cell takes most after
+    int ring;
+    trn_patch_grid grid;
+    trn_rect hole;    // the cells that an inner ring will fill
+    float *broad;     // on cells twice as wide
+    int32_t *sources; // the cell of the exemplar that each cell takes after; NULL without woods
 } trn_ring_work;
 
 typedef struct {
-    // A row of the exemplar's first level, with its whole heights in `detail`.
+    // A row of the exemplar's `smooth` and `unwanted`, before they are blurred.
     void (*sample_map)(const trn_heightfield *scene, const trn_surround *land, const trn_exemplar *exemplar, int32_t y);
     // The broad relief of the TRN_PATCH_W by TRN_PATCH_H wide cells from (x, y), given their noise and warped
     // positions.
     void (*shape)(const trn_ring_work *work, int32_t x, int32_t y, const float *noise, const trn_patch *warped);
-    // These three take a row of a ring.
+    // These two take a row of a ring.
     void (*blend_patches)(const trn_ring_work *work, int32_t y);
     void (*copy_inner_ring)(const trn_surround *land, int ring, int32_t y);
-    void (*find_normals)(const trn_surround *land, int ring, int32_t y);
 } trn_surround_kernels;
 
 TRN_DECLARE_KERNELS(trn_surround_kernels);
@@ -98,11 +90,8 @@ trn_status trn_make_exemplar(trn_job *job, const trn_heightfield *scene, const t
 trn_status trn_fit_broad_relief(trn_job *job, const trn_heightfield *scene, const trn_surround *land,
                                 const trn_exemplar *exemplar, trn_broad_relief *relief);
 trn_status trn_shape_ring(trn_job *job, const trn_ring_work *work);
-// Puts the map in the first ring, and bends the heights and colours around it to meet its edge.
-trn_status trn_join_map(trn_job *job, const trn_heightfield *scene, const trn_surround *land,
-                        const trn_exemplar *exemplar);
 
-trn_status trn_list_trees(trn_job *job, const trn_surround *land, const trn_props *props, trn_exemplar *exemplar,
+trn_status trn_list_trees(trn_job *job, const trn_surround *land, const trn_props *props, trn_exemplar *map,
                           trn_tree_lists *trees);
 // `work` is the first ring's. The trees are not yet in clusters.
 trn_status trn_plant_surround(trn_job *job, const trn_ring_work *work, const trn_props *props,

@@ -5,13 +5,12 @@
 #include "grid/planes.h"
 #include "render/surround/synthesis.h"
 
-enum { MOST_PLANTED = 120000 };
 // In metres. Lower plants hardly show beyond the map.
 static const float LOWEST_TREE = 2.5f;
 // In widths of the first ring.
 static const double WIDEST_BELT = 0.165;
-// A wood is darker than its leaves, by the shadows in it.
-static const float CANOPY_TONE = 0.72f;
+// A wood is darker than its leaves by the shadows in it, and yellower by the light that comes through them.
+static const float CANOPY_TONE[3] = {0.97f, 0.9f, 0.8f};
 // The deviation by which crowns are spread, in cells.
 static const double CANOPY_BLUR = 1.1;
 
@@ -25,31 +24,28 @@ static float hidden_cells(const trn_surround *land, const trn_prop *tree) {
 }
 
 // Turns the areas that crowns hide into the canopy's share and colour.
-static trn_status paint_canopy(trn_job *job, const trn_props *props, const trn_tree_lists *trees,
-                               const trn_exemplar *exemplar) {
-    const trn_exemplar_level *map = &exemplar->levels[0];
-    TRN_TRY(trn_blur_plane(job, map->width, map->rows, CANOPY_BLUR, exemplar->canopy));
-    uint32_t leaves = 0;
+static trn_status paint_canopy(trn_job *job, const trn_props *props, const trn_tree_lists *trees, trn_exemplar *map) {
+    TRN_NEW(job, map->woods, map->width * map->rows);
+    TRN_TRY(trn_blur_plane(job, map->width, map->rows, CANOPY_BLUR, map->canopy));
+    int32_t link = 0;
+    for (int32_t at = 0; !link; at++)
+        link = trees->first[at];
     for (int32_t at = 0; at < map->width * map->rows; at++) {
         // A cell without a tree of its own takes the colour of the last.
-        if (trees->first[at])
-            leaves = props->items[trees->first[at] - 1].colour;
+        link = trees->first[at] ? trees->first[at] : link;
         // Crowns overlap at random, so about e to the power of -area is left open.
-        float area = leaves ? trn_maxf(exemplar->canopy[at], 0) : 0, cover = 1 - 1 / (1 + area + 0.5f * area * area);
-        uint32_t bare = exemplar->bare_colours[at], colour = bare & 0xff000000;
-        for (int k = 0; k < 3; k++) {
-            float ground = (float)(bare >> 8 * k & 255), canopy = CANOPY_TONE * (float)(leaves >> 8 * k & 255);
-            colour |= (uint32_t)(ground + cover * (canopy - ground) + 0.5f) << 8 * k;
-        }
-        map->colours[at] = colour;
-        exemplar->canopy[at] = cover;
+        float area = trn_maxf(map->canopy[at], 0);
+        map->canopy[at] = 1 - 1 / (1 + area + 0.5f * area * area);
+        map->woods[at] = (uint32_t)(255 * map->canopy[at]) << 24;
+        for (int k = 0; k < 3; k++)
+            map->woods[at] |= (uint32_t)(CANOPY_TONE[k] * (float)(props->items[link - 1].colour >> 8 * k & 255))
+                              << 8 * k;
     }
     return TRN_OK;
 }
 
-trn_status trn_list_trees(trn_job *job, const trn_surround *land, const trn_props *props, trn_exemplar *exemplar,
+trn_status trn_list_trees(trn_job *job, const trn_surround *land, const trn_props *props, trn_exemplar *map,
                           trn_tree_lists *trees) {
-    const trn_exemplar_level *map = &exemplar->levels[0];
     *trees = (trn_tree_lists){0};
     TRN_NEW(job, trees->first, map->width * map->rows);
     TRN_NEW(job, trees->next, props->count + 1);
@@ -62,15 +58,15 @@ trn_status trn_list_trees(trn_job *job, const trn_surround *land, const trn_prop
             continue;
         int32_t at = (int32_t)y * map->width + (int32_t)x;
         if (prop->kind == TRN_BUILDING)
-            exemplar->unwanted[at] = 4;
+            map->unwanted[at] = 4;
         if (!is_standing_tree(prop))
             continue;
         trees->next[link] = trees->first[at];
         trees->first[at] = link;
         trees->count++;
-        exemplar->canopy[at] += hidden_cells(land, prop);
+        map->canopy[at] += hidden_cells(land, prop);
     }
-    return trees->count ? paint_canopy(job, props, trees, exemplar) : TRN_OK;
+    return trees->count ? paint_canopy(job, props, trees, map) : TRN_OK;
 }
 
 // Puts a copy of a tree somewhere in a cell of the first ring. Returns whether it stands on the dry surround.
@@ -89,16 +85,16 @@ static bool plant(const trn_ring_work *work, int32_t x, int32_t y, uint64_t *sta
 
 trn_status trn_plant_surround(trn_job *job, const trn_ring_work *work, const trn_props *props,
                               const trn_tree_lists *trees, trn_props *planted) {
-    const trn_exemplar_level *map = &work->exemplar->levels[0];
+    const trn_exemplar *map = work->exemplar;
     const int32_t side = work->land->side;
     // The trees thin out across a belt, whose width in cells keeps their number down.
     double per_cell = (double)trees->count / (map->width * map->rows);
-    double belt = fmin(MOST_PLANTED / (1.4 * (map->width + map->rows) * per_cell + 1), WIDEST_BELT * side);
+    double belt = fmin(TRN_MOST_PLANTED / (1.4 * (map->width + map->rows) * per_cell + 1), WIDEST_BELT * side);
     int64_t capacity = 0;
     *planted = (trn_props){0};
     for (int32_t at = 0; at < side * side && trees->count; at++) {
         TRN_TRY(trn_poll(job, at));
-        int32_t x = at % side - work->exemplar->left, y = at / side - work->exemplar->top;
+        int32_t x = at % side - map->left, y = at / side - map->top;
         double distance =
             trn_length((double)(x - trn_clamp(x, 0, map->width - 1)), (double)(y - trn_clamp(y, 0, map->rows - 1)));
         if (distance == 0 || distance >= belt)
@@ -109,7 +105,7 @@ trn_status trn_plant_surround(trn_job *job, const trn_ring_work *work, const trn
             if (trn_next_between(&state, 0, 1) > share)
                 continue;
             if (planted->count == capacity)
-                TRN_GROW(job, planted->items, planted->count, capacity = capacity ? 2 * capacity : MOST_PLANTED);
+                TRN_GROW(job, planted->items, planted->count, capacity = capacity ? 2 * capacity : TRN_MOST_PLANTED);
             planted->items[planted->count] = props->items[link - 1];
             planted->count += plant(work, at % side, at / side, &state, &planted->items[planted->count]);
         }
