@@ -6,6 +6,7 @@
 #include "core/bulk.h"
 #include "core/random.h"
 #include "scene/burning/materials.h"
+#include "scene/motion/felled.h"
 #include "sites/felling.h"
 
 #include <inttypes.h>
@@ -318,7 +319,7 @@ static void set_state(const member *own, double moment, trn_instance *instance) 
 
 trn_status trn_record_stand(trn_job *job, const trn_fire *fire, double moment, trn_header *header) {
     trn_fire_stand *stand = fire->stand;
-    trn_instance_list logs = {0};
+    trn_instance_list logs = {0}, stumps = {0};
     int64_t caught = 0;
     if (!stand)
         return TRN_OK;
@@ -335,11 +336,14 @@ trn_status trn_record_stand(trn_job *job, const trn_fire *fire, double moment, t
         if (instance->state != TRN_SNAG || chance_of(fire, instance, 1) * instance->height > instance->burned)
             continue;
         TRN_TRY(trn_instance_list_grow(job, &logs, 1));
-        logs.count += trn_fell(
-            fire->site,
-            &(trn_cut){NAN, 0.4 + 2 * chance_of(fire, instance, 2), 35 * chance_of(fire, instance, 3), TRN_BURNT},
-            instance, &logs.items[logs.count]);
+        TRN_TRY(trn_instance_list_grow(job, &stumps, 1));
+        trn_cut cut = {NAN, 0.4 + 2 * chance_of(fire, instance, 2), 35 * chance_of(fire, instance, 3), TRN_BURNT};
+        if (trn_fell(fire->site, &cut, instance, &logs.items[logs.count])) {
+            stumps.items[stumps.count++] = *instance;
+            logs.count++;
+        }
     }
+    TRN_TRY(logs.count ? trn_topple_logs(job, fire->site, &stand->list, &stumps, &logs) : TRN_OK);
     trn_note(job, TRN_DETAIL, "%" PRId64 " instances caught fire, and %" PRId64 " trees fell", caught, logs.count);
     trn_free(job, stand->members);
     return trn_update_instances(job, &stand->list, &logs, header);

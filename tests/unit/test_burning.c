@@ -93,7 +93,7 @@ static void a_tree_catches_from_the_side_that_fire_comes_from(void **state) {
         double first = 1, caught = 0;
         for (int limb = 0; limb < model->limb_count; limb++) {
             first = fmin(first, times[limb]);
-            BETWEEN(times[limb], 0, 0.61);
+            BETWEEN(times[limb], 0, 0.34);
         }
         for (int leaf = 0; leaf < model->leaf_count; leaf++)
             caught += times[(int)fmax(model->leaves[TRN_LEAF_LIMB][leaf], 0)] <= TRN_CROWN_CATCHES * 1.0001;

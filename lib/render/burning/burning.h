@@ -13,6 +13,13 @@ void trn_time_fire(trn_renderer *renderer, int64_t frame, trn_look_params *now);
 
 void trn_time_burning(const trn_heightfield *scene, trn_prop *prop);
 
+typedef struct {
+    // 1 where the fire takes the ground, and 0 on its islands. `blur` is the width of a sample in metres.
+    float (*share_that_burns)(const trn_shading *shading, const float at[2], float blur);
+} trn_scar_kernels;
+
+TRN_DECLARE_KERNELS(trn_scar_kernels);
+
 typedef void trn_shaper(const trn_prop_view *view, const trn_prop *prop, trn_face_sink *sink);
 // The faces of a solid that has caught fire, from those that `unburnt` gives it.
 void trn_shape_burnt(const trn_prop_view *view, const trn_prop *prop, trn_shaper *unburnt, trn_face_sink *sink);

@@ -73,11 +73,12 @@ trn_status trn_list_flame_grid(const trn_flame_grid *grid, float draught, uint64
 }
 
 // A cell takes up about a twenty-fifth of the picture's width.
-static int cells_wanted(const trn_camera *camera, const trn_prop *prop) {
+static void size_grid(const trn_camera *camera, trn_flame_grid *grid) {
+    const trn_prop *prop = grid->prop;
     float size = trn_maxf(prop->height, 2 * trn_maxf(prop->radius, prop->length));
     float distance = camera->parallel ? 1 : length_of(minus(vector_of(prop->at), vector_of(camera->eye)));
-    float share = size * camera->focal / ((distance + 1e-3f) * (float)camera->width);
-    return (int)trn_clampd(1 + 25 * share, 1, TRN_FINEST_FLAME_GRID);
+    grid->scale = camera->focal / (distance + 1e-3f);
+    grid->wanted = (int)trn_clampd(1 + 25 * size * grid->scale / (float)camera->width, 1, TRN_FINEST_FLAME_GRID);
 }
 
 trn_status trn_list_prop_flames(trn_job *job, const trn_props *props, const trn_prop_view *view,
@@ -94,7 +95,8 @@ trn_status trn_list_prop_flames(trn_job *job, const trn_props *props, const trn_
         grid.stage = trn_stage_of(view->burning, view->fire_time, prop);
         grid.strength = grid.stage.warmth * view->burning->vigour *
                         (float)trn_smoothstep(last_smoke, last_smoke / 2, grid.stage.progress);
-        grid.wanted = cells_wanted(&view->camera, prop);
+        size_grid(&view->camera, &grid);
+        TRN_TRY(trn_has_model(prop->form) ? trn_list_falling_leaves(view, &grid) : TRN_OK);
         if (grid.strength > 1e-3f)
             TRN_TRY(trn_has_model(prop->form) ? trn_list_plant_flames(view, &grid)
                                               : trn_list_solid_flames(view, &grid));

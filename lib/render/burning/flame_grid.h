@@ -22,6 +22,7 @@ typedef struct {
     const trn_prop *prop;
     trn_burn_stage stage;
     float strength; // what rain has left of its fire
+    float scale;    // samples to a metre there
     int wanted;     // cells along each axis, for its size in the picture
     int across;     // those that the grid has
     trn_flame_cell cells[TRN_FINEST_FLAME_GRID * TRN_FINEST_FLAME_GRID * TRN_FINEST_FLAME_GRID];
@@ -34,6 +35,7 @@ void trn_gather_fire(trn_flame_grid *grid, vector place, float flaming, float sm
 trn_status trn_list_flame_grid(const trn_flame_grid *grid, float draught, uint64_t purpose);
 
 trn_status trn_list_plant_flames(const trn_prop_view *view, trn_flame_grid *grid);
+trn_status trn_list_falling_leaves(const trn_prop_view *view, const trn_flame_grid *grid);
 trn_status trn_list_solid_flames(const trn_prop_view *view, trn_flame_grid *grid);
 
 vector trn_from_prop_axes(const trn_prop *prop, vector place);

@@ -1,6 +1,7 @@
 // The ground as a fire crosses it: a thin ragged front that glows, specks of embers behind it, and then char and ash
 // between islands that did not burn. The layers are read at places that noise has shifted, which makes the front
 // ragged without breaking it. Lengths are metres and times minutes.
+#include "render/burning/burning.h"
 #include "render/burning/plant_fire.h"
 #include "render/burning/shade.h"
 #include "render/heightfield/scars.h"
@@ -35,6 +36,15 @@ V_INLINE vf severity_at(const trn_heightfield *scene, const texel_spot *spot) {
     return blend_texels(spot, scars);
 }
 
+// Bilinear times would make a diamond of a young fire. Their twist tells how the front is curved, and this much more
+// makes it a circle. It is 0 on the sides of the square.
+V_INLINE vf rounding_of_arrival(const texel_spot *spot, const vf arrivals[4]) {
+    vf falling = arrivals[3] - arrivals[0], rising = arrivals[1] - arrivals[2];
+    vf twist = arrivals[0] - arrivals[1] - arrivals[2] + arrivals[3];
+    vf a = spot->across * (1 - spot->across), b = spot->down * (1 - spot->down);
+    return v_select(v_abs(falling) > v_abs(rising), twist, -twist) * (2 * a * b / (a + b + 1e-6f));
+}
+
 V_INLINE void read_arrival(const trn_heightfield *scene, const texel_spot *spot, vf spacing, float time,
                            ground_fire *fire) {
     vf arrivals[4], latest = v_all(TRN_LONG_AGO);
@@ -45,7 +55,7 @@ V_INLINE void read_arrival(const trn_heightfield *scene, const texel_spot *spot,
     vf across = v_mix(arrivals[1] - arrivals[0], arrivals[3] - arrivals[2], spot->down);
     vf down = v_mix(arrivals[2] - arrivals[0], arrivals[3] - arrivals[1], spot->across);
     fire->slowness = v_clamp(v_sqrt(across * across + down * down) / spacing, 0.01f, 5);
-    fire->age = v_min(time - blend_texels(spot, arrivals), v_all(1e4f));
+    fire->age = v_min(time - blend_texels(spot, arrivals) - rounding_of_arrival(spot, arrivals), v_all(1e4f));
 }
 
 // `far` has the texels for samples that are wider than a cell or lie off the map, or is NULL.
@@ -105,6 +115,11 @@ vf trn_ground_fire_age(const trn_prop_view *view, vf east, vf south) {
     return v_select(fire.margin > 0.05f, fire.age, v_select(fire.severity > 0, singed, v_all(-1e4f)));
 }
 
+static float share_that_burns(const trn_shading *s, const float at[2], float blur) {
+    const vf place[2] = {v_all(at[0]), v_all(at[1])};
+    return find_ground_fire(s->scene, s->burning, 0, place, v_all(blur), NULL).burns[0];
+}
+
 vf trn_scorch_near_ground(const trn_shading *s, const ray *r, vi is_prop) {
     const trn_heightfield *scene = s->scene;
     is_prop &= r->footprint < 1;
@@ -128,7 +143,7 @@ V_INLINE void colour_scar(const ground_fire *fire, vf passed, vf mottle, vf grai
     static const float SCORCH[3] = {0.105f, 0.062f, 0.026f}, CHAR[3] = {0.021f, 0.0195f, 0.018f},
                        ASH[3] = {0.2f, 0.195f, 0.185f};
     vf black = v_smoothstep(0, 0.24f, fire->margin + 0.1f * mottle + 0.15f * grain);
-    vf fuel = 0.25f + 0.62f * fire->severity + 0.2f * mottle - 0.3f * fire->patches + 0.5f * grain + 0.5f * flecks;
+    vf fuel = 0.25f + 0.62f * fire->severity + 0.2f * mottle - 0.3f * fire->patches + 0.3f * grain + 0.35f * flecks;
     vf ash = 0.6f * v_smoothstep(0.55f, 1.35f, fuel) * v_smoothstep(0.1f, 2.5f, fire->age);
     EACH(k) {
         vf charred = v_mix(CHAR[k] * (1 + 1.3f * flecks) + 0.02f * g->own.colour[k], v_all(ASH[k]), ash);
@@ -171,6 +186,12 @@ void trn_add_scar(const trn_shading *s, const ray *r, ground *g) {
     vf behind = fire.age / fire.slowness + 0.25f * s->burning->turbulence * grain;
     vf softness = v_max(v_all(EDGE_DEPTH / (float)s->look->hardness), r->footprint);
     vf passed = share * v_smoothstep(-1.2f, 0.4f, behind / softness);
-    colour_scar(&fire, passed, v_clamp(1.1f * g->mottle + 0.9f * broad, -1, 1), grain, flecks, g);
+    // Pavement only gathers soot.
+    vf bare = s->streets ? v_smoothstep(0.75f, 0.5f, g->kinds[TRN_SMOOTH]) : v_all(1);
+    EACH(k) g->own.colour[k] *= 1 - 0.55f * passed * (1 - bare);
+    share *= bare;
+    colour_scar(&fire, passed * bare, v_clamp(1.1f * g->mottle + 0.9f * broad, -1, 1), grain, flecks, g);
     g->own.heat = v_select(share > 0, share * glow_of(s, r, &fire, behind, grain, flecks), g->own.heat);
 }
+
+TRN_DEFINE_KERNELS(trn_scar_kernels) = {share_that_burns};

@@ -14,7 +14,7 @@ vf trn_ground_fire_age(const trn_prop_view *view, vf east, vf south) TRN_PER_ISA
 enum { TRN_BARK_SOOTY = 1, TRN_BARK_CATCHING = 3, TRN_BARK_CHARRED = 5, TRN_BARK_HOTTEST = 15 };
 
 // The ages at which a leaf starts to brown and at which the last of it is gone, and the minutes for which grass burns.
-static const float LEAF_BROWNS = -0.08f, LEAF_GONE = 0.26f, GRASS_BURNS = 0.12f;
+static const float LEAF_BROWNS = -0.08f, LEAF_GONE = 0.24f, GRASS_BURNS = 0.12f;
 
 typedef struct {
     const trn_prop_view *view;
@@ -63,9 +63,7 @@ V_INLINE bool find_plant_fire(const trn_prop_view *view, const trn_prop *prop, c
         fire->scorch_height = 1;
     }
     fire->progress = fire->stage.progress;
-    fire->is_bare = !fire->is_grass && fire->progress > 0.6f + LEAF_GONE;
-    if (fire->progress > 0 && fire->stage.stopped < LEAF_GONE && !fire->is_bare && !fire->is_grass)
-        fire->drop = trn_minf(0.2f * prop->height, 3);
+    fire->is_bare = !fire->is_grass && fire->progress > TRN_LATEST_CATCH + LEAF_GONE;
     return fire->scorched > 0 || fire->progress > LEAF_BROWNS;
 }
 
@@ -91,25 +89,6 @@ V_INLINE leaf_fire burn_blades(vf minutes, vf height, vf chance) {
     return burn_to_stubble(minutes * (1 / GRASS_BURNS), chance);
 }
 
-// Two leaves in five come loose while they burn, tumble down the wind, and crumble on their way.
-V_INLINE void drop_leaves(const plant_fire *fire, vf age, vf chance, leaf_fire *leaves) {
-    const float metres_a_second = 0.6f;
-    const trn_prop_view *view = fire->view;
-    vf luck = 37 * chance - v_floor(37 * chance), loose = age - 0.06f - 0.15f * luck;
-    vi falls = (luck < 0.4f) & (loose > 0);
-    if (!v_any(falls) || fire->drop == 0)
-        return;
-    vf seconds = v_where(falls, v_min(loose * (60 * fire->stage.minutes), v_all(100)));
-    vf share = v_min((metres_a_second / fire->drop) * seconds * seconds / (seconds + 0.5f), v_all(1));
-    float slant = 0.25f * view->wind / (view->wind + 3);
-    V_UNROLL for (int k = 0; k < 2; k++) {
-        vf swing = 0.1f * v_sin_turns(0.5f * seconds + 9 * chance + 0.3f * (float)k);
-        leaves->drift[k] = v_where(falls, fire->drop * share * (slant * view->downwind[k] + swing));
-    }
-    leaves->drift[2] = v_where(falls, -fire->drop * share);
-    leaves->size *= 1 - share * share;
-}
-
 // `limb` bears each leaf, or is -1. `height` is a share of the plant's, and `chance` is the leaf's own, from 0 to 1.
 V_INLINE leaf_fire burn_leaves_at(const plant_fire *fire, vi limb, vf height, vf chance) {
     if (fire->is_grass && fire->scorched == 0)
@@ -122,13 +101,14 @@ V_INLINE leaf_fire burn_leaves_at(const plant_fire *fire, vi limb, vf height, vf
     age += v_where(age > 0, v_all(fire->stage.stopped));
     leaf_fire leaves = {v_smoothstep(0.2f, 0.11f, age) * (1 - 0.15f * v_smoothstep(-0.04f, 0.02f, age))};
     vf scorched = fire->scorched * v_smoothstep(0.12f, -0.12f, height + 0.2f * chance - fire->scorch_height);
-    leaves.browned = v_max(v_smoothstep(LEAF_BROWNS, -0.02f, age), scorched);
+    // The heat of the first flames browns the leaves long before these reach them.
+    vf heated = v_max(age, fire->progress - 0.3f * catches - 0.06f - 0.02f * chance);
+    leaves.browned = v_max(v_smoothstep(LEAF_BROWNS, -0.02f, heated), scorched);
     leaves.curl = v_max(v_smoothstep(-0.05f, 0.03f, age), 0.4f * scorched);
-    leaves.charred = v_smoothstep(-0.02f, 0.025f, age);
+    leaves.charred = v_max(v_smoothstep(-0.02f, 0.025f, age), 0.6f * v_smoothstep(-0.02f, 0.08f, heated));
     leaves.holes = v_clamp(age * (1 / 0.19f), 0, 1);
     leaves.heat = fire->stage.warmth * (0.07f + 0.3f * chance * chance * chance) * v_smoothstep(0.01f, 0.05f, age) *
                   v_smoothstep(0.24f, 0.1f, age);
-    drop_leaves(fire, age, chance, &leaves);
     return leaves;
 }
 

@@ -3,12 +3,16 @@
 #include "core/random.h"
 #include "render/burning/burning.h"
 #include "render/burning/state.h"
+#include "render/burning/timbers.h"
+#include "render/towns/buildings.h"
+#include "scene/towns/roles.h"
 
 #include <string.h>
 
 typedef struct {
     trn_face_sink sink, *target;
     const trn_prop *prop;
+    const trn_building *house; // or NULL unless it has a facade
     trn_burn_sphere sphere;
     float progress;
     float longest; // of the edges of faces that sag
@@ -137,10 +141,25 @@ static bool settle(const burner *fire, const trn_burning_traits *traits, trn_fac
     return true;
 }
 
+// A hedge is left as stubs, as a fence is. Of a house's wood, only walls and what stands on the ground can be left:
+// gables and trim go with the roof, or scraps of them would hang in the air.
+static uint32_t material_in_fire(const burner *fire, const trn_face *face) {
+    const float margin = 0.4f;
+    uint32_t material = face->details & TRN_FACE_MATERIAL, role = face->details >> TRN_ROLE_SHIFT & 7;
+    if (material == TRN_PLANT && fire->prop->form == TRN_SLAB)
+        return TRN_WOOD;
+    if (material != TRN_WOOD || !fire->house)
+        return material;
+    float low = trn_minf(face->corners[0][2], trn_minf(face->corners[1][2], face->corners[2][2]));
+    bool is_wall = role >= TRN_WALL_FACE && low < trn_wall_top(fire->house, fire->house->walls) - margin;
+    return is_wall || low < fire->house->floor + margin ? TRN_WOOD : TRN_ROOF_COVERING;
+}
+
 static void burn_face(trn_face_sink *sink, const trn_face *face) {
     const burner *fire = (burner *)sink;
-    const trn_burning_traits *traits = &trn_traits_in_fire[face->details & TRN_FACE_MATERIAL];
     trn_face burnt = *face;
+    burnt.details = made_of(face->details, material_in_fire(fire, face));
+    const trn_burning_traits *traits = &trn_traits_in_fire[burnt.details & TRN_FACE_MATERIAL];
     if (traits->melts > 0) {
         melt(fire, face);
         return;
@@ -158,13 +177,16 @@ static void burn_face(trn_face_sink *sink, const trn_face *face) {
 }
 
 void trn_shape_burnt(const trn_prop_view *view, const trn_prop *prop, trn_shaper *unburnt, trn_face_sink *sink) {
-    burner fire = {*sink, sink, prop, trn_sphere_of(prop), trn_stage_of(view->burning, view->fire_time, prop).progress};
+    burner fire = {*sink, sink, prop, .sphere = trn_sphere_of(prop)};
+    fire.progress = trn_stage_of(view->burning, view->fire_time, prop).progress;
+    if (trn_is_building(prop->form) && trn_has_facade(trn_layout_of(view->prop_meshes->buildings, prop)))
+        fire.house = trn_layout_of(view->prop_meshes->buildings, prop);
     fire.sink.add = burn_face;
     fire.longest = (float)trn_clampd(12 / (sink->scale + 1e-9), fire.sphere.span / 24, fire.sphere.span / 4);
-    fire.is_hollow = prop->kind == TRN_BUILDING;
+    fire.is_hollow = trn_burns_through(prop);
     int material = (int)(prop->colour >> 24);
     fire.walls_burn = fire.is_hollow && trn_traits_in_fire[material].last_hole > 0;
-    fire.loses_roof = fire.is_hollow && (material == TRN_WOOD || material == TRN_BRICK || material == TRN_STONE);
+    fire.loses_roof = prop->kind == TRN_BUILDING && (material == TRN_WOOD || material == TRN_BRICK || material == TRN_STONE);
     // Insides show from behind, and what has sunk shows lower down.
     memset(fire.sink.eye, 0, sizeof fire.sink.eye);
     if (trn_traits_in_fire[material].melts > 0)
@@ -172,4 +194,6 @@ void trn_shape_burnt(const trn_prop_view *view, const trn_prop *prop, trn_shaper
     for (int i = 0; i < fire.sink.bound_count; i++)
         fire.sink.bounds[i][3] += trn_maxf(-fire.sink.bounds[i][2], 0) * prop->height;
     unburnt(view, prop, &fire.sink);
+    if (fire.house && fire.loses_roof)
+        trn_add_timbers(fire.house, &fire.sphere, fire.progress, sink);
 }

@@ -16,7 +16,7 @@ void trn_set_solid_fire(const trn_burning *burning, float time, const trn_prop *
     fire->height = v_select(lanes, v_all(prop->height), fire->height);
     fire->progress = v_select(lanes, v_all(stage.progress), fire->progress);
     fire->warmth = v_select(lanes, v_all(stage.warmth), fire->warmth);
-    fire->is_hollow |= lanes & -(prop->kind == TRN_BUILDING);
+    fire->is_hollow |= lanes & -trn_burns_through(prop);
 }
 
 void trn_find_burn_age(const solid_fire *fire, float turbulence, const vf at[3], burning_place *place) {
@@ -50,23 +50,23 @@ vf trn_strength_left(const solid_fire *fire, const burning_place *place) {
     strength += v_where(place->material == TRN_CLOTH, 1.2f * place->fine);
     strength += v_where(place->material == TRN_WOOD, 0.4f - 0.7f * high);
     vf skyline = noise_2d(at[0] / place->size + 9 * fire->span, at[1] / place->size, 31).value;
-    vf top = TRAIT(kept) * (1 + 1.3f * skyline + 0.4f * own_board + 0.25f * place->fine);
+    vf splinters = noise_2d(23 * at[0], 23 * at[1], 32).value;
+    vf top = TRAIT(kept) * (1 + 1.3f * skyline + 0.45f * own_board + 0.2f * splinters);
     vf left = first + range * v_positive(strength) - place->age;
     left = v_select(top > 0, v_max(left, top - high), left);
     return v_select(fire->is_hollow & (range > 0), left, v_all(1));
 }
 
-// Studs outlast a wall and rafters a roof, each up to a height of its own.
-V_INLINE vi is_on_timber(const solid_fire *fire, const burning_place *place) {
+// Rafters outlast a roof for a while, and burn down from the ridge.
+V_INLINE vi is_on_rafter(const solid_fire *fire, const burning_place *place) {
     const float spacing = 0.9f, thickness = 0.15f;
     vf bays = along_face(place) * (1 / spacing), bay = v_floor(bays);
     vf sturdiness = v_uniform(v_hash(v_to_int(bay), v_to_int(100 * fire->span), 4));
-    vf top = 0.3f + 0.95f * sturdiness + v_positive(0.65f - place->age) * 3;
+    vf top = 0.6f * sturdiness + 3 * (0.62f - place->age);
     vf below_top = top * fire->height - place->from_foot[2];
     vf width = (thickness / spacing) * (1 + 0.8f * place->fine) * v_smoothstep(-0.1f, 0.6f, below_top);
-    vi is_wall = (place->material == TRN_WOOD) & (v_abs(place->normal[2]) < 0.1f);
-    vi is_framed = is_wall | ((place->material == TRN_ROOF_COVERING) & (place->normal[2] * place->normal[2] > 0.1f));
-    return is_framed & (bays - bay < width);
+    vi is_roof = (place->material == TRN_ROOF_COVERING) & (place->normal[2] * place->normal[2] > 0.1f);
+    return is_roof & (bays - bay < width);
 }
 
 vi trn_is_burnt_away(const trn_prop_view *view, const trn_prop *prop, uint32_t details, const float normal[3],
@@ -76,5 +76,5 @@ vi trn_is_burnt_away(const trn_prop_view *view, const trn_prop *prop, uint32_t d
     trn_set_solid_fire(view->burning, view->fire_time, prop, vi_all(-1), &fire);
     EACH(k) place.normal[k] = v_all(normal[k]);
     trn_find_burn_age(&fire, view->burning->turbulence, at, &place);
-    return (trn_strength_left(&fire, &place) < 0) & ~is_on_timber(&fire, &place);
+    return (trn_strength_left(&fire, &place) < 0) & ~is_on_rafter(&fire, &place);
 }

@@ -44,6 +44,11 @@ trn_burn_stage trn_stage_of(const trn_burning *burning, float fire_time, const t
 
 trn_burn_sphere trn_sphere_of(const trn_prop *prop);
 
+// Whether fire makes holes in it. Logs and stumps only char.
+static inline bool trn_burns_through(const trn_prop *prop) {
+    return prop->kind == TRN_BUILDING || prop->form == TRN_SLAB;
+}
+
 // The share of a plant's burning time at which a place at a share of its height catches, where no limb says so.
 static inline float trn_catch_by_height(float height) {
     return TRN_CROWN_CATCHES * height;

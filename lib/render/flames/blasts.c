@@ -2,10 +2,10 @@
 // it cools. Its unit of time is the root of its radius over gravity, so that a larger one is slower. Lengths are
 // metres.
 #include "render/flames/state.h"
+#include "scene/motion/pose.h"
 
 enum { HEAD_PUFFS = 40, STEM_PUFFS = 16, DUST_PUFFS = 18 };
 
-static const float GRAVITY = 9.81f;
 // Red and blue.
 static const float SOOT[2] = {0.06f, 0.052f}, PALE[2] = {0.4f, 0.38f}, DUST[2] = {0.45f, 0.22f};
 
@@ -53,14 +53,13 @@ static trn_status add_stem_puff(trn_job *job, trn_flames *flames, const fireball
     // It thins from the ground up.
     float left = trn_ease(10 + 25 * up, 3, ball->age);
     puff.extinction *= 0.9f * left;
-
     puff.heat = 0.8f * ball->heat;
     return add_fireball_puff(job, flames, puff);
 }
 
 trn_status trn_add_fireball(trn_job *job, trn_flames *flames, const trn_flame_source *source) {
     const trn_shading *s = flames->shading;
-    float full = source->radius, age = source->blast / sqrtf(full / GRAVITY);
+    float full = source->radius, age = source->blast / sqrtf(full / TRN_GRAVITY);
     float grown = 1 + 0.42f * (float)trn_log2(1 + 0.3 * age), flash = (float)trn_exp2(-22 * age);
     fireball ball = {source, age, full * grown * (1 - 0.7f * (float)trn_exp2(-9 * age))};
     float drift = trn_smoke_wind(s, 2 * full) * source->blast * age / (age + 3);

@@ -10,6 +10,8 @@ static const float FLAME_SLICES[] = {4.5f, 5.3f, 9}, SMOKE_SLICES[] = {2.5f, 3.2
 static const float UNWORN_LENGTH = 2;
 // In pixels. A smaller flame is drawn this large, and fainter.
 static const float LEAST_RADIUS = 1.2f, LEAST_LENGTH = 1.8f, LEAST_SIZE = 5;
+// Beyond this length, the eddies of a flame grow only as its root.
+static const float LARGE_FLAME = 9;
 static const float SMOKE_RISE = 2.5f; // m/s
 
 void trn_set_blob_classes(trn_flames *flames) {
@@ -68,13 +70,13 @@ static trn_status add_tongue_in_class(trn_job *job, trn_flames *flames, const tr
     float length = trn_maxf(own->length, 0.15f * size), radius = trn_maxf(own->radius, 0.3f * length);
     trn_flame_lean(flames->shading, own->size, lean);
     float height = unworn * length / sqrtf(1 + lean[0] * lean[0] + lean[1] * lean[1]);
-    float foot = trn_minf(1.2f * radius, 0.5f * height);
+    float foot = trn_minf(1.2f * radius, 0.5f * height), opacity = share * own->opacity * own->length / length;
     trn_blob blob = {
         .class = class,
         .reach = radius + 0.16f * size,
         .at = {own->at[0], own->at[1], own->at[2]},
         .per_radius = 1 / radius,
-        .tongue = {1 / height, 1 / foot, {lean[0], lean[1]}, share * own->opacity * own->length / length, own->spent}};
+        .tongue = {1 / height, 1 / foot, {lean[0], lean[1]}, opacity, own->spent, own->taper}};
     for (int k = 0; k < 3; k++)
         tip[k] = own->at[k] + trn_maxf(height - 0.5f * radius, 0) * (k < 2 ? lean[k] : 1);
     trn_flames_view(flames, own->at, blob.ends[0]);
@@ -93,7 +95,8 @@ trn_status trn_add_tongue(trn_job *job, trn_flames *flames, trn_tongue own) {
                    trn_minf(2.5f * trn_maxf(own.radius, own.length) / radius, 1) * trn_ease(0, 0.1f, own.length);
     own.radius = radius;
     own.length = length;
-    float size = trn_maxf(trn_maxf(own.size, 0.35f * radius), LEAST_SIZE * seen.pixel);
+    float eddies = trn_minf(own.size, sqrtf(LARGE_FLAME * own.size));
+    float size = trn_maxf(trn_maxf(eddies, 0.35f * radius), LEAST_SIZE * seen.pixel);
     double place =
         trn_clampd(trn_log2(size / SMALLEST_FLAME) / trn_log2(FLAME_CLASS_RATIO), 0, TRN_FLAME_CLASSES - 1.01);
     // Halfway between two classes it passes from one to the other.

@@ -12,13 +12,13 @@ typedef struct {
     float size; // the flame length whose eddies it has
     float opacity;
     float spent; // from 0 to 1 as it cools and reddens
+    float taper; // 0 for a round tip, and more for a point
 } trn_tongue;
 
 typedef struct {
     float at[3], radius;
     float size;       // of the plume whose billows it has
     float extinction; // per metre, in its middle
-
     float red, blue; // the shares of light that it scatters
     float heat;      // as emission_of takes it
     float firelight; // that falls on it
@@ -47,7 +47,7 @@ typedef struct {
     float at[3], per_radius; // from the eye
     union {
         struct {
-            float per_height, per_foot, lean[2], opacity, spent;
+            float per_height, per_foot, lean[2], opacity, spent, taper;
         } tongue;
         struct {
             float extinction, red, blue, heat, firelight;

@@ -2,10 +2,11 @@
 // makes while a shutter is open. Lengths are metres, and times seconds.
 #include "core/bulk.h"
 #include "render/flames/state.h"
+#include "scene/motion/pose.h"
 
 enum { EMBER_LEVEL = 1, MOST_EMBERS = 48, SPARKS = 260 }; // the second is for each square of that level
 
-static const float SHUTTER = 1.0f / 45, GRAVITY = 9.81f;
+static const float SHUTTER = 1.0f / 45;
 // An ember's radius, and the size of a pixel that it lights fully.
 static const float RADIUS = 0.004f, FILLED_PIXEL = 0.07f;
 // Where pixels are larger than this, embers are too faint to draw.
@@ -34,15 +35,11 @@ static void draw_streak(const trn_flames *flames, const trn_film *film, const st
     if (!(squared < LONGEST_STREAK * LONGEST_STREAK))
         return;
     float filled = own->light * FILLED_PIXEL * FILLED_PIXEL / (pixel * pixel);
-    float light =
-        7 * (float)flames->shading->look->glow * own->heat * filled / ((1 + filled) * sqrtf(1 + 0.3f * sqrtf(squared)));
-    const float colour[3] = {light, light * (0.1f + 0.25f * own->heat), light * 0.04f * own->heat * own->heat};
+    float brightness = 7 * filled / ((1 + filled) * sqrtf(1 + 0.3f * sqrtf(squared))), colour[3];
+    trn_ember_colour(own->heat, (float)flames->shading->look->glow * brightness, colour);
     float nearness = camera->parallel ? own->ends[1][2] : 1 / in_view[2];
-    trn_rect pixels =
-        trn_rect_between((int64_t)trn_clampd(places[0][0] + trn_minf(across, 0) - radius, 0, film->width),
-                         (int64_t)trn_clampd(places[0][1] + trn_minf(down, 0) - radius, 0, film->height),
-                         (int64_t)trn_clampd(places[0][0] + trn_maxf(across, 0) + radius + 1, 0, film->width),
-                         (int64_t)trn_clampd(places[0][1] + trn_maxf(down, 0) + radius + 1, 0, film->height));
+    trn_rect pixels = trn_rect_covering(places[0][0] + across / 2, places[0][1] + down / 2, fabsf(across) / 2 + radius,
+                                        fabsf(down) / 2 + radius, film->width, film->height);
     for (int64_t y = pixels.y; y < pixels.y + pixels.h; y++) {
         for (int64_t x = pixels.x, at = y * film->stride + x; x < pixels.x + pixels.w; x++, at++) {
             float right = (float)x + 0.5f - places[0][0], below = (float)y + 0.5f - places[0][1];
@@ -102,7 +99,7 @@ static void draw_sparks_of(const trn_flames *flames, const trn_film *film, const
             float age = blast->blast + SHUTTER * (float)end, flown = 1 - (float)trn_exp2(-slowing * age);
             for (int k = 0; k < 3; k++)
                 own.ends[end][k] = blast->at[k] + range * flown * heading[k];
-            own.ends[end][2] -= 0.5f * GRAVITY * age * age / (1 + 0.3f * age);
+            own.ends[end][2] -= 0.5f * TRN_GRAVITY * age * age / (1 + 0.3f * age);
         }
         if (own.heat > 0)
             draw_streak(flames, film, &own);

@@ -12,7 +12,6 @@ static const float STRETCH = 2.7f;
 
 static void find_sway(slice *own) {
     octave coarse = octave_of(own, 2.3f, 0.55f * STRETCH, 0.8f);
-
     for (int32_t node = 0; node < own->nodes; node += LANES) {
         vf at[3], noise[4] = {0};
         EACH(k) at[k] = v_load(own->at[k] + node);
@@ -36,7 +35,8 @@ V_INLINE void add_tongue(slice *own, const trn_blob blob, int32_t first, int32_t
             aside += way * way;
         }
         vf below = v_positive(-up * blob.tongue.per_foot);
-        vf fuel = 1 - aside * (blob.per_radius * blob.per_radius) - v_positive(rise) - below;
+        vf narrowing = blob.per_radius * blob.per_radius * (1 + blob.tongue.taper * v_positive(rise));
+        vf fuel = 1 - aside * narrowing - v_positive(rise) - below;
         fuel = v_where(vi_ramp() < end - node, v_positive(fuel));
         if (!v_any(fuel > 0))
             continue;
@@ -78,10 +78,10 @@ bool trn_slice_flames(slice *own) {
     // Large flames have more eddies across them, and rounder ones, with soot between.
     float large = trn_ease(1, 10, own->class->size), eddies = 3.6f + 3.6f * large,
           stretch = STRETCH * (1 - 0.33f * large);
-    const wear_octaves octaves = {octave_of(own, eddies, stretch, 1.1f), octave_of(own, 2.7f * eddies, stretch, 1.35f),
-                                  trn_flame_resolution(own->pixels), trn_ease(60, 120, own->pixels)};
     // From afar noise must not break a front into specks.
     float resolved = trn_flame_resolution(own->pixels);
+    const wear_octaves octaves = {octave_of(own, eddies, stretch, 1.1f), octave_of(own, 2.7f * eddies, stretch, 1.35f),
+                                  resolved, trn_ease(60, 120, own->pixels)};
     // Small flames are thin sheets, through which others show.
     float thickness = 0.62f - 0.27f * resolved * (1 - large);
     vi burns = {0};

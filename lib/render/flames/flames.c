@@ -30,19 +30,25 @@ static trn_camera camera_in_pixels(const trn_shading *shading) {
     return camera;
 }
 
+static trn_tongue tongue_of(const trn_shading *shading, const trn_flame_source *own) {
+    // Noise wears a tongue down at its sides as it does at its tip.
+    trn_tongue tongue = {{own->at[0], own->at[1], own->at[2]}, 1.5f * own->radius, own->height, own->height};
+    // Small flames are thin and pointed, leap and sink, and some burn cooler than others.
+    float small = trn_ease(5, 1, own->height), leap = trn_leap(own->key, shading->look->clock);
+    tongue.length *= 1 + small * (leap - 1);
+    tongue.opacity = 1 - 0.55f * small;
+    tongue.spent = 0.1f + small * (0.1f + 0.7f * trn_variate(own->key, 0));
+    tongue.taper = 1 + 5 * small;
+    return tongue;
+}
+
 static trn_status add_source(trn_job *job, trn_flames *flames, const trn_flame_source *own) {
     if (own->blast > 0 || own->dust > 0) {
         if (!(own->radius > 0))
             return TRN_OK;
         return own->blast > 0 ? trn_add_fireball(job, flames, own) : trn_add_dust(job, flames, own);
     }
-    // Noise wears a tongue down at its sides as it does at its tip.
-    trn_tongue tongue = {{own->at[0], own->at[1], own->at[2]}, 1.5f * own->radius, own->height, own->height, 1};
-    // Small flames are thin, and some burn cooler than others.
-    float small = trn_ease(6, 1, own->height);
-    tongue.opacity -= 0.3f * small;
-    tongue.spent = 0.1f + 0.6f * small * trn_variate(own->key, 0);
-    TRN_TRY(own->height > 0 ? trn_add_tongue(job, flames, tongue) : TRN_OK);
+    TRN_TRY(own->height > 0 ? trn_add_tongue(job, flames, tongue_of(flames->shading, own)) : TRN_OK);
     return own->power > 0 ? trn_add_heat(job, &flames->heats, trn_heat_of(flames->shading, own)) : TRN_OK;
 }
 
@@ -50,7 +56,7 @@ trn_status trn_update_flames(trn_job *job, const trn_flame_sources *others, trn_
     const trn_flames *lasting = shading->flames;
     trn_flames *flames;
     shading->flames = NULL;
-    if (!lasting || (!lasting->fronts && others->count == 0))
+    if (!lasting || (!lasting->fronts && others->count + others->flake_count == 0))
         return TRN_OK;
     TRN_NEW(job, flames, 1);
     *flames = (trn_flames){lasting->noise, lasting->fronts, shading, others, camera_in_pixels(shading)};
@@ -60,7 +66,7 @@ trn_status trn_update_flames(trn_job *job, const trn_flame_sources *others, trn_
         TRN_TRY(trn_poll(job, i));
         TRN_TRY(add_source(job, flames, &others->items[i]));
     }
-    if (flames->heats.count + flames->puffs.count + flames->blobs.count == 0)
+    if (flames->heats.count + flames->puffs.count + flames->blobs.count + others->flake_count == 0)
         return TRN_OK;
     shading->flames = flames;
     TRN_TRY(trn_build_heat_tree(job, shading->scene, &flames->heats, &flames->tree));
@@ -93,6 +99,7 @@ trn_status trn_draw_flames(trn_job *job, const trn_shading *shading, const trn_f
     trn_glare glare;
     if (!flames)
         return TRN_OK;
+    TRN_TRY(trn_draw_flakes(job, flames, film));
     if (flames->blobs.count) {
         TRN_TRY(trn_glare_new(job, film, &glare));
         TRN_TRY(draw_blobs(job, flames, film, &glare));
@@ -105,5 +112,12 @@ trn_status trn_add_flame_source(trn_job *job, trn_flame_sources *list, trn_flame
     if (list->count == list->capacity)
         TRN_GROW(job, list->items, list->count, list->capacity = 2 * list->count + 1024);
     list->items[list->count++] = source;
+    return TRN_OK;
+}
+
+trn_status trn_add_flake(trn_job *job, trn_flame_sources *list, trn_flake flake) {
+    if (list->flake_count == list->flake_capacity)
+        TRN_GROW(job, list->flakes, list->flake_count, list->flake_capacity = 2 * list->flake_count + 1024);
+    list->flakes[list->flake_count++] = flake;
     return TRN_OK;
 }

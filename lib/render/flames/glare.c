@@ -34,10 +34,7 @@ static bool add_hot_air(const trn_flames *flames, const trn_heat *heat, const tr
     const float middle[2] = {camera->centre_x / TRN_GLARE_TEXEL + in_view[0] * scale,
                              camera->centre_y / TRN_GLARE_TEXEL + in_view[1] * scale};
     const float radii[2] = {radius * scale, tall * scale};
-    trn_rect texels = trn_rect_between((int64_t)trn_clampd(middle[0] - radii[0], 0, glare->width),
-                                       (int64_t)trn_clampd(middle[1] - radii[1], 0, glare->height),
-                                       (int64_t)trn_clampd(middle[0] + radii[0] + 1, 0, glare->width),
-                                       (int64_t)trn_clampd(middle[1] + radii[1] + 1, 0, glare->height));
+    trn_rect texels = trn_rect_covering(middle[0], middle[1], radii[0], radii[1], glare->width, glare->height);
     for (int64_t y = texels.y; y < texels.y + texels.h; y++) {
         float down = ((float)y + 0.5f - middle[1]) / radii[1], per_radius = 1 / radii[0];
         for (int64_t x = texels.x, texel = y * glare->width + x; x < texels.x + texels.w; x++, texel++) {

@@ -5,6 +5,7 @@
 // along the gradient of that time, so that it makes an unbroken line at any scale. Lengths are metres, and times
 // minutes.
 #include "core/bulk.h"
+#include "render/burning/burning.h"
 #include "render/flames/front_tree.h"
 #include "render/flames/state.h"
 #include "render/heightfield/scars.h"
@@ -34,6 +35,7 @@ typedef struct {
     float now;
     bool finds_tongues; // or else patches
     int64_t visits;
+    const square *cell; // of which the squares below level 0 are parts
 } walk;
 
 // An unburnt corner has no flames, and the times of the corner that burnt last.
@@ -67,6 +69,15 @@ static void interpolate(const square *own, float across, float down, float value
     }
 }
 
+// As the ground's shading has the time of arrival between the corners of a cell.
+static float rounding_of_age(const square *cell, float across, float down) {
+    const float(*corners)[FIELDS] = cell->corners;
+    float falling = corners[3][AGE] - corners[0][AGE], rising = corners[1][AGE] - corners[2][AGE];
+    float twist = corners[0][AGE] - corners[1][AGE] - corners[2][AGE] + corners[3][AGE];
+    float a = across * (1 - across), b = down * (1 - down);
+    return (fabsf(falling) > fabsf(rising) ? 2 : -2) * twist * a * b / (a + b + 1e-6f);
+}
+
 static void find_range(const square *own, float low[FIELDS], float high[FIELDS]) {
     for (int i = 0; i < FIELDS; i++) {
         low[i] = trn_minf(trn_minf(own->corners[0][i], own->corners[1][i]),
@@ -81,8 +92,12 @@ static square quarter_of(const walk *w, const square *whole, int which) {
     square own = {whole->level - 1, 2 * whole->x + right, 2 * whole->y + down, whole->cells / 2, whole->size / 2};
     if (own.level >= 0)
         read_corners(w, &own);
-    for (int k = 0; k < 4 && own.level < 0; k++)
-        interpolate(whole, 0.5f * (float)(right + (k & 1)), 0.5f * (float)(down + (k >> 1)), own.corners[k]);
+    for (int k = 0; k < 4 && own.level < 0; k++) {
+        float across = (float)((double)(own.x + (k & 1)) * own.cells - (double)w->cell->x);
+        float below = (float)((double)(own.y + (k >> 1)) * own.cells - (double)w->cell->y);
+        interpolate(w->cell, across, below, own.corners[k]);
+        own.corners[k][AGE] += rounding_of_age(w->cell, across, below);
+    }
     return own;
 }
 
@@ -122,6 +137,11 @@ static void move_to_front(const square *own, float place[2], float values[FIELDS
         place[k] += way * slope[k] / steepness;
 }
 
+// From 0 on an island that the fire leaves to 1. Smaller islands than `blur` do not count.
+static float share_that_burns(const walk *w, const float at[3], float blur) {
+    return TRN_PICK(w->job, trn_scar_kernels)->share_that_burns(w->flames->shading, at, blur);
+}
+
 static uint64_t key_of(const square *own) {
     return trn_hash_position(trn_hash(trn_key(0, "ground fire"), (uint64_t)own->level), own->x, own->y);
 }
@@ -150,6 +170,10 @@ static trn_status add_tongue(const walk *w, const square *own) {
     float flare = 0.3f * trn_value_noise(1, tongue.at[0] / 2.3 + drift, tongue.at[1] / 2.3) +
                   0.25f * trn_value_noise(2, tongue.at[0] / 11, tongue.at[1] / 11 + 0.5 * drift);
     tongue.length = values[LENGTH] * share * (0.85f + 0.25f * trn_variate(key, 3) + flare);
+    // Tall flames reach across the islands.
+    float bridged = trn_ease(2, 4, values[LENGTH]) + trn_ease(0.5f, 1, own->size);
+    if (bridged < 1)
+        tongue.length *= bridged + (1 - bridged) * share_that_burns(w, tongue.at, 0.5f * own->size);
     return trn_add_tongue(w->job, w->flames, tongue);
 }
 
@@ -164,24 +188,26 @@ static trn_status add_lingering_flame(const walk *w, const square *own, float sh
     float life = trn_ease(0, values[DURATION], values[AGE]) * trn_ease(lasts, 0.4f * lasts, values[AGE]);
     float large = trn_variate(key, 7) * trn_variate(key, 8),
           length = life * sqrtf(values[LENGTH]) * (0.09f + 0.7f * large * large);
-    trn_tongue tongue = {.radius = (0.3f + 0.45f * trn_variate(key, 9)) * length,
+    trn_tongue tongue = {.radius = 0.55f * length,
                          .length = length,
                          .size = length,
-                         .opacity = 0.8f * shown,
-                         .spent = 1 - 0.7f * life * trn_variate(key, 8)};
+                         .opacity = 0.6f * shown,
+                         .spent = 0.7f - 0.6f * life * trn_variate(key, 9),
+                         .taper = 6};
     locate(w, own, place, tongue.at);
     // The longest lasting go on to smoulder.
     float wisp = chance < 0.13f && values[LENGTH] > 0
                      ? trn_ease(0, 1, values[AGE]) * trn_ease(SMOULDERING, SMOULDER_HALF_LIFE, values[AGE])
                      : 0;
-    if (!(length > 0.02f || wisp > 0) ||
-        w->scene->scars[trn_heightfield_cell(w->scene, tongue.at[0], tongue.at[1])] == 0)
+    if (!(length > 0.02f || wisp > 0))
         return TRN_OK;
     set_on_ground(w, tongue.at);
+    if (share_that_burns(w, tongue.at, 0) < 1)
+        return TRN_OK;
     TRN_TRY(trn_add_wisp(w->job, w->flames, tongue.at, wisp * shown * (0.3f + trn_variate(key, 10)), key));
     if (length <= 0.02f)
         return TRN_OK;
-    TRN_TRY(trn_add_tongue(w->job, w->flames, tongue));
+    TRN_TRY(trn_add_spot_fire(w->job, w->flames, tongue, key));
     trn_flame_source source = {{tongue.at[0], tongue.at[1], tongue.at[2]}, length, length, 2 * shown * length * length};
     return trn_add_heat(w->job, &w->flames->heats, trn_heat_of(w->flames->shading, &source));
 }
@@ -267,6 +293,8 @@ static trn_status visit(walk *w, const square *own) {
         if (own->size <= trn_maxf(seen.detail, SMALLEST_PATCH))
             return add_patch(w, own, low, high);
     }
+    if (own->level == 0)
+        w->cell = own;
     for (int k = 0; k < 4; k++) {
         square quarter = quarter_of(w, own, k);
         TRN_TRY(visit(w, &quarter));

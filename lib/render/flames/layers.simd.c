@@ -84,7 +84,6 @@ V_INLINE void gather(layers *tile, int64_t at, const vf light[3], vf opacity, fl
 V_INLINE void gather_smoke(layers *tile, int64_t at, const vf values[SLICE_CHANNELS], vf shown, float depth) {
     vf light[3], opacity = shown * values[SMOKE_OPACITY];
     EACH(k) light[k] = shown * values[k];
-
     gather(tile, at, light, opacity, depth);
 }
 
@@ -176,11 +175,13 @@ V_INLINE vf cover_film(const trn_flames *flames, const layers *tile, const trn_f
     EACH(k) light[k] = v_load(tile->light[k] + at);
     EACH(k) behind[k] = v_load_some(film->planes[k] + to, count, 0);
     vf depth = v_select(is_covered, v_load(tile->weighted_depth + at) / (1 - clear), v_all(1));
+    vf flame_red = v_positive(light[0] - 2 * light[2]);
     if (!flames->camera.parallel)
         add_haze(flames, tile->rect.x + x, tile->rect.y + y, depth, 1 - clear, light);
-
-    EACH(k) v_store_some(film->planes[k] + to, v_select(is_covered, light[k] + clear * behind[k], behind[k]), count);
     vf glaring = v_where(is_covered, v_positive(light[0] - 2 * light[2] - 0.3f * (1 - clear)));
+    // Soot takes more of the blue than of the red, or thin flames would be pink against the sky.
+    behind[2] -= v_where(is_covered, v_positive(behind[2] - behind[0]) * v_min(3 * flame_red, v_all(1)));
+    EACH(k) v_store_some(film->planes[k] + to, v_select(is_covered, light[k] + clear * behind[k], behind[k]), count);
     if (!flames->camera.parallel)
         cover_water(film, to, count, clear, depth, (glaring > 0.3f) & (clear < 0.5f));
     return glaring;

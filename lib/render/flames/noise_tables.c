@@ -16,9 +16,10 @@ typedef struct {
 } lattices;
 
 static uint32_t pack(const float values[4], float steps) {
+    static const int SHIFTS[4] = {0, 16, 8, 24};
     uint32_t texel = 0;
     for (int k = 0; k < 4; k++)
-        texel |= ((uint32_t)trn_clampd(values[k] * steps + 128.5, 1, 255) ^ 128) << 8 * k;
+        texel |= (uint32_t)trn_clampd(values[k] * steps + 128.5, 1, 255) << SHIFTS[k];
     return texel;
 }
 

@@ -1,4 +1,5 @@
-// Two tables of noise in three dimensions that repeat, with four signed bytes in each texel.
+// Two tables of noise in three dimensions that repeat. A texel has four channels, in its bytes 0, 2, 1 and 3, of which
+// 128 stands for 0.
 #ifndef TRN_RENDER_FLAMES_NOISE_TABLES_H
 #define TRN_RENDER_FLAMES_NOISE_TABLES_H
 

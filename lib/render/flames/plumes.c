@@ -6,7 +6,7 @@
 #include "core/bulk.h"
 #include "render/flames/state.h"
 
-enum { PUFFS = 5 };
+enum { PUFFS = 9 };
 
 // In sides of a square: the length of its stretch, and the radius of a puff at the start of that.
 static const float STRETCH = 2.4f, RADIUS = 0.62f;

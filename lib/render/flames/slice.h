@@ -70,26 +70,38 @@ static inline octave octave_of(const slice *own, float features, float stretch, 
     return made;
 }
 
-// The first `count` bytes of a table, interpolated, in their own steps.
+// Two channels of each lane, which are interpolated together.
+typedef uint16_t channel_pairs __attribute__((vector_size(sizeof(vu))));
+
+// The first `count` channels of a table, interpolated, in their own steps. Shares and weights are in 256ths.
 V_INLINE void read_noise(const uint32_t *table, const octave *own, const vf at[3], int count, vf values[]) {
-    vf shares[3], corners[8];
+    channel_pairs shares[3], weights[4];
+    vf corners[8];
     vi index = {0};
     int32_t indices[LANES];
     V_UNROLL for (int k = 2; k >= 0; k--) {
-        vf texel = v_clamp(dot(at, own->axes[k]) + own->offset[k], -1e9f, 1e9f) + 0.0f, whole = v_floor(texel);
-        shares[k] = texel - whole;
-        index = index * TRN_NOISE_SIDE + (v_to_int(whole) & (TRN_NOISE_PERIOD - 1));
+        vi place = v_to_int(v_clamp(256 * (dot(at, own->axes[k]) + own->offset[k]), -1e9f, 1e9f));
+        shares[k] = (channel_pairs)((place & 255) | (place & 255) << 16);
+        index = index * TRN_NOISE_SIDE + (place >> 8 & (TRN_NOISE_PERIOD - 1));
     }
     vi_store(indices, index);
     V_UNROLL for (ptrdiff_t i = 0; i < 4; i++)
         v_gather_pairs((const float *)table + (i % 2 + i / 2 * TRN_NOISE_SIDE) * TRN_NOISE_SIDE, indices,
                        &corners[2 * i], &corners[2 * i + 1]);
-    V_UNROLL for (int channel = 0; channel < count; channel++) {
-        vf bytes[8];
-        V_UNROLL for (int i = 0; i < 8; i++) bytes[i] = v_to_float((vi)((vu)corners[i] << (24 - 8 * channel)) >> 24);
-        vf low = v_mix(v_mix(bytes[0], bytes[1], shares[0]), v_mix(bytes[2], bytes[3], shares[0]), shares[1]);
-        vf high = v_mix(v_mix(bytes[4], bytes[5], shares[0]), v_mix(bytes[6], bytes[7], shares[0]), shares[1]);
-        values[channel] = v_mix(low, high, shares[2]);
+    weights[3] = shares[0] * shares[1] >> 8;
+    weights[2] = shares[1] - weights[3];
+    weights[1] = shares[0] - weights[3];
+    weights[0] = 256 - shares[0] - weights[2];
+    V_UNROLL for (int first = 0; first < count; first += 2) {
+        channel_pairs levels[2] = {0};
+        V_UNROLL for (int i = 0; i < 8; i++) {
+            channel_pairs texel = (channel_pairs)corners[i];
+            levels[i / 4] += (first ? texel >> 8 : texel & 255) * weights[i % 4];
+        }
+        vu both = (vu)(((levels[0] + 128) >> 8) * (256 - shares[2]) + ((levels[1] + 128) >> 8) * shares[2]);
+        values[first] = v_to_float((vi)(both & 0xffff)) * (1.0f / 256) - 128;
+        if (first + 1 < count)
+            values[first + 1] = v_to_float((vi)(both >> 16)) * (1.0f / 256) - 128;
     }
 }
 

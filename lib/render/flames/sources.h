@@ -18,11 +18,21 @@ typedef struct {
 // For how long a fireball's smoke and a cloud of dust are drawn.
 enum { TRN_BLAST_SECONDS = 60, TRN_DUST_SECONDS = 12 };
 
+// A burnt leaf in the air.
+typedef struct {
+    float at[3], radius;
+    float turns; // that it has tumbled
+    float heat;  // of its rim, from 0 to 1
+} trn_flake;
+
 typedef struct {
     trn_flame_source *items;
     int64_t count, capacity;
+    trn_flake *flakes;
+    int64_t flake_count, flake_capacity;
 } trn_flame_sources;
 
 trn_status trn_add_flame_source(trn_job *job, trn_flame_sources *list, trn_flame_source source);
+trn_status trn_add_flake(trn_job *job, trn_flame_sources *list, trn_flake flake);
 
 #endif

@@ -39,6 +39,9 @@ typedef struct {
 } trn_sighting;
 trn_sighting trn_sight_sphere(const trn_flames *flames, const float at[3], float radius);
 
+// The pixels of a picture of this width and height that lie within two distances of a place.
+trn_rect trn_rect_covering(float x, float y, float across, float down, int64_t width, int64_t height);
+
 // How far a flame of that length leans for each metre of its height, east and south.
 void trn_flame_lean(const trn_shading *shading, float length, float lean[2]);
 // The wind in m/s that carries smoke of that size, which is the higher above the ground the larger it is.
@@ -49,16 +52,26 @@ float trn_smoke_wind(const trn_shading *shading, float size);
 // Adds the flames, and the heat and smoke, of the burning ground.
 trn_status trn_add_ground_fire(trn_job *job, trn_flames *flames);
 
-// plumes.c, wisps.c and blasts.c
+// plumes.c, spots.c and blasts.c
 
 trn_status trn_add_plumes(trn_job *job, trn_flames *flames);
 trn_status trn_add_wisp(trn_job *job, trn_flames *flames, const float at[3], float strength, uint64_t key);
+// The flames of a root or a stick that burns on by itself. `tallest` is the one in their middle.
+trn_status trn_add_spot_fire(trn_job *job, trn_flames *flames, trn_tongue tallest, uint64_t key);
 trn_status trn_add_fireball(trn_job *job, trn_flames *flames, const trn_flame_source *source);
 trn_status trn_add_dust(trn_job *job, trn_flames *flames, const trn_flame_source *source);
 
-// embers.c
+// embers.c and flakes.c
 
+trn_status trn_draw_flakes(trn_job *job, const trn_flames *flames, const trn_film *film);
 trn_status trn_draw_embers(trn_job *job, const trn_flames *flames, const trn_film *film);
+
+// `heat` falls from 1 to 0 as it dies.
+static inline void trn_ember_colour(float heat, float brightness, float colour[3]) {
+    colour[0] = brightness * heat;
+    colour[1] = colour[0] * (0.1f + 0.25f * heat);
+    colour[2] = colour[0] * 0.04f * heat * heat;
+}
 
 // One of many random numbers from 0 to 1 that belong to a key.
 static inline float trn_variate(uint64_t key, int which) {
@@ -67,6 +80,12 @@ static inline float trn_variate(uint64_t key, int which) {
 
 static inline float trn_ease(float from, float to, float x) {
     return (float)trn_smoothstep(from, to, x);
+}
+
+// The factor by which a small flame is longer at a moment. It is mostly below 1, and at times twice that.
+static inline float trn_leap(uint64_t key, double clock) {
+    float level = 0.5f + 0.5f * trn_value_noise(key, 3.1 * clock + 9 * trn_variate(key, 20), 0);
+    return 0.45f + 1.6f * level * level;
 }
 
 // From 0 to 1 as the size of a class of flames takes up enough pixels for its eddies to show.

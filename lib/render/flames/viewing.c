@@ -1,7 +1,7 @@
 // How large a place of the fire appears, and how the wind bears on flames and smoke. Lengths are metres.
 #include "render/flames/state.h"
+#include "scene/motion/pose.h"
 
-static const float GRAVITY = 9.81f;
 // Sources of light and smoke are merged below this share of the picture's width, or this many pixels.
 static const float DETAIL_SHARE = 0.01f, LEAST_DETAIL_PIXELS = 5;
 
@@ -28,10 +28,17 @@ trn_sighting trn_sight_sphere(const trn_flames *flames, const float at[3], float
     return (trn_sighting){pixel, outside, pixels * pixel + 0.2f * outside};
 }
 
+trn_rect trn_rect_covering(float x, float y, float across, float down, int64_t width, int64_t height) {
+    double last_x = (double)width, last_y = (double)height;
+    return trn_rect_between((int64_t)trn_clampd(x - across, 0, last_x), (int64_t)trn_clampd(y - down, 0, last_y),
+                            (int64_t)trn_clampd(x + across + 1, 0, last_x),
+                            (int64_t)trn_clampd(y + down + 1, 0, last_y));
+}
+
 // The lean goes as the root of the Froude number, until the flame lies nearly flat.
 void trn_flame_lean(const trn_shading *shading, float length, float lean[2]) {
     float at_flame = (float)shading->look->wind * (0.27f * length / (length + 0.3f) + 0.28f * length / (length + 6));
-    float slope = at_flame / sqrtf(GRAVITY * length + 0.01f);
+    float slope = at_flame / sqrtf(TRN_GRAVITY * length + 0.01f);
     slope /= sqrtf(1 + 0.6f * slope * slope);
     for (int k = 0; k < 2; k++)
         lean[k] = slope * shading->downwind[k];

@@ -36,12 +36,6 @@ static inline void trn_prop_axes(const trn_prop *prop, float axes[3][3]) {
     }
 }
 
-// Where its own axes start in the scene.
-static inline void trn_prop_origin(const trn_prop *prop, float origin[3]) {
-    for (int k = 0; k < 3; k++)
-        origin[k] = prop->at[k];
-}
-
 // How far a solid may reach from its own axis.
 static inline float trn_solid_reach(const trn_prop *prop) {
     float half_side = trn_maxf(prop->radius, prop->length);

@@ -82,7 +82,7 @@ trn_status trn_convert_instances(trn_job *job, trn_renderer *renderer, const trn
         boulder_shapes |= items[i].form == TRN_ROCK ? 1U << items[i].model : 0;
     }
     TRN_TRY(trn_check_cancelled(job));
-    TRN_TRY(boulder_shapes ? trn_build_boulders(job, boulder_shapes, &renderer->prop_meshes.boulders) : TRN_OK);
+    TRN_TRY(boulder_shapes ? trn_reserve_boulders(job, boulder_shapes, &renderer->prop_meshes.boulders) : TRN_OK);
     if (boulder_shapes)
         trn_tint_boulders(&renderer->scene, items, list->count);
     trn_free(job, table);

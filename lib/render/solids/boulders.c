@@ -1,10 +1,11 @@
 // Keeps each shape of boulder at several levels of detail, and hands out the level whose squares are a few samples
-// wide, so that a change of level does not show.
+// wide, so that a change of level does not show. A level is made when it is first asked for.
 #include "render/solids/boulders.h"
 
 #include "render/solids/debris.h"
 #include "scene/models/boulder.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum { LEVELS = 5, MOST_PIECES = 54 };
@@ -16,6 +17,7 @@ static const float SQUARE_SAMPLES = 7;
 
 typedef struct {
     trn_patch_sink sink;
+    atomic_bool is_made;
     int count;
     trn_solid_patch pieces[MOST_PIECES];
     trn_patch_point *room; // for the next piece
@@ -33,7 +35,7 @@ static void keep_piece(trn_patch_sink *sink, const trn_solid_patch *piece) {
     level->room += count;
 }
 
-trn_status trn_build_boulders(trn_job *job, uint32_t shapes, struct trn_boulders **made) {
+trn_status trn_reserve_boulders(trn_job *job, uint32_t shapes, struct trn_boulders **made) {
     struct trn_boulders *boulders;
     TRN_NEW(job, boulders, 1);
     *made = boulders;
@@ -43,11 +45,7 @@ trn_status trn_build_boulders(trn_job *job, uint32_t shapes, struct trn_boulders
         if (shapes >> i / LEVELS & 1)
             TRN_NEW(job, level->room, trn_boulder_point_count(STEPS[i % LEVELS]));
     }
-#pragma omp parallel for num_threads(job->threads) schedule(dynamic)
-    for (int i = 0; i < TRN_BOULDER_SHAPES * LEVELS; i++)
-        if (shapes >> i / LEVELS & 1)
-            trn_make_boulder(i / LEVELS, STEPS[i % LEVELS], &boulders->levels[i / LEVELS][i % LEVELS].sink);
-    return trn_check_cancelled(job);
+    return TRN_OK;
 }
 
 // The sums of the roots of red, green and blue over the cells of bare rock and scree, and then their count.
@@ -111,13 +109,23 @@ void trn_tint_boulders(const trn_heightfield *scene, trn_prop *props, int64_t co
             tint_boulder(sums.regions[region_of(scene, prop->at[0], prop->at[1])], sums.whole, prop);
 }
 
+static void make_level(boulder_level *level, int shape, int steps) {
+#pragma omp critical(boulders)
+    if (!level->is_made) {
+        trn_make_boulder(shape, steps, &level->sink);
+        level->is_made = true;
+    }
+}
+
 void trn_shape_rock(const trn_prop_view *view, const trn_prop *prop, trn_face_sink *sink) {
     vector size = {prop->radius, prop->length, prop->height};
     float across = 2 * sink->scale * trn_maxf(trn_maxf(size.x, size.y), 0.7f * size.z);
     int finest = 0;
     while (finest + 1 < LEVELS && across > SQUARE_SAMPLES * (float)STEPS[finest])
         finest++;
-    const boulder_level *level = &view->prop_meshes->boulders->levels[prop->model][finest];
+    boulder_level *level = &view->prop_meshes->boulders->levels[prop->model][finest];
+    if (!level->is_made)
+        make_level(level, prop->model, STEPS[finest]);
     for (const trn_solid_patch *piece = level->pieces; piece < level->pieces + level->count; piece++)
         trn_add_patch_faces(sink, piece, size, prop->colour >> 24);
 }

@@ -5,7 +5,7 @@
 #include "render/solids/faces.h"
 
 // `shapes` has a bit for each that is wanted.
-trn_status trn_build_boulders(trn_job *job, uint32_t shapes, struct trn_boulders **boulders);
+trn_status trn_reserve_boulders(trn_job *job, uint32_t shapes, struct trn_boulders **boulders);
 
 // Gives the gray boulders among the props the colour of the bare rock around them.
 void trn_tint_boulders(const trn_heightfield *scene, trn_prop *props, int64_t count);

@@ -264,7 +264,7 @@ trn_status trn_move_felled_trees(trn_job *job, trn_felled_trees *trees, trn_mome
     for (int64_t i = 0; i < trees->count; i++) {
         felled_tree *tree = &trees->items[i];
         trn_prop *props = now->props + PROPS_OF_A_TREE * i;
-        double since_fire = 60 * (now->look->fire_time - props[TREE].caught - props[TREE].burned);
+        double since_fire = trn_seconds_since(now, (double)props[TREE].caught + props[TREE].burned);
         double seconds = trn_clampd(tree->by_fire ? since_fire : since_felling, 0, TRN_TOPPLE_SECONDS);
         if (seconds == tree->seconds || trn_is_cancelled(job))
             continue;

@@ -3,6 +3,7 @@
 #include "render/solids/motion.h"
 
 #include "core/bulk.h"
+#include "render/burning/state.h"
 #include "render/props/instances.h"
 #include "render/solids/movers.h"
 #include "render/towns/towns.h"
@@ -143,6 +144,7 @@ trn_status trn_move_props(trn_job *job, trn_renderer *renderer, const trn_look_p
     if (!motion)
         return TRN_OK;
     trn_moment moment = {now, renderer->props.items + motion->still_count, blasts};
+    moment.minutes_out = renderer->shading.burning ? renderer->shading.burning->minutes_out : 0;
     TRN_TRY(motion->trees ? trn_move_felled_trees(job, motion->trees, &moment) : TRN_OK);
     TRN_TRY(motion->tanks ? trn_move_tanks(job, motion->tanks, &moment) : TRN_OK);
     TRN_TRY(motion->replay ? trn_move_boulders(job, motion->replay, &moment) : TRN_OK);

@@ -20,8 +20,15 @@ typedef struct {
     const trn_look_params *look;
     trn_prop *props; // those of the movers
     trn_flame_sources *sources;
+    float minutes_out; // since rain put the fire out and stopped its time
     bool has_moved;
 } trn_moment;
+
+// The seconds since a time of the fire. What the fire set off goes on once it is out.
+static inline double trn_seconds_since(const trn_moment *now, double fire_time) {
+    double minutes = now->look->fire_time - fire_time;
+    return 60 * (minutes > 0 ? minutes + now->minutes_out : minutes);
+}
 
 typedef struct trn_felled_trees trn_felled_trees;
 typedef struct trn_tanks trn_tanks;

@@ -92,8 +92,8 @@ void trn_fit_tanks(const trn_renderer *renderer, trn_tanks *tanks, trn_prop *pro
     }
 }
 
-static double seconds_since_blast(const tank *own, const trn_look_params *look) {
-    return own->whole.burned > 0 ? 60 * (look->fire_time - own->whole.caught) : 0;
+static double seconds_since_blast(const tank *own, const trn_moment *now) {
+    return own->whole.burned > 0 ? trn_seconds_since(now, own->whole.caught) : 0;
 }
 
 static void pose_tank(tank *own, double seconds, trn_prop *props) {
@@ -140,7 +140,7 @@ trn_status trn_move_tanks(trn_job *job, trn_tanks *tanks, trn_moment *now) {
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic) reduction(| : has_moved)
     for (int64_t i = 0; i < tanks->count; i++) {
         tank *own = &tanks->items[i];
-        double seconds = trn_clampd(seconds_since_blast(own, now->look), 0, TRN_BODY_SECONDS);
+        double seconds = trn_clampd(seconds_since_blast(own, now), 0, TRN_BODY_SECONDS);
         if (!own->shards || seconds == own->seconds || trn_is_cancelled(job))
             continue;
         pose_tank(own, seconds, now->props + own->first);
@@ -148,7 +148,7 @@ trn_status trn_move_tanks(trn_job *job, trn_tanks *tanks, trn_moment *now) {
     }
     now->has_moved |= has_moved;
     for (const tank *own = tanks->items; own < tanks->items + tanks->count; own++) {
-        double seconds = seconds_since_blast(own, now->look);
+        double seconds = seconds_since_blast(own, now);
         if (seconds > 0 && seconds < TRN_BLAST_SECONDS)
             TRN_TRY(list_flames(job, own, (float)seconds, now->props + own->first + 1, now->sources));
     }

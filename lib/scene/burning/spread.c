@@ -9,8 +9,6 @@
 
 // How far the flames of a segment reach, as a share of the plant's size.
 static const float FLAME_REACH = 0.2f;
-// Segments that the flames reach later still catch by this share of the burning time.
-static const float LATEST_CATCH = 0.6f;
 
 static float resistance_of(const trn_limb *limb) {
     return TRN_RESISTANCE * (limb->radii[0] + limb->radii[1]) / 2;
@@ -132,6 +130,10 @@ static float crown_time(const trn_model *model, const trn_fuel_graph *graph, con
 
 void trn_fit_to_burning_time(const trn_model *model, const trn_fuel_graph *graph, float *times) {
     float share_a_second = TRN_CROWN_CATCHES / trn_maxf(crown_time(model, graph, times), 1e-6f);
-    for (int i = 0; i < model->limb_count; i++)
-        times[i] = trn_minf(times[i] * share_a_second, LATEST_CATCH);
+    const float room = TRN_LATEST_CATCH - TRN_CROWN_CATCHES;
+    for (int i = 0; i < model->limb_count; i++) {
+        float share = times[i] * share_a_second, late = share - TRN_CROWN_CATCHES;
+        // Nothing holds out for long in a crown that is all alight.
+        times[i] = late > 0 ? TRN_LATEST_CATCH - room * room / (room + late) : share;
+    }
 }

@@ -35,6 +35,8 @@ void trn_spread_fire(const trn_model *model, const trn_fuel_graph *graph, trn_fi
 // The share of a plant's burning time by which nearly all of its crown has caught. A fire's simulation has it pass
 // the fire on after that.
 #define TRN_CROWN_CATCHES 0.22f
+// And by which all of it has.
+#define TRN_LATEST_CATCH 0.34f
 
 // Turns those seconds into shares of the plant's burning time.
 void trn_fit_to_burning_time(const trn_model *model, const trn_fuel_graph *graph, float *times);

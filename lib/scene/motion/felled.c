@@ -116,8 +116,10 @@ static void find_neighbours(const trn_instance_bins *trees, double east, double 
                            (float)(round(64 * (item->south - south)) / 64), (float)(other->z - z)};
             float ahead = dot(foot, heading), offset = fabsf(dot(foot, side));
             float corridor = trn_minf(other->radius + 0.15f * reach, 0.7f * reach);
+            // Of a burnt crown only the thick boughs are left to bear anything.
+            float crown = other->radius * (other->state >= TRN_BURNING ? 0.4f : 1);
             if (ahead > 0 && ahead < reach && offset < corridor && fabsf(foot.z) < 1e4f)
-                add_neighbour(tree, offsets, (trn_neighbour){foot, other->height, other->radius, item->instance},
+                add_neighbour(tree, offsets, (trn_neighbour){foot, other->height, crown, item->instance},
                               offset);
         }
     }
@@ -143,4 +145,38 @@ trn_topple trn_plan_topple(const trn_place *place, const trn_instance *stump, co
     if (trees)
         find_neighbours(trees, east, south, stump->z, &tree);
     return tree;
+}
+
+// Lets it lie where its neighbours turn it, or lean on them. Returns whether it is on the map.
+static bool topple(const trn_site *site, const trn_instance_bins *trees, const trn_instance *stump, trn_instance *log) {
+    trn_topple tree = trn_plan_topple(&site->header.place, stump, log, trees);
+    if (tree.neighbour_count == 0)
+        return true;
+    trn_topple_end end = trn_finish_topple(&tree);
+    log->yaw = (float)fmod(round(8.0 * end.yaw) / 8 + 360, 360);
+    bool is_on_map = trn_lay_log_by_stump(site, stump, log);
+    if (end.hangs && end.tilt < log->tilt) {
+        float lift = TRN_LOG_LIFT * log->radius * (float)trn_sin(end.tilt);
+        log->z += lift - log->lift;
+        log->lift = lift;
+        log->tilt = roundf(8 * end.tilt) / 8;
+    }
+    return is_on_map;
+}
+
+trn_status trn_topple_logs(trn_job *job, const trn_site *site, const trn_instance_list *list,
+                             const trn_instance_list *stumps, trn_instance_list *logs) {
+    trn_instance_bins trees;
+    int64_t kept = 0;
+    TRN_TRY(trn_bin_instances(job, &site->header.place, list, TRN_TREE, &trees));
+#pragma omp parallel for num_threads(job->threads) schedule(dynamic, 64)
+    for (int64_t i = 0; i < logs->count; i++)
+        if (!trn_is_cancelled(job) && !topple(site, &trees, &stumps->items[i], &logs->items[i]))
+            logs->items[i].id = 0;
+    for (int64_t i = 0; i < logs->count; i++)
+        if (logs->items[i].id)
+            logs->items[kept++] = logs->items[i];
+    logs->count = kept;
+    trn_free_instance_bins(job, &trees);
+    return trn_check_cancelled(job);
 }

@@ -4,6 +4,7 @@
 
 #include "instances/instance.h"
 #include "scene/motion/topple.h"
+#include "sites/site.h"
 
 typedef struct {
     double east, south;
@@ -31,5 +32,10 @@ int32_t trn_find_stump(const trn_instance_bins *stumps, const trn_instance *log)
 // `trees` may be NULL, to leave the neighbours out.
 trn_topple trn_plan_topple(const trn_place *place, const trn_instance *stump, const trn_instance *log,
                            const trn_instance_bins *trees);
+
+// Lets logs that were just felled lie where the trees of `list` turn them, or lean on those, and drops the ones that
+// end off the map. `stumps` has one for each log.
+trn_status trn_topple_logs(trn_job *job, const trn_site *site, const trn_instance_list *list,
+                           const trn_instance_list *stumps, trn_instance_list *logs);
 
 #endif
