@@ -15,6 +15,8 @@
 static const float FLAMMABILITY[TRN_MATERIAL_COUNT] = {0, 1, 0.8f, 0.25f, 0.05f, 0, 0, 1, 0.7f, 0.95f};
 // The least side of a bin, in metres, and the intensity that lights an instance whose flammability is a half.
 static const double BIN_METRES = 14, KINDLING_INTENSITY = 300;
+// An explosion lights the ground from its middle outward in this time, and then all that stands there.
+static const float BLAST_MINUTES = 0.05f;
 
 typedef trn_stand_member member;
 
@@ -89,7 +91,9 @@ static trn_rect cells_around(const trn_fire *fire, double east, double south, do
                             (trn_rect){0, 0, fire->width, fire->height});
 }
 
-static void light_ground(trn_fire *fire, double east, double south, double radius, float time, bool is_severe) {
+// From the middle at `time` to the rim `delay` later.
+static void light_ground(trn_fire *fire, double east, double south, double radius, float time, float delay,
+                         bool is_severe) {
     const trn_place *place = &fire->site->header.place;
     trn_rect rect = cells_around(fire, east, south, radius);
     int32_t under = trn_fire_cell_at(fire, east, south);
@@ -99,7 +103,7 @@ static void light_ground(trn_fire *fire, double east, double south, double radiu
             int32_t index = trn_fire_index(fire, x, y);
             if (right * right + down * down <= radius * radius || index == under) {
                 fire->cells[index].crowned |= is_severe;
-                trn_spark(fire, index, time);
+                trn_spark(fire, index, time + delay * (float)trn_clampd(trn_length(right, down) / radius, 0, 1));
             }
         }
     }
@@ -108,7 +112,7 @@ static void light_ground(trn_fire *fire, double east, double south, double radiu
 void trn_blast(trn_fire *fire, double east, double south, double radius, float time) {
     const trn_fire_stand *stand = fire->stand;
     trn_rect cells = cells_around(fire, east, south, radius);
-    light_ground(fire, east, south, radius, time, true);
+    light_ground(fire, east, south, radius, time, 0, true);
     if (!stand || trn_rect_empty(cells))
         return;
     trn_rect bins = trn_rect_blocks(cells, stand->bin_cells, stand->bin_cells);
@@ -208,10 +212,13 @@ void trn_burn_instance(trn_fire *fire, int32_t which, float time) {
     fire->last_time = trn_maxf(time, fire->last_time);
     if (instance->burned < trn_burning_time(instance) / 4)
         return;
-    if (explodes)
-        trn_blast(fire, own->east, own->south, own->radius + fire->stand->explosion_radius, time + 0.05f);
+    if (explodes) {
+        double reach = own->radius + fire->stand->explosion_radius;
+        light_ground(fire, own->east, own->south, reach, time, BLAST_MINUTES, true);
+        trn_blast(fire, own->east, own->south, reach, time + BLAST_MINUTES);
+    }
     light_ground(fire, own->east, own->south, own->radius + (instance->kind == TRN_BUILDING ? 2.0 : 0),
-                 time + instance->burned / 4, instance->height > 4);
+                 time + instance->burned / 4, 0, instance->height > 4);
     light_neighbours(fire, own, instance);
     if (instance->height > 4)
         trn_throw_ember(fire, trn_hash(~fire->key, instance->id), own->east, own->south, 1.5 * instance->height,

@@ -8,6 +8,7 @@
 #include "render/plants/foliage.h"
 #include "render/renderer.h"
 #include "render/sky/sky.h"
+#include "render/solids/contact.h"
 #include "render/solids/motion.h"
 #include "render/surround/surround.h"
 #include "render/traced/traced.h"
@@ -166,6 +167,7 @@ static trn_status expose_film(trn_job *job, trn_renderer *renderer, const trn_re
     if (renderer->shading.is_traced)
         return trn_trace_view(job, shading, view, sets, TRN_COUNT(sets), &now->view, &renderer->film);
     TRN_TRY(update_shadows(job, renderer, view, shading));
+    TRN_TRY(trn_map_contact_shade(job, &renderer->props, shading));
     TRN_TRY(trn_bin_props(job, sets, TRN_COUNT(sets), view));
     return draw_tiles(job, renderer, shading, view);
 }

@@ -49,10 +49,11 @@ static trn_flame_source source_of(const trn_flame_grid *grid, const trn_flame_ce
     float deep = sqrtf(trn_maxf(cell->upright_squares / cell->power - middle.z * middle.z, 0));
     float length = trn_minf(draught * sqrtf(grid->strength * sqrtf(cell->flaming)), 0.7f * grid->prop->height + 0.5f);
     return (trn_flame_source){.at = {at.x, at.y, at.z - trn_minf(deep, length)},
-                              .radius = trn_minf(1.3f * wide, 0.3f + length) + 0.07f * length + 0.05f,
+                              .radius = trn_minf(1.3f * wide, 0.42f * length) + 0.07f * length + 0.03f,
                               .height = length + trn_minf(2 * deep, length),
                               .power = grid->strength * cell->power,
-                              .soot = cell->soot / cell->power};
+                              .soot = cell->soot / cell->power,
+                              .seconds = 60 * grid->stage.minutes * grid->stage.progress};
 }
 
 trn_status trn_list_flame_grid(const trn_flame_grid *grid, float draught, uint64_t purpose) {

@@ -16,13 +16,16 @@ typedef struct {
     vf age;      // since it came
     vf slowness; // minutes that it takes for a metre
     vf patches;  // noise of a few metres, from -1 to 1
+    vf blended;  // 1 where that is too fine to show
 } ground_fire;
 
 // The four cells around each place, which is held to the map.
 V_INLINE texel_spot cells_around(const trn_heightfield *scene, vf east, vf south) {
     const trn_mip *cells = &scene->mips[0];
-    vf column = v_clamp(east * (1 / scene->cell_x), 0, (float)(cells->width - 1));
-    vf row = v_clamp(south * (1 / scene->cell_y), 0, (float)(cells->height - 1));
+    // Just short of the last cells, or the slope of the times would be taken from the padding beyond them.
+    const float nearly = 0.999999f;
+    vf column = v_clamp(east * (1 / scene->cell_x), 0, nearly * (float)(cells->width - 1));
+    vf row = v_clamp(south * (1 / scene->cell_y), 0, nearly * (float)(cells->height - 1));
     vi upper = v_to_int(row) * cells->stride + v_to_int(column);
     texel_spot spot = {.across = column - v_to_float(v_to_int(column)), .down = row - v_to_float(v_to_int(row))};
     vi_store(spot.upper, upper);
@@ -63,7 +66,7 @@ static ground_fire find_ground_fire(const trn_heightfield *scene, const trn_burn
                                     const vf at[2], vf footprint, const texel_spot *far) {
     static const float WAVELENGTHS[] = {5.3f, 1.5f, 0.4f}, WEIGHTS[] = {1.2f, 0.75f, 0.4f};
     float cell = trn_maxf(scene->cell_x, scene->cell_y);
-    ground_fire fire = {0};
+    ground_fire fire = {.blended = 1 - detail_fade(footprint, WAVELENGTHS[1])};
     bool is_shifted = !far || v_any(footprint <= cell);
     vf shifted[2] = {at[0], at[1]};
     for (int i = 0; i < TRN_COUNT(TRN_FRONT_WAVES) && is_shifted; i++) {
@@ -140,10 +143,12 @@ vf trn_scorch_near_ground(const trn_shading *s, const ray *r, vi is_prop) {
 
 // Black char with drifts of pale ash where the fuel lay thick, and brown where the fire was too weak to char.
 V_INLINE void colour_scar(const ground_fire *fire, vf passed, vf mottle, vf grain, vf flecks, ground *g) {
-    static const float SCORCH[3] = {0.105f, 0.062f, 0.026f}, CHAR[3] = {0.021f, 0.0195f, 0.018f},
-                       ASH[3] = {0.2f, 0.195f, 0.185f};
+    static const float SCORCH[3] = {0.105f, 0.062f, 0.026f}, CHAR[3] = {0.023f, 0.0195f, 0.016f},
+                       ASH[3] = {0.21f, 0.197f, 0.178f};
     vf black = v_smoothstep(0, 0.24f, fire->margin + 0.1f * mottle + 0.15f * grain);
-    vf fuel = 0.25f + 0.62f * fire->severity + 0.2f * mottle - 0.3f * fire->patches + 0.3f * grain + 0.35f * flecks;
+    // From afar the singed patches that a weak fire leaves blend with the char.
+    black *= 1 - fire->blended * v_smoothstep(0.62f, 0.2f, fire->severity + 0.12f * mottle);
+    vf fuel = 0.02f + 0.95f * fire->severity + 0.2f * mottle - 0.3f * fire->patches + 0.3f * grain + 0.35f * flecks;
     vf ash = 0.6f * v_smoothstep(0.55f, 1.35f, fuel) * v_smoothstep(0.1f, 2.5f, fire->age);
     EACH(k) {
         vf charred = v_mix(CHAR[k] * (1 + 1.3f * flecks) + 0.02f * g->own.colour[k], v_all(ASH[k]), ash);

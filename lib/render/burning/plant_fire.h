@@ -158,7 +158,7 @@ static inline limb_fire burn_limb(const plant_fire *fire, const trn_model *model
         return (limb_fire){1, TRN_BARK_CATCHING + (age > catching / 2)};
     float burnt = trn_minf((age - catching) / trn_segment_share(model, limb), 1);
     float flaming = (float)trn_smoothstep(1.1, 0.3, fire->progress);
-    float heat = fire->stage.warmth * sqrtf(1 - burnt) * (0.5f + 0.5f * flaming);
+    float heat = fire->stage.warmth * sqrtf(1 - burnt) * (0.66f + 0.34f * flaming);
     float girth = 1 + (trn_charred_girth(model, limb) - 1) * burnt * burnt;
     return (limb_fire){girth, TRN_BARK_CHARRED + (int32_t)(heat * (TRN_BARK_HOTTEST - TRN_BARK_CHARRED) + 0.5f)};
 }

@@ -32,7 +32,7 @@ static void gather_leaves(const plant *own, trn_flame_grid *grid) {
         float share = (float)step_after(grid, i) * own->graph->foliage[i];
         float power = crown * share * trn_flare((grid->stage.progress - own->catches[i]) / LEAVES_FLAME);
         if (power > 0)
-            trn_gather_fire(grid, middle_of(own, i), power, 0, 0.55f);
+            trn_gather_fire(grid, middle_of(own, i), power, 0, 0.66f);
     }
 }
 
@@ -82,5 +82,5 @@ trn_status trn_list_plant_flames(const trn_prop_view *view, trn_flame_grid *grid
     TRN_TRY(trn_list_flame_grid(grid, 1.05f, 0));
     trn_clear_flame_grid(grid, TRN_FINEST_FLAME_GRID);
     gather_wood(&own, grid);
-    return trn_list_flame_grid(grid, 0.95f, 1);
+    return trn_list_flame_grid(grid, 1.2f, 1);
 }

@@ -186,7 +186,8 @@ void trn_shape_burnt(const trn_prop_view *view, const trn_prop *prop, trn_shaper
     fire.is_hollow = trn_burns_through(prop);
     int material = (int)(prop->colour >> 24);
     fire.walls_burn = fire.is_hollow && trn_traits_in_fire[material].last_hole > 0;
-    fire.loses_roof = prop->kind == TRN_BUILDING && (material == TRN_WOOD || material == TRN_BRICK || material == TRN_STONE);
+    fire.loses_roof =
+        prop->kind == TRN_BUILDING && (material == TRN_WOOD || material == TRN_BRICK || material == TRN_STONE);
     // Insides show from behind, and what has sunk shows lower down.
     memset(fire.sink.eye, 0, sizeof fire.sink.eye);
     if (trn_traits_in_fire[material].melts > 0)

@@ -35,6 +35,7 @@ static trn_status list_window(const gathering *all, const trn_face *face, vector
                                                    .height = 3.6f * sqrtf(heat),
                                                    .power = 3 * area * heat,
                                                    .soot = 0.9f,
+                                                   .seconds = 60 * grid->stage.minutes * grid->stage.progress,
                                                    .key = trn_hash_real(room, middle.x + 3 * middle.y)});
 }
 

@@ -37,7 +37,7 @@ V_INLINE void heat_metal(vi glows, const solid_fire *fire, const burning_place *
     static const float RUST[3] = {0.075f, 0.038f, 0.022f}, SCALE[3] = {0.03f, 0.032f, 0.038f};
     vf heat = v_smoothstep(0.02f, 0.4f, place->age) * v_exp2(-6 * v_positive(place->age - TRN_COOLING_AGE));
     vf high = v_clamp(place->from_foot[2] / fire->height, 0, 1);
-    heat *= fire->warmth * (0.46f - 0.3f * high + 0.15f * place->broad + 0.1f * place->fine);
+    heat *= fire->warmth * (0.37f - 0.32f * high + 0.34f * place->broad - 0.3f * place->fine);
     // Its own colour would make the glow pale.
     vf brightness = (1 + place->fine) * (1 - 1.5f * v_min(heat, v_all(0.4f)));
     vf bared = v_smoothstep(-0.02f, 0.1f, place->age + 0.08f * place->fine);

@@ -1,8 +1,8 @@
 // The timbers that show as a house burns out: the studs of its wooden walls, plates over those that stay whole, and
 // rafters that fall in and lean on the walls. Each stands on the floor or on another. Lengths are metres in the
 // house's own axes, and ages shares of its burning time.
-#include "core/random.h"
 #include "render/burning/timbers.h"
+#include "core/random.h"
 #include "scene/models/vector.h"
 
 #include <string.h>
@@ -35,7 +35,8 @@ static void add_rafter(const trn_building *house, vector rest, vector inward, fl
                        trn_face_sink *sink) {
     float run = trn_minf(LONGEST_RAFTER, 0.8f * trn_minf(house->size[0], house->size[1]));
     vector inner = along(rest, inward, run * trn_next_between(chance, 0.6f, 1));
-    inner = along(inner, cross(UP, inward), run * trn_next_between(chance, -0.5f, 0.5f));
+    // It slides toward the middle, and so keeps clear of the walls at its sides.
+    inner = along(inner, (vector){inner.x, inner.y, 0}, -trn_next_between(chance, 0, 0.4f));
     float fallen = (float)trn_smoothstep(FALLING[0], FALLING[1], age);
     inner.z += fallen * (house->floor - inner.z);
     float overhang = fallen * trn_next_between(chance, 0.2f, 1.3f);

@@ -71,12 +71,11 @@ static trn_status add_tongue_in_class(trn_job *job, trn_flames *flames, const tr
     trn_flame_lean(flames->shading, own->size, lean);
     float height = unworn * length / sqrtf(1 + lean[0] * lean[0] + lean[1] * lean[1]);
     float foot = trn_minf(1.2f * radius, 0.5f * height), opacity = share * own->opacity * own->length / length;
-    trn_blob blob = {
-        .class = class,
-        .reach = radius + 0.16f * size,
-        .at = {own->at[0], own->at[1], own->at[2]},
-        .per_radius = 1 / radius,
-        .tongue = {1 / height, 1 / foot, {lean[0], lean[1]}, opacity, own->spent, own->taper}};
+    trn_blob blob = {.class = class,
+                     .reach = radius + 0.16f * size,
+                     .at = {own->at[0], own->at[1], own->at[2]},
+                     .per_radius = 1 / radius,
+                     .tongue = {1 / height, 1 / foot, {lean[0], lean[1]}, opacity, own->spent, own->taper}};
     for (int k = 0; k < 3; k++)
         tip[k] = own->at[k] + trn_maxf(height - 0.5f * radius, 0) * (k < 2 ? lean[k] : 1);
     trn_flames_view(flames, own->at, blob.ends[0]);

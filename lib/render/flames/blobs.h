@@ -19,9 +19,9 @@ typedef struct {
     float at[3], radius;
     float size;       // of the plume whose billows it has
     float extinction; // per metre, in its middle
-    float red, blue; // the shares of light that it scatters
-    float heat;      // as emission_of takes it
-    float firelight; // that falls on it
+    float red, blue;  // the shares of light that it scatters
+    float heat;       // as emission_of takes it
+    float firelight;  // that falls on it
 } trn_puff;
 
 typedef struct {

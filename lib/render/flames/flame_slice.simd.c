@@ -52,26 +52,29 @@ typedef struct {
     float middle_share, fine_share; // which fade before they would alias
 } wear_octaves;
 
-// Returns the noise that wears the flame, and gives another for its folds. Both have a deviation of about 1.
-V_INLINE vf find_wear(const slice *own, const wear_octaves *octaves, int32_t node, vf *folds) {
+// The means of what each octave wears.
+static const float MIDDLE_WEAR = 0.95f, FINE_WEAR = 0.42f;
+
+// Returns how much the finer octaves wear the flame, from 0 up, and gives a noise for its folds with a deviation of 1.
+V_INLINE vf find_fraying(const slice *own, const wear_octaves *octaves, int32_t node, vf *folds) {
     const uint32_t *swirls = own->flames->noise->swirls;
-    vf at[3], noise[3], wear = 0.72f * v_load(own->sums[COARSE_WEAR] + node);
+    vf at[3], noise[3], fraying = v_all(MIDDLE_WEAR + FINE_WEAR);
     *folds = v_all(0.6f);
     if (octaves->middle_share == 0)
-        return wear;
+        return fraying;
     EACH(k) at[k] = v_load(own->at[k] + node);
     EACH(k) at[k] += (k == 2 ? 1.5f : 1.0f) * SWAY * own->class->size * v_load(own->sums[SWAY_EAST + k] + node);
     read_noise(swirls, &octaves->middle, at, 3, noise);
     // Flames are left longest along the sheets where the noise is 0, and so end in points.
-    wear += octaves->middle_share * (v_abs(noise[0]) * (1.25f / TRN_SWIRL_STEPS) - 0.95f);
+    fraying += octaves->middle_share * (v_abs(noise[0]) * (1.25f / TRN_SWIRL_STEPS) - MIDDLE_WEAR);
     *folds += octaves->middle_share * (noise[1] * (1.0f / TRN_SWIRL_STEPS) - 0.6f);
     if (octaves->fine_share == 0)
-        return wear;
+        return fraying;
     at[0] += noise[1] * (0.016f / TRN_SWIRL_STEPS * own->class->size);
     at[1] += noise[2] * (0.016f / TRN_SWIRL_STEPS * own->class->size);
     read_noise(swirls, &octaves->fine, at, 2, noise);
     *folds += noise[1] * (octaves->fine_share * 0.55f / TRN_SWIRL_STEPS);
-    return wear + octaves->fine_share * (v_abs(noise[0]) * (0.55f / TRN_SWIRL_STEPS) - 0.42f);
+    return fraying + octaves->fine_share * (v_abs(noise[0]) * (0.55f / TRN_SWIRL_STEPS) - FINE_WEAR);
 }
 
 bool trn_slice_flames(slice *own) {
@@ -93,12 +96,14 @@ bool trn_slice_flames(slice *own) {
         vf fuel = v_load(own->sums[FUEL] + node), channels[FLAME_CHANNELS] = {[FLAME_EXCESS] = v_all(-0.2f)};
         vi is_inside = fuel > 0;
         if (v_any(is_inside)) {
-            vf folds, wear = find_wear(own, &octaves, node, &folds);
+            vf folds, fraying = find_fraying(own, &octaves, node, &folds);
+            vf wear = 0.72f * v_load(own->sums[COARSE_WEAR] + node) + fraying - (MIDDLE_WEAR + FINE_WEAR);
             vf per_weight = 1 / (v_load(own->sums[WEIGHT] + node) + 1e-9f);
             vf cooling = v_load(own->sums[WEIGHTED_COOLING] + node) * per_weight;
-            // Where the noise asks for none, it still takes a little, or the tongue's own shape would show.
-            vf needed = 0.14f + 0.26f * resolved + (0.1f + 0.12f * resolved) * wear;
-            needed = 0.5f * (needed + v_sqrt(needed * needed + 0.05f));
+            // Where the noise asks for none, the finer octaves still take some, or the tongue's own shape would show.
+            vf needed = 0.14f + 0.2f * resolved + (0.1f + 0.1f * resolved) * wear;
+            vf least = (0.16f + 0.14f * resolved) * fraying;
+            needed = 0.5f * (needed + v_sqrt(needed * needed + least * least));
             vf excess = fuel * (1 - 0.4f * fuel) - needed;
             // A sheet of flame is brightest where it is seen edge on.
             vf fold = v_positive(1 - 1.6f * v_abs(folds));

@@ -157,8 +157,9 @@ static trn_status add_tongue(const walk *w, const square *own) {
     float chance =
         0.4f * trn_variate(key, 2) + 0.3f + 0.3f * trn_value_noise(7, tongue.at[0] / 2.7, tongue.at[1] / 2.7);
     float end = 0.9f + (TRN_FLAME_TAIL - 0.9f) * trn_ease(0.5f, 0.95f, chance);
-    float share =
-        trn_ease(-0.02f, 0.1f, spent) * (1 - 0.65f * trn_ease(0.3f, 1, spent)) * trn_ease(end, end - 0.3f, spent);
+    // Tall flames take longer to grow.
+    float grown = trn_ease(-0.02f, 0.1f + 0.15f * trn_ease(4, 15, values[LENGTH]), spent);
+    float share = grown * (1 - 0.65f * trn_ease(0.3f, 1, spent)) * trn_ease(end, end - 0.3f, spent);
     if (share * values[LENGTH] < 0.02f)
         return TRN_OK;
     tongue.size = values[LENGTH] * (0.15f + 0.85f * share);
@@ -209,6 +210,7 @@ static trn_status add_lingering_flame(const walk *w, const square *own, float sh
         return TRN_OK;
     TRN_TRY(trn_add_spot_fire(w->job, w->flames, tongue, key));
     trn_flame_source source = {{tongue.at[0], tongue.at[1], tongue.at[2]}, length, length, 2 * shown * length * length};
+    source.seconds = 60 * values[AGE];
     return trn_add_heat(w->job, &w->flames->heats, trn_heat_of(w->flames->shading, &source));
 }
 
@@ -230,7 +232,8 @@ static trn_status add_patch(const walk *w, const square *own, const float low[FI
                                .radius = 0.35f * own->size,
                                .height = length,
                                .power = area * fierceness * mean_decay(low[AGE], high[AGE], 0.55f * values[DURATION]),
-                               .soot = 0.1f + 0.4f * trn_ease(2, 14, length)};
+                               .soot = 0.1f + 0.4f * trn_ease(2, 14, length),
+                               .seconds = 60 * high[AGE]};
     for (int k = 0; k < 2; k++)
         place[k] = (float)trn_clampd(place[k], 0.02, 0.98);
     locate(w, own, place, source.at);
@@ -249,7 +252,8 @@ static trn_status add_patch(const walk *w, const square *own, const float low[FI
     float wisps = 1 + (2 * uneven * uneven - 1) * trn_ease(12, 3, own->size);
     float smoke = SMOULDER_SMOKE * area * wisps * mean_decay(low[AGE], high[AGE], SMOULDER_HALF_LIFE) *
                   trn_ease(SMOULDERING, 0.5f * SMOULDERING, low[AGE]);
-    heat = (trn_heat){.smoke_at = {source.at[0], source.at[1], source.at[2]}, .smoke = smoke};
+    heat =
+        (trn_heat){.smoke_at = {source.at[0], source.at[1], source.at[2]}, .smoke = smoke, .seconds = source.seconds};
     return smoke > 0 ? trn_add_heat(w->job, &w->flames->heats, heat) : TRN_OK;
 }
 

@@ -30,7 +30,8 @@ trn_heat trn_heat_of(const trn_shading *shading, const trn_flame_source *source)
                       .smoke_at = {at[0] + 0.6f * up * lean[0], at[1] + 0.6f * up * lean[1], at[2] + 0.6f * up},
                       .smoke = SMOKE_PER_POWER * source->power * (1 + 9 * source->soot * source->soot),
                       .soot = source->soot * flaming,
-                      .length = length};
+                      .length = length,
+                      .seconds = source->seconds};
 }
 
 trn_status trn_add_heat(trn_job *job, trn_heats *list, trn_heat heat) {
@@ -52,6 +53,7 @@ static void merge(trn_heat *into, const trn_heat *other) {
     into->spread += of_light * (other->spread - into->spread + (1 - of_light) * apart);
     into->soot += of_smoke * (other->soot - into->soot);
     into->length += of_smoke * (other->length - into->length);
+    into->seconds = trn_maxf(into->seconds, other->seconds);
     into->light += other->light;
     into->power += other->power;
     into->smoke += other->smoke;

@@ -14,9 +14,10 @@ typedef struct {
     float spread; // the mean of the light's squared distance from its middle
     float power;  // as in trn_flame_source
     float smoke_at[3];
-    float smoke;  // the square metres of light that a second's smoke blocks
-    float soot;   // from 0 to 1
-    float length; // of the flames under the smoke
+    float smoke;   // the square metres of light that a second's smoke blocks
+    float soot;    // from 0 to 1
+    float length;  // of the flames under the smoke
+    float seconds; // since its first smoke
     // The stretch of the plume in which it is about as wide as the square.
     float plume[2][3];
     int32_t first_child, children; // in the level below

@@ -14,10 +14,12 @@ typedef struct {
     trn_rect rect;                                 // in the picture
     float distant_light, land_light[LAYER_PIXELS]; // the luminances that flames make up for
     float light[3][LAYER_PIXELS];
-    float clear[LAYER_PIXELS]; // the share of what lies behind that still shows
-    float weighted_depth[LAYER_PIXELS];           // of all that has been gathered, times what it hides
-    float surface[LAYER_PIXELS];                  // the depth of what the film shows
-    float farthest[BLOCKS * BLOCKS];              // in each block, the greatest depth at which anything more could show
+    float clear[LAYER_PIXELS];          // the share of what lies behind that still shows
+    float weighted_depth[LAYER_PIXELS]; // of all that has been gathered, times what it hides
+    float surface[LAYER_PIXELS];        // the depth of what the film shows
+    float farthest[BLOCKS * BLOCKS];    // in each block, the greatest depth at which anything more could show
+    bool has_streaks;
+    float streaks[2][LAYER_PIXELS];               // two fine noises, from -1 to 1
     float rows[SLICE_CHANNELS + 1][LAYER_PIXELS]; // a slice's rows of nodes, widened to pixels; and a spare
 } layers;
 

@@ -9,11 +9,14 @@ static const float CLOSING = 0.06f;
 // tone curve cuts. Of the distance they make up for only this share of the horizon's light, or they would look pink
 // against it.
 static const float LAND_MARGIN = 1.5f, SKY_SHARE = 0.36f;
+// The width of a streak as a share of the picture's, and how many of their lengths they rise in a second.
+static const float STREAK = 0.0055f, STREAKS_A_SECOND = 11;
 static const float LUMINANCE[3] = {0.2126f, 0.7152f, 0.0722f};
 
 void trn_begin_layers(const trn_flames *flames, const trn_film *film, trn_rect rect, layers *tile) {
     const float *horizon = flames->shading->light.horizon;
     tile->rect = rect;
+    tile->has_streaks = false;
     tile->distant_light =
         SKY_SHARE * (LUMINANCE[0] * horizon[0] + LUMINANCE[1] * horizon[1] + LUMINANCE[2] * horizon[2]) + 0.05f;
     for (int64_t y = 0; y < rect.h; y++) {
@@ -73,6 +76,34 @@ static void widen(layers *tile, const slice *own, int channel, int stride) {
     }
 }
 
+// A flame that is large in the picture has eddies that are finer than its nodes. Streaks that race up the picture stand
+// for those. All slices share them, so they are made once.
+static void make_streaks(const trn_flames *flames, layers *tile) {
+    const trn_camera *camera = &flames->camera;
+    float per_streak = 1 / trn_maxf(STREAK * (float)camera->width, 4), lean[2];
+    float upright = camera->parallel ? 0 : fabsf(camera->down[2]);
+    float risen = (float)fmod(STREAKS_A_SECOND * flames->shading->look->clock, 4096);
+    trn_flame_lean(flames->shading, 8, lean);
+    float slant = upright * (lean[0] * camera->right[0] + lean[1] * camera->right[1]);
+    for (int64_t y = 0; y < tile->rect.h; y++) {
+        float row = (float)(tile->rect.y + y) * per_streak;
+        vf along = v_all(row * (1 - 0.68f * upright) + risen);
+        for (int64_t x = 0; x < TRN_BLOB_TILE_W + LANES; x += LANES) {
+            vf across = v_to_float(vi_ramp() + (int32_t)(tile->rect.x + x)) * per_streak + slant * row;
+            noise_sample broad = noise_3d(0.41f * across, 0.53f * along, v_all(0.3f * risen));
+            across += 0.9f * broad.slope[1] + 1.5f * broad.value;
+            for (int i = 0; i < 2; i++)
+                v_store(tile->streaks[i] + y * LAYER_PITCH + x,
+                        2 * noise_2d(across + 0.5f * (float)i, along + broad.slope[0], (uint32_t)i).value);
+        }
+    }
+    tile->has_streaks = true;
+}
+
+static float share_of_streaks(const slice *own) {
+    return trn_ease(90, 330, own->pixels);
+}
+
 // `light` is already multiplied by the opacity.
 V_INLINE void gather(layers *tile, int64_t at, const vf light[3], vf opacity, float depth) {
     vf clear = v_load(tile->clear + at), left = v_positive(clear - opacity * (clear + CLOSING));
@@ -87,8 +118,16 @@ V_INLINE void gather_smoke(layers *tile, int64_t at, const vf values[SLICE_CHANN
     gather(tile, at, light, opacity, depth);
 }
 
-V_INLINE void gather_flame(layers *tile, int64_t at, const vf values[SLICE_CHANNELS], vf shown, const slice *own) {
+V_INLINE void gather_flame(layers *tile, int64_t at, vf values[SLICE_CHANNELS], vf shown, const slice *own,
+                           float streaked) {
     float glow = (float)own->flames->shading->look->glow, sharpness = trn_minf(5 + 0.1f * own->pixels, 18);
+    if (streaked > 0) {
+        // They change with the heat, and so follow the folds of each slice.
+        vf phase = 3 * values[FLAME_HEAT], second = v_abs(2 * (phase - v_floor(phase)) - 1);
+        vf streak = streaked * v_mix(v_load(tile->streaks[0] + at), v_load(tile->streaks[1] + at), second);
+        values[FLAME_EXCESS] += 0.09f * streak - 0.02f * streaked;
+        values[FLAME_HEAT] *= 1 + 0.24f * streak;
+    }
     vf light[3], opacity = shown * values[FLAME_OPACITY] * v_clamp(values[FLAME_EXCESS] * sharpness, 0, 1);
     if (!v_any(opacity > 0))
         return;
@@ -104,6 +143,7 @@ V_INLINE void add_rows(layers *tile, const slice *own, bool is_smoke, trn_rect p
     const int count = is_smoke ? SLICE_CHANNELS : FLAME_CHANNELS, shift = __builtin_ctz((unsigned)stride);
     const int64_t pitch = stride > 1 ? LAYER_PITCH : own->columns;
     const float per_spacing = 1 / own->class->spacing, front = own->depth - 0.5f * own->class->spacing;
+    const float streaked = share_of_streaks(own);
     const float *rows[SLICE_CHANNELS];
     for (int i = 0; i < count; i++)
         rows[i] = stride > 1 ? tile->rows[i] : own->channels[i];
@@ -125,7 +165,7 @@ V_INLINE void add_rows(layers *tile, const slice *own, bool is_smoke, trn_rect p
             if (is_smoke)
                 gather_smoke(tile, at, values, shown, own->depth);
             else
-                gather_flame(tile, at, values, shown, own);
+                gather_flame(tile, at, values, shown, own, streaked);
         }
     }
 }
@@ -133,6 +173,8 @@ V_INLINE void add_rows(layers *tile, const slice *own, bool is_smoke, trn_rect p
 void trn_add_slice(layers *tile, const slice *own, bool is_smoke, trn_rect pixels, int stride) {
     for (int i = 0; i < (is_smoke ? SLICE_CHANNELS : FLAME_CHANNELS); i++)
         widen(tile, own, i, stride);
+    if (!is_smoke && !tile->has_streaks && share_of_streaks(own) > 0)
+        make_streaks(own->flames, tile);
     if (is_smoke)
         add_rows(tile, own, true, pixels, stride);
     else

@@ -19,24 +19,6 @@ static float scale_for(const trn_flames *flames) {
     return (12 + 2 * fabsf(above)) * trn_maxf(camera->focal / (float)camera->width, 1);
 }
 
-static double warp(const trn_map_axis *axis, double place) {
-    return copysign(trn_log2(1 + fabs(place - axis->centre) * axis->per_scale), place - axis->centre);
-}
-
-static double texel_of(const trn_map_axis *axis, double place) {
-    return (warp(axis, place) - axis->first) * axis->texels_per_unit;
-}
-
-static void set_axis(trn_map_axis *axis, int side, float centre, float scale, float low, float high) {
-    *axis = (trn_map_axis){centre, 1 / scale};
-    axis->first = (float)warp(axis, low);
-    axis->texels_per_unit = (float)((side - 1) / fmax(warp(axis, high) - axis->first, 1e-4));
-    for (int i = 0; i < side; i++) {
-        double unit = axis->first + (double)i / axis->texels_per_unit;
-        axis->places[i] = centre + scale * (float)copysign(trn_exp2(fabs(unit)) - 1, unit);
-    }
-}
-
 static void light_block(const trn_job *job, const trn_flames *flames, trn_rect block) {
     const trn_firelight_map *map = &flames->firelight;
     const float *east = map->axes[0].places + block.x, *south = map->axes[1].places + block.y;
@@ -87,8 +69,8 @@ trn_status trn_map_firelight(trn_job *job, trn_flames *flames) {
     map->side = side_for(flames);
     map->reach = (float)trn_clampd(sqrtf(total / FAINTEST), LEAST_REACH, GREATEST_REACH);
     for (int k = 0; k < 2; k++)
-        set_axis(&map->axes[k], map->side, flames->camera.eye[k], scale_for(flames), low[k] - map->reach,
-                 high[k] + map->reach);
+        trn_set_map_axis(&map->axes[k], map->side, flames->camera.eye[k], scale_for(flames), low[k] - map->reach,
+                         high[k] + map->reach);
     for (int i = 0; i < TRN_LIGHT_PLANES; i++)
         TRN_NEW(job, map->planes[i], map->side * map->side);
     trn_rect blocks = {0, 0, map->side / TRN_LIGHT_BLOCK, map->side / TRN_LIGHT_BLOCK};
@@ -127,7 +109,7 @@ static void face_sun(const trn_flames *flames, trn_smoke_shadow_map *map, trn_sh
         }
     }
     for (int k = 0; k < 2; k++)
-        set_axis(&map->axes[k], map->side, 0, 3 * scale_for(flames), low[k], high[k]);
+        trn_set_map_axis(&map->axes[k], map->side, 0, 3 * scale_for(flames), low[k], high[k]);
 }
 
 static void shade_rows(const trn_job *job, const trn_smoke_shadow_map *map, const trn_shadow_disc *discs, int64_t count,
@@ -158,13 +140,8 @@ trn_status trn_map_smoke_shadow(trn_job *job, trn_flames *flames) {
         TRN_NEW(job, map->planes[i], map->side * map->side);
     face_sun(flames, map, discs);
     for (trn_shadow_disc *own = discs; own < discs + flames->puffs.count; own++) {
-        int64_t from[2], to[2];
         TRN_TRY(trn_poll(job, own - discs));
-        for (int k = 0; k < 2; k++) {
-            from[k] = (int64_t)trn_clampd(texel_of(&map->axes[k], own->at[k] - own->radius) + 1, 0, map->side);
-            to[k] = (int64_t)trn_clampd(texel_of(&map->axes[k], own->at[k] + own->radius) + 1, 0, map->side);
-        }
-        own->texels = trn_rect_between(from[0], from[1], to[0], to[1]);
+        own->texels = trn_texels_near(map->axes, map->side, own->at, own->radius);
     }
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic)
     for (int y = 0; y < map->side; y += TRN_LIGHT_BLOCK)

@@ -4,14 +4,9 @@
 
 #include "render/flames/blobs.h"
 #include "render/flames/heat.h"
+#include "render/shading/warped_map.h"
 
 enum { TRN_LIGHT_BLOCK = 8, TRN_LARGEST_LIGHT_MAP = 40 * TRN_LIGHT_BLOCK };
-
-// Texels are evenly spaced in log2(1 + distance from the centre / scale), which is negative before the centre.
-typedef struct {
-    float centre, per_scale, first, texels_per_unit;
-    float places[TRN_LARGEST_LIGHT_MAP + TRN_MAX_LANES]; // of the texels
-} trn_map_axis;
 
 // Each plane sums the light of all sources, as it would be at their own height: plain, times the east and the south of
 // the direction to them, over their distance, and over their distance times their height.

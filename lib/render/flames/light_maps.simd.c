@@ -2,6 +2,7 @@
 // third axis, from which the light at any height, or the smoke before any point, is estimated.
 #include "render/flames/shade.h"
 #include "render/flames/state.h"
+#include "render/shading/warped_texels.h"
 
 // Firelight approaches this and never exceeds it.
 static const float BRIGHTEST = 5;
@@ -50,25 +51,12 @@ static void add_shadow(const trn_smoke_shadow_map *map, const trn_shadow_disc *d
     }
 }
 
-// Returns the lanes that lie on the map.
-static vi find_spot(const trn_map_axis axes[2], int side, const vf place[2], texel_spot *spot) {
-    vf texel[2];
-    vi inside = vi_all(-1);
-    for (int k = 0; k < 2; k++) {
-        vf way = place[k] - axes[k].centre, unit = v_log2(1 + v_min(v_abs(way), v_all(1e12f)) * axes[k].per_scale);
-        texel[k] = (v_select(way < 0, -unit, unit) - axes[k].first) * axes[k].texels_per_unit;
-        inside &= (texel[k] > 0) & (texel[k] < (float)side - 1);
-    }
-    find_plane_texels(v_where(inside, texel[0]), v_where(inside, texel[1]), side, side, vi_all(0), spot);
-    return inside;
-}
-
 void trn_firelight_at(const trn_shading *s, const ray *r, const surface *own, vf light[3]) {
     const trn_firelight_map *map = &s->flames->firelight;
     texel_spot spot = {0};
     vf sums[TRN_LIGHT_PLANES];
     EACH(k) light[k] = v_all(0);
-    vi lit = map->side ? find_spot(map->axes, map->side, r->at, &spot) : vi_all(0);
+    vi lit = map->side ? find_warped_texels(map->axes, map->side, r->at, &spot) : vi_all(0);
     if (!v_any(lit))
         return;
     for (int i = 0; i < TRN_LIGHT_PLANES; i++)
@@ -92,7 +80,7 @@ vf trn_smoke_toward_sun(const trn_flames *flames, const vf at[3]) {
     texel_spot spot = {0};
     EACH(k) from_origin[k] = at[k] - map->origin[k];
     EACH(k) place[k] = dot(from_origin, map->directions[k]);
-    vi inside = find_spot(map->axes, map->side, place, &spot);
+    vi inside = find_warped_texels(map->axes, map->side, place, &spot);
     if (!v_any(inside))
         return v_all(0);
     vf depth = read_plane(map->planes[0], &spot);

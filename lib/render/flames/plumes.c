@@ -63,7 +63,7 @@ static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own,
     puff.radius =
         RADIUS * own->side * (1.2f + 0.7f * along) * (0.7f + 0.45f * trn_variate(key, 3)) * (1 - 0.3f * shortfall);
     // In a thick plume a few puffs hold most of the smoke, and make its billows.
-    float heavy = trn_variate(key, 4), uneven = 0.35f + 0.5f * trn_ease(0.05f, 1, own->smoke / own->side);
+    float heavy = trn_variate(key, 4), uneven = 0.35f + 0.12f * trn_ease(0.05f, 1, own->smoke / own->side);
     float smoke =
         own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * (1 + uneven * (4 * heavy * heavy * heavy - 1));
     // A puff that is still small is no denser for it.
@@ -78,7 +78,7 @@ static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own,
         float way = heat->plume[1][k] - heat->plume[0][k];
         puff.at[k] = heat->plume[0][k] + along * way +
                      shortfall * (heat->smoke_at[k] - heat->plume[0][k] + OVERLAP * way) +
-                     1.1f * puff.radius * (1 - shortfall) * (trn_variate(key, k) - 0.5f);
+                     0.95f * puff.radius * (1 - shortfall) * (trn_variate(key, k) - 0.5f);
     }
     float ground = trn_heightfield_ground(flames->shading->scene, puff.at[0], puff.at[1]);
     puff.at[2] = trn_maxf(puff.at[2], ground + 0.45f * puff.radius);
@@ -96,7 +96,7 @@ static trn_status add_stretch(trn_job *job, trn_flames *flames, int level, trn_h
     float detail = trn_sight_sphere(flames, heat->plume[0], 0).detail;
     // Inside tall flames there is no smoke yet, and a young fire's has not come far.
     float shown = trn_ease(0.8f, 1.6f, side / detail) * trn_ease(0.1f, 0.6f, side / (heat->length + 1e-3f)) *
-                  trn_ease(0.5f, 2, (60 * (float)look->fire_time + 1) * speed / (STRETCH * side)) *
+                  trn_ease(0.3f, 1.3f, (heat->seconds + 1) * speed / (STRETCH * side)) *
                   trn_ease(WIDEST_SQUARE, 0.3f * WIDEST_SQUARE, side);
     if (shown == 0)
         return TRN_OK;

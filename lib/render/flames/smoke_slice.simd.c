@@ -165,14 +165,14 @@ bool trn_slice_smoke(slice *own) {
     for (int32_t node = 0; node < own->nodes; node += LANES) {
         vf opacity = v_all(0), colour[3] = {0};
         vi is_inside = v_load(own->sums[EXTINCTION] + node) > 0;
-        smoke_sample smoke;
-        EACH(k) smoke.at[k] = v_load(own->at[k] + node);
         if (v_any(is_inside)) {
+            smoke_sample smoke;
+            EACH(k) smoke.at[k] = v_load(own->at[k] + node);
             carve(own, &octaves, node, &smoke);
             opacity = v_where(is_inside, v_positive(1 - v_exp2(-1.4427f * own->class->spacing * smoke.extinction)));
+            if (v_any(opacity > 0))
+                light_smoke(own, node, &smoke, colour);
         }
-        if (v_any(opacity > 0))
-            light_smoke(own, node, &smoke, colour);
         shows |= opacity > 0;
         EACH(k) v_store(own->channels[k] + node, v_where(opacity > 0, colour[k] * opacity));
         v_store(own->channels[SMOKE_OPACITY] + node, opacity);

@@ -7,12 +7,13 @@
 // Flames rise from anywhere within `radius` of a place in the scene. Lengths are metres. Sources that overlap merge.
 typedef struct {
     float at[3], radius;
-    float height; // the flame length, or 0 where it only smoulders
-    float power;  // the square metres of burning ground that give as much heat
-    float soot;   // from 0 for pale smoke to 1 for black
-    uint64_t key; // the same in every frame
-    float blast;  // the seconds since it exploded into a fireball of its radius, or 0 for steady flames
-    float dust;   // the seconds since something landed here and raised dust over its radius, or 0 for fire
+    float height;  // the flame length, or 0 where it only smoulders
+    float power;   // the square metres of burning ground that give as much heat
+    float soot;    // from 0 for pale smoke to 1 for black
+    uint64_t key;  // the same in every frame
+    float seconds; // for which it has burnt
+    float blast;   // the seconds since it exploded into a fireball of its radius, or 0 for steady flames
+    float dust;    // the seconds since something landed here and raised dust over its radius, or 0 for fire
 } trn_flame_source;
 
 // For how long a fireball's smoke and a cloud of dust are drawn.

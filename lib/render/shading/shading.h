@@ -39,6 +39,7 @@ typedef struct {
     struct trn_burning *burning;
     struct trn_flames *flames;
     struct trn_foliage *foliage;
+    struct trn_contact_map *contact;
     const struct trn_buildings *buildings;
     bool is_traced;    // while `look` has the quality good, for what is the same either way
     int samples;       // along a side of a pixel

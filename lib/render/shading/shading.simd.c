@@ -6,6 +6,7 @@
 #include "render/shading/lighting.h"
 #include "render/shading/surface.h"
 #include "render/sky/shade.h"
+#include "render/solids/shade.h"
 
 // The colour around a map that does not fill its picture.
 static const float BACKDROP[3] = {0.20f, 0.24f, 0.29f};
@@ -20,6 +21,7 @@ V_INLINE void shade_hits(const trn_shading *s, const all_mips *mips, const point
         return;
     }
     shelter canopy = trn_shelter_under_plants(s, r, &p->words, &found.ground);
+    trn_add_contact_shade(s, r, &found.ground);
     trn_add_gusts(s, r, &found.ground);
     vf sun = own->sun * (trn_cloud_shadow(s, r) * (s->shadows.count ? trn_prop_shadow(s, r, own) : v_all(1)));
     sun *= trn_smoke_shadow(s, r);

@@ -1,5 +1,7 @@
 // The surfaces of boulders, timber and wreckage. Finds each sample's place in its solid's own axes, has the shader of
 // its part colour it there, and turns the relief back into the scene.
+#include "render/shading/warped_texels.h"
+#include "render/solids/contact.h"
 #include "render/solids/shade.h"
 #include "render/solids/surfaces.h"
 
@@ -120,4 +122,17 @@ void trn_read_debris(const trn_shading *s, const ray *r, vi is_debris, const pro
     }
     own->sky = v_select(is_debris, own->sky * found.open, own->sky);
     own->shine = v_select(is_debris, found.shine, own->shine);
+}
+
+void trn_add_contact_shade(const trn_shading *s, const ray *r, ground *g) {
+    if (!s->contact)
+        return;
+    texel_spot spot = {0};
+    vf texels[4], low = v_where(r->on_prop & (g->own.leafy > 0), v_smoothstep(0.7f, 0.1f, r->at[2] - g->height));
+    vi is_mapped = find_warped_texels(s->contact->axes, s->contact->side, r->at, &spot);
+    gather_texels(s->contact->shade, &spot, texels);
+    vf shade = v_where(is_mapped, blend_texels(&spot, texels) * v_select(r->on_terrain, v_all(1), low));
+    g->own.sky *= 1 - 0.6f * shade;
+    // The ground there is damp as well, which shows in the sun too.
+    EACH(k) g->own.colour[k] *= 1 - 0.72f * shade;
 }

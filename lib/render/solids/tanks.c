@@ -129,7 +129,8 @@ static trn_status list_flames(trn_job *job, const tank *own, float seconds, cons
                                   (0.6f + 2 * radius) * life,
                                   radius * radius * life * (float)trn_smoothstep(0, 4, seconds),
                                   1,
-                                  trn_hash(own->whole.seed, (uint64_t)i)};
+                                  trn_hash(own->whole.seed, (uint64_t)i),
+                                  seconds};
         TRN_TRY(trn_add_flame_source(job, sources, flame));
     }
     return TRN_OK;

@@ -119,8 +119,7 @@ static void find_neighbours(const trn_instance_bins *trees, double east, double 
             // Of a burnt crown only the thick boughs are left to bear anything.
             float crown = other->radius * (other->state >= TRN_BURNING ? 0.4f : 1);
             if (ahead > 0 && ahead < reach && offset < corridor && fabsf(foot.z) < 1e4f)
-                add_neighbour(tree, offsets, (trn_neighbour){foot, other->height, crown, item->instance},
-                              offset);
+                add_neighbour(tree, offsets, (trn_neighbour){foot, other->height, crown, item->instance}, offset);
         }
     }
 }
@@ -165,7 +164,7 @@ static bool topple(const trn_site *site, const trn_instance_bins *trees, const t
 }
 
 trn_status trn_topple_logs(trn_job *job, const trn_site *site, const trn_instance_list *list,
-                             const trn_instance_list *stumps, trn_instance_list *logs) {
+                           const trn_instance_list *stumps, trn_instance_list *logs) {
     trn_instance_bins trees;
     int64_t kept = 0;
     TRN_TRY(trn_bin_instances(job, &site->header.place, list, TRN_TREE, &trees));
