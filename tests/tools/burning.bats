@@ -87,3 +87,25 @@ red() {
     between "$(bright 100x400+0+0)" 0 0.02
     same_bytes <(map -p time=2000) <(map -p time=2000 -p fire.glow=0)
 }
+
+@test "a fire that is smaller than a cell is round" {
+    # It spreads at a metre a minute from the middle of a cell of 40 m. A pixel is a metre.
+    tgen -t fbm -n 5 -p relief=0 -p cell=40 -p sea=none -p out.depth=32 |
+        tcalc -q -e 'burn = 0.9' -e 'arrival = 40 * sqrt((column - 2) ^ 2 + (row - 2) ^ 2)' -o scar.tif
+    trender -t map -n 200 -p hour=24 -p fire.smoke=0 -p fire.turbulence=0 -p wind=0 -p time=25 scar.tif -o ring.png
+    convert ring.png -channel R -separate +channel -threshold 70% -depth 8 txt: |
+        awk -F'[,:]' '/#FFFFFF/ { print sqrt(($1 - 99.5) ^ 2 + ($2 - 99.5) ^ 2) }' | sort -n >radii
+    # Between bilinear times most of the front would be less than 22 m away.
+    near "$(sed -n "$(($(wc -l <radii) / 2))p" radii)" 25 1.2
+}
+
+@test "burnt leaves fall through the air below a crown" {
+    place tree,broadleaf,,80,-60,14,5,5,snag,5,3
+    local view=(trender -n 240x60 -p 'camera=80m,-68m,10.6' -p 'target=80m,-60m,11' -p fov=64 -p blades=no -p shadows=no
+        -p wind=0 -p clouds=0 -p fire.smoke=0 -p fire.glow=0 -p surround=mirror scene.tif)
+    # The dark pixels in the sky to the left of the trunk.
+    specks() { "${view[@]}" -p time="$1" | convert - -crop 90x30+10+4 -threshold 35% -format '%[fx:w * h * (1 - mean)]' info:; }
+    near "$(specks 5)" 0 0
+    between "$(specks 6)" 3 300
+    near "$(specks 9)" 0 0
+}

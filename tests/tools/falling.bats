@@ -43,6 +43,25 @@ most() {
     between "$(awk -F, '$5 > 100 { print $12 }' logs)" 5 45
 }
 
+@test "the trees that stand turn aside those that burn through" {
+    things tree,conifer,{91,94,97,100,103,106,109},{91,94,97,100,103,106,109},8,3,
+    tburn -q -p blast=100m,100m -p blast.radius=30 -p duration=9 scene.tif | tconv -f csv >after
+    # On level ground all start toward the north.
+    same "$(awk -F, '$2 == "stump" { print $7 }' after | sort -u)" 0.00
+    between "$(awk -F, '$2 == "log" && $7 != 0' after | wc -l)" 1 48
+}
+
+@test "a boulder shades the ground at its foot, and none far off" {
+    things rock,boulder,100,100,1,1,
+    local view=(trender -n 100x100 -p 'camera=100m,99.9m,20' -p 'target=100m,100m,10' -p fov=53 -p blades=no -p shadows=no
+        -p quality=draft -p surround=mirror scene.tif)
+    "${view[@]}" -o with.png
+    "${view[@]}" -p instances=no -o without.png
+    ratio() { convert with.png without.png -crop "$1" -format '%[fx:mean] ' info: | awk '{ print $1 / $2 }'; }
+    between "$(ratio 2x8+62+46)" 0.6 0.95
+    near "$(ratio 20x100+80+0)" 1 0.001
+}
+
 @test "a tank bursts when tburn lit it, and its shards come down around its foot" {
     things building,cylinder,100,100,8,4,explosive
     tburn -q -i 100m,100m -p duration=1 scene.tif -o burnt.tif
@@ -55,6 +74,8 @@ most() {
     between "$(most 3 <flying)" 15 40
     between "$(most 3 <resting)" 1 4
     between "$(most 1 <resting)" 120 180
+    # This rain put the fire out while they flew.
+    same "$(above burnt.tif -p time="$(calc "$caught + 0.4")" -p weather.rain=9.5)" "$(cat resting)"
 }
 
 @test "rolling boulders end just as their instances lie, in unequal shapes along the slope" {

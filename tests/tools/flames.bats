@@ -33,9 +33,9 @@ night() {
 # A patch of fire in the middle of pale ground of 400 m.
 bonfire() {
     grid wide.tif 40 40 10
-    tcalc -q -e 'burn = (abs(column - 19.5) < 1) * (abs(row - 19.5) < 1); arrival = 30 + column / 100; flame = 12 * burn' \
+    tcalc -q -e 'burn = (abs(column - 19.5) < 1) * (abs(row - 19.5) < 1); arrival = 10 + column; flame = 12 * burn' \
         wide.tif -o bonfire.tif
-    map=(trender -q -t map -n 100 -p time=30.3 -p quality=draft -p 'material=chalk #707070' bonfire.tif)
+    map=(trender -q -t map -n 100 -p time=30.7 -p quality=draft -p 'material=chalk #707070' bonfire.tif)
 }
 
 @test "flames are as tall as tburn's flame length, with its layer or without" {
@@ -86,9 +86,21 @@ bonfire() {
     near "$shadow" 160 45
 }
 
+@test "the smoke of a fire that has just started has not come far" {
+    bonfire
+    map+=(-p wind=9 -p wind_from=270 -p fire.glow=0 -p shadows=no)
+    "${map[@]}" -p fire.smoke=0 -o clear.png
+    "${map[@]}" -p time=29.2 -o young.png
+    "${map[@]}" -o old.png
+    # In 12 seconds the wind goes 108 m, and these columns lie beyond 160 m.
+    read -r young old < <(measure '[abs(p - a)[:, 90:].max() for p in (b, c)]' clear.png young.png old.png)
+    near "$young" 0 0
+    between "$old" 3 255
+}
+
 @test "a stronger wind lays a plume lower" {
     bonfire
-    view=(trender -q -n 120x80 -p time=30.3 -p clouds=0 -p fire.glow=0 -p quality=draft -p surround=mirror -p blades=no
+    view=(trender -q -n 120x80 -p time=30.7 -p clouds=0 -p fire.glow=0 -p quality=draft -p surround=mirror -p blades=no
         -p 'camera=200m,-200m,12' -p 'target=200m,200m,110' bonfire.tif)
     "${view[@]}" -p fire.smoke=0 -o clear.png
     for wind in 3 16; do
