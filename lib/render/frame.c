@@ -68,9 +68,9 @@ static trn_status update_shadows(trn_job *job, trn_renderer *renderer, const trn
     memcpy(renderer->lit_from, to_light, sizeof renderer->lit_from);
     has_moved |= renderer->props_moved || renderer->shadowed_fire != shading->look->fire_time;
     renderer->shadowed_fire = shading->look->fire_time;
-    return renderer->props.count
-               ? trn_draw_shadow_maps(job, &renderer->props, *view, to_light, has_moved, &shading->shadows)
-               : TRN_OK;
+    const trn_props *sets[] = {&renderer->props, &renderer->surround_trees};
+    return renderer->props.count ? trn_draw_shadow_maps(job, sets, *view, to_light, has_moved, &shading->shadows)
+                                 : TRN_OK;
 }
 
 static void draw_tile(const trn_job *job, const trn_shading *shading, const trn_chunks *chunks,

@@ -32,14 +32,42 @@ from_south() {
 }
 
 @test "crowns cover as much as impostors as they do with all their leaves" {
+    for tree in broadleaf,oak,X,16,5 palm,palm,X,12,3.8; do
+        rows=()
+        for i in $(seq 0 35); do
+            row=$((i / 6))
+            rows+=("tree,${tree/X/$((110 + i % 6 * 35 + i * 7 % 11)),$((110 + row * 35 + i * 5 % 13))},#3f5f2a")
+        done
+        plant "${rows[@]}"
+        cover() { trender -t map -n "$1" -p pass=depth -p wind=0 scene.tif | mean_of 'height > 12'; }
+        between "$(calc "$(cover 133) / $(cover 800)")" 0.82 1.2
+    done
+}
+
+@test "the eye adapts in a wood, and the sky looks brighter from it" {
     rows=()
-    for i in $(seq 0 35); do
-        row=$((i / 6))
-        rows+=("tree,broadleaf,oak,$((110 + i % 6 * 35 + i * 7 % 11)),$((110 + row * 35 + i * 5 % 13)),16,5,#3f5f2a")
+    for i in $(seq 0 63); do
+        row=$((i / 8))
+        rows+=("tree,broadleaf,oak,$((172 + i % 8 * 8)),$((172 + row * 8)),16,5,#3f5f2a")
     done
     plant "${rows[@]}"
-    cover() { trender -t map -n "$1" -p pass=depth -p wind=0 scene.tif | mean_of 'height > 12'; }
-    between "$(calc "$(cover 100) / $(cover 800)")" 0.8 1.25
+    # Level, through the gap between two rows of trunks.
+    sky_from() {
+        trender -n 8x8 -p fov=1 -p clouds=0 -p blades=no -p camera=200m,"$1"m,12 -p target=200m,400m,14 scene.tif -o sky.png
+        pixel sky.png 4 1
+    }
+    between "$(calc "$(sky_from 190) - $(sky_from 300)")" 20 100
+    near "$(sky_from 100)" "$(sky_from 300)" 4
+}
+
+@test "grass is lower than a flower that stands in it" {
+    tallest() {
+        plant "$@"
+        trender -n 60x60 -p pass=depth -p wind=0 -p fov=8 -p camera=200m,199.99m,15 -p target=200m,200m,10 scene.tif |
+            fact - '5 - .layers[0].min'
+    }
+    between "$(tallest)" 0.22 0.8
+    between "$(tallest flower,blossom,gentian,200,200,0.15,0.05,#3b4fc4)" 0.1 0.22
 }
 
 @test "where snow lies an oak is bare, and a spruce is not" {
@@ -61,11 +89,11 @@ from_south() {
     near "$(nearest -p snowline=-500)" "$bare" 0.02
 }
 
-@test "a gust's pale patch crosses a meadow at the speed of the wind" {
+@test "a gust's pale patch crosses a meadow at the speed of the wind, also while that changes" {
     plant
     # From 346.4 m above, a pixel is 4 m wide.
     trender -n 100x100 -p camera=200m,199.99m,356.41 -p target=200m,200m,10 -p clouds=0 -p haze=0 -a 3 -p fps=0.5 \
-        -p 'at=0-1 wind=20' -p 'at=2 wind=0' scene.tif -o frame%d.png
+        -p clock=100 -p 'at=0 wind=19' -p 'at=1 wind=21' -p 'at=2 wind=0' scene.tif -o frame%d.png
     for frame in 0 1; do
         convert frame$frame.png frame2.png -colorspace gray -compose mathematics -define compose:args=0,-2,2,0.5 -composite $frame.png
     done

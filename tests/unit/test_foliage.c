@@ -51,8 +51,9 @@ static double steady_shift(const trn_model *model, double speed, float detail) {
 static void limbs_keep_their_lengths_and_joints_and_the_foot_stays(void **state) {
     static const int FORMS[] = {TRN_TREE, TRN_CONIFER, TRN_PALM, TRN_SHRUB, TRN_CACTUS};
     (void)state;
+    const trn_model *model = NULL;
     for (int trial = 0; trial < 4 * TRN_COUNT(FORMS); trial++) {
-        const trn_model *model = rigged(FORMS[trial % TRN_COUNT(FORMS)]);
+        model = trial % 4 ? model : rigged(FORMS[trial / 4]);
         trn_stance stance = bend((double)pick(101), (double)pick(100000), 1, 1);
         for (int i = 0; i < model->limb_count; i++) {
             const trn_limb *limb = &model->limbs[i];

@@ -144,7 +144,7 @@ typedef struct {
 
 // The colours of the result are factors of the cell's.
 static void hold_contest(const trn_shading *s, const ray *r, const cover_site *site, const mixture *mix,
-                       const ground_face *face, fine_relief *winner, winnings *won) {
+                         const ground_face *face, fine_relief *winner, winnings *won) {
     vf near = shown_to(TRN_DETAIL_SHOWS_TO, r), sharpness = 1 + 4 * shown_to(0.5f * TRN_DETAIL_SHOWS_TO, r) + near;
     noise_sample broad = noise_2d(0.31f * face->u + 0.2f * face->v, 0.31f * face->v - 0.2f * face->u, 21);
     noise_sample small = noise_2d(1.3f * face->u - 0.9f * face->v, 1.3f * face->v + 0.9f * face->u, 22);
@@ -160,7 +160,8 @@ static void hold_contest(const trn_shading *s, const ray *r, const cover_site *s
         if (!v_any(competes))
             continue;
         read_kind(s, r, site, kind, face, broad.value + 0.4f * small.value, &own);
-        float typical = (kind == TRN_GROUND_ROCK ? ROCK_METRES[1] : map->metres) * map->spread / (float)map->map.side + 1e-4f;
+        float typical =
+            (kind == TRN_GROUND_ROCK ? ROCK_METRES[1] : map->metres) * map->spread / (float)map->map.side + 1e-4f;
         vf turns = v_all(0.382f * (float)kind);
         vf luck = patches[0] * v_sin_turns(turns) + patches[1] * v_sin_turns(turns + 0.25f);
         vf standing = prominence_of(kind) * v_clamp(own.height * (1 / typical), -3, 3);
@@ -186,7 +187,7 @@ static void hold_contest(const trn_shading *s, const ray *r, const cover_site *s
 // Lays the things of a map over other ground, which hides their lowest `face->floor` metres. `tint` is the factor of
 // their colours.
 static void lay_over(const trn_detail_map *things, const ground_face *face, vf shown, const vf tint[3],
-                   fine_relief *under) {
+                     fine_relief *under) {
     fine_relief own, sum;
     trn_read_relief(things, things->metres, v_all(1), face, &own);
     own.height -= face->floor;

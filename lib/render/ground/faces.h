@@ -13,7 +13,7 @@ typedef struct {
     vf weight;          // the three projections' add up to 1
     vf u, v;
     vf boldness; // of rock's relief, which is about 1 and differs from one part of a cliff to the next
-    vf width; // of a sample
+    vf width;    // of a sample
     // For shading: the unit vector toward the light in u and v, the light's rise above the ground in a metre of that
     // way, and a number from 0 to 1 that differs from sample to sample.
     vf to_light[2], light_rise, dither;
@@ -48,8 +48,8 @@ V_INLINE vf sun_in_crevices(vf sky) {
     return v_min(0.25f + 0.9f * sky, v_all(1));
 }
 
-// A factor of the albedo. Light from the sky and from other ground hardly shows a shape, so in shadow, where `sun` is 0,
-// this darkens crevices and the slopes that are turned from the bright side of the sky.
+// A factor of the albedo. Light from the sky and from other ground hardly shows a shape, so in shadow, where `sun` is
+// 0, this darkens crevices and the slopes that are turned from the bright side of the sky.
 V_INLINE vf relief_in_shade(const trn_shading *s, vf sun, vf sky, const vf tilt[3]) {
     vf turned = v_clamp(dot(tilt, s->light.to_light), -0.45f, 0.7f);
     return 1 + (1 - sun) * ((1 - 0.6f * turned) * (0.45f + 0.65f * sky) - 1);

@@ -5,7 +5,8 @@
 #include "render/ground/relief_map.h"
 #include "render/shading/shading.h"
 
-// There is a map for each kind of ground, and then those of what lies on it: loose stones, and a wood's moss and sticks.
+// There is a map for each kind of ground, and then those of what lies on it: loose stones, and a wood's moss and
+// sticks.
 enum { TRN_STONES_MAP = TRN_GROUND_KINDS, TRN_MOSS_MAP, TRN_DETAIL_MAPS };
 
 // The widths of a sample, in metres, at which the detail of rock, that of other ground, and its grain have faded out.

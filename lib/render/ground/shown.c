@@ -1,5 +1,5 @@
-// Finds the detail maps that a frame can show, by walking the tree of heights toward the cells that lie in view and near
-// enough. Lengths are metres.
+// Finds the detail maps that a frame can show, by walking the tree of heights toward the cells that lie in view and
+// near enough. Lengths are metres.
 #include "render/ground/ground.h"
 #include "render/raster/raster.h"
 

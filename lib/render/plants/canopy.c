@@ -41,8 +41,8 @@ static float weight_in(disc own, int64_t x, int64_t y) {
 
 static void add_plant(texel *map, const trn_canopy *canopy, const trn_plant_layout *layout, const trn_prop *prop) {
     float height = prop->height * layout->middle / layout->model->height, radius = prop->radius / TRN_CANOPY_METRES;
-    bool is_bare = !layout->model->leaf_count || prop->state >= TRN_SNAG;
-    float area = (float)TRN_PI * radius * radius * (is_bare ? 0.2f : 1 - 0.8f * (float)prop->shed / 255);
+    float bareness = !layout->model->leaf_count || prop->state >= TRN_SNAG ? 1 : (float)prop->shed / 255;
+    float area = (float)TRN_PI * radius * radius * (1 - 0.92f * bareness);
     float spread = trn_minf(1.2f * prop->radius + 0.3f * height + TRN_CANOPY_METRES, WIDEST_SPREAD_METRES);
     disc own = disc_at(canopy, prop->at[0], prop->at[1], spread);
     trn_rect rect = texels_of(own);

@@ -16,7 +16,7 @@ static const double DENSE_WITHIN = 9, DENSE_SCALE = 370;
 static const float BESIDE_FLOWER = 0.5f, FROM_FLOWER = 0.1f;
 enum { FLOWER_PATCHES = 2 }; // on each side
 // Snow of 1 cm/h hides so many blades for each that it leaves.
-static const double BURIED_BY_SNOWFALL = 12;
+static const double BURIED_BY_SNOWFALL = 25;
 // The square roots of the colour of grass that grows in the shade.
 static const float WOODLAND_ROOTS[3] = {0.275f, 0.345f, 0.175f};
 
@@ -72,8 +72,7 @@ static bool grow_patch(const trn_shading *shading, int64_t column, int64_t row, 
     float cover = trn_canopy_cover(&shading->foliage->canopy, east, south);
     // In the shade it grows in patches.
     float vigour = own.grassy - own.smooth + (0.25f + 0.6f * cover) * lush - TRN_SWARD_SHADING * cover * cover;
-    // Falling snow buries all but a few blades.
-    double density = trn_smoothstep(0.15, 0.85, vigour) / (1 + BURIED_BY_SNOWFALL * shading->weather->snowfall);
+    double density = trn_smoothstep(0.15, 0.85, vigour) * shading->foliage->sward_share;
     if (density == 0 || trn_is_in_water(scene, east, south) || is_paved_over(shading, east, south))
         return false;
     float ground = trn_heightfield_ground(scene, east, south);
@@ -143,6 +142,7 @@ trn_status trn_make_sward(trn_job *job, const trn_shading *shading, trn_props *p
     if (camera->eye[2] - trn_heightfield_ground(shading->scene, camera->eye[0], camera->eye[1]) > reach)
         return TRN_OK;
     shading->foliage->sward_reach = (float)reach;
+    shading->foliage->sward_share = (float)(1 / (1 + BURIED_BY_SNOWFALL * shading->weather->snowfall));
     TRN_NEW(job, items, places.w * places.h);
     TRN_NEW(job, ceilings, places.w * places.h);
     TRN_TRY(keep_flowers_clear(job, shading, places, ceilings));

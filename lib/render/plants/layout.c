@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+// The gloss of many fine twigs makes a bare crown so much lighter than their bark, in sRGB.
+static const float TWIG_LIGHTNESS = 1.3f;
 // Thinner limbs count as twigs, as a share of the trunk's radius.
 static const float TWIG_THICKNESS = 0.3f;
 
@@ -138,8 +140,10 @@ static void cover_limbs(trn_plant_layout *layout) {
         cover->colour = roots_of(&colours, limb->colour);
         float area = (limb->radii[0] + limb->radii[1]) * length_of(step) * (float)(TRN_PI / 4);
         *(limb->radii[0] < TWIG_THICKNESS * model->trunk_radius ? &layout->twig_area : &layout->stem_area) += area;
-        layout->twig_colour = cover->colour;
     }
+    if (model->limb_count)
+        layout->twig_colour =
+            roots_of(&colours, trn_shade_colour(model->limbs[model->limb_count - 1].colour, TWIG_LIGHTNESS));
 }
 
 static int finish_of(const trn_model *model) {

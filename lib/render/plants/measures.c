@@ -4,6 +4,9 @@
 
 #include "scene/models/plant_vectors.h"
 
+// Leaflets stand side by side on their ribs, and so hide this much more than if they were strewn at random.
+static const float FROND_COVER = 1.15f;
+
 // The area that a card hides, from its own and that of its plain projection.
 static float hidden_by(const trn_plant_layout *layout, float area, float projected) {
     float cosine = fabsf(projected) / (area + 1e-12f);
@@ -90,5 +93,5 @@ void trn_measure_plant(trn_plant_layout *layout) {
     measure_leaves(layout);
     measure_crown(layout);
     for (int k = 0; k < 2; k++)
-        layout->covered[k] = measure_cover(layout, k);
+        layout->covered[k] = measure_cover(layout, k) * (layout->has_fronds ? FROND_COVER : 1);
 }

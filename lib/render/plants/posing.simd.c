@@ -51,7 +51,7 @@ static void thin_leaves(posed_plant *plant, float area) {
     float grain = trn_minf(trn_maxf(sqrtf(sqrtf(plant->scale * plant->prop->radius)), 1.3f), 2.2f);
     // Twigs are a haze of fine strokes, and not dots.
     if (thin->are_twigs)
-        grain = 0.75f;
+        grain = 0.55f * grain;
     float kept = samples / (plant->view->leaf * grain);
     float count = trn_minf(trn_maxf(kept * kept * all, 4), all / (1 - FADING / 2));
     float growth = sqrtf(trn_maxf(all / count, 1));
@@ -62,7 +62,7 @@ static void thin_leaves(posed_plant *plant, float area) {
     bool is_long = layout->leaf_aspect > 3;
     float length = is_long ? samples * sqrtf(layout->leaf_aspect) / 1.6f : samples;
     if (thin->are_twigs)
-        length = plant->prop->cut ? 0 : 0.5f * plant->scale * plant->girth * layout->model->leaf_radius;
+        length = plant->prop->cut ? 0 : 1.5f * plant->scale * plant->girth * layout->model->leaf_radius;
     thin->cards = thin->limit * step_between(3, 4, length);
     thin->along = size * (is_long ? 1 : growth);
     thin->across = size * (is_long ? growth * growth : growth);
@@ -92,7 +92,7 @@ static void choose_detail(posed_plant *plant, bool is_bare, float from_above) {
     plant->thin = (thinning){.are_twigs = is_bare, .card = is_bare ? &plant->view->foliage->bare_card : layout->card};
     if (area > 0 && !model->slender)
         thin_leaves(plant, area * plant->girth * plant->girth);
-    plant->thin.slimness = is_bare ? 2.2f - 1.2f * from_above : 1;
+    plant->thin.slimness = is_bare ? 1.9f - 0.9f * from_above : 1;
     float size = plant->scale * trn_maxf(prop->radius, 0.25f * prop->height);
     plant->stance.detail = step_between(RIGID_SIZE, JOINTED_SIZE, size);
     plant->is_near = plant->stance.detail > 0 || plant->thin.limit > TRN_FAR_LEAVES;
@@ -158,9 +158,8 @@ bool trn_pose_limb(const posed_plant *plant, int index, trn_posed_limb *posed) {
         posed->radii[k] = girth * limb.radii[k];
     posed->distance = limb.distance * sizes[2] + (float)(plant->prop->seed & 63) / 16;
     posed->repeats = cover->repeats;
-    posed->sky = limb.sky_visibility;
-    if (plant->thin.are_twigs)
-        posed->sky = 0.6f + 0.3f * posed->sky;
+    // The leaves that hide the sky from it pass some light on.
+    posed->sky = plant->thin.are_twigs ? 0.6f + 0.3f * limb.sky_visibility : 0.3f + 0.6f * limb.sky_visibility;
     posed->colour = (cover->colour ? cover->colour : plant->prop->colour & 0xffffff) | TRN_LIMB << TRN_SURFACE_SHIFT |
                     (uint32_t)fire.code << TRN_HEAT_SHIFT;
     posed->bark = limb.bark;

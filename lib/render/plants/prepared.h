@@ -89,6 +89,7 @@ typedef struct trn_foliage {
     trn_canopy canopy;
     float haze;        // between the trunks around the camera, from 0 to 1
     float sward_reach; // from the camera; 0 without blades
+    float sward_share; // of its blades, which falling snow leaves
     const struct trn_streets *streets;
 } trn_foliage;
 

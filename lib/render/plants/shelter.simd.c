@@ -58,7 +58,7 @@ shelter trn_shelter_under_plants(const trn_shading *s, const ray *r, const prop_
     if (foliage->sward_reach > 0) {
         vf blades = v_smoothstep(0.3f, 0.9f, g->kinds[TRN_GRASSY] - TRN_SWARD_SHADING * found.cover * found.cover) *
                     v_smoothstep(0.8f * foliage->sward_reach, 0, r->distance);
-        blades = v_where(r->on_terrain, blades);
+        blades = v_where(r->on_terrain, foliage->sward_share * blades);
         g->own.sky *= 1 - 0.45f * blades;
         g->own.sun *= 1 - 0.75f * blades;
     }

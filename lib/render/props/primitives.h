@@ -44,6 +44,14 @@ V_INLINE vi in_front(const trn_tile_samples *tile, int32_t x, int32_t y, int32_t
     return (vi_ramp() < right - x) & (nearness > v_load(tile->nearness + y * TRN_BIN_W + x));
 }
 
+V_INLINE bool is_any_behind(const trn_tile_samples *tile, sample_box box, float nearness) {
+    for (int32_t x = box.left; x < box.right; x += LANES)
+        for (int32_t y = box.top; y < box.bottom; y++)
+            if (v_any(in_front(tile, x, y, box.right, v_all(nearness))))
+                return true;
+    return false;
+}
+
 V_INLINE void plot(trn_tile_samples *tile, int32_t x, int32_t y, vi shows, vf nearness, vi colour, vi normal) {
     int32_t at = y * TRN_BIN_W + x;
     v_store(tile->nearness + at, v_select(shows, nearness, v_load(tile->nearness + at)));

@@ -115,10 +115,10 @@ V_INLINE int draw_impostor(const pose *p, const float in_view[3]) {
     if (is_behind(camera, in_view) || prop->form == TRN_LOG)
         return 0;
     screen_point middle = on_screen(camera, in_view);
-    // From far away most lie between the samples.
+    // From far away most lie between the samples, or behind others.
     float across = p->scale * prop->radius, down = p->scale * trn_maxf(prop->radius, 0.6f * prop->height);
     sample_box box = samples_within(p->tile, middle.x - across, middle.y - down, middle.x + across, middle.y + down);
-    if (box.left == box.right || box.top == box.bottom)
+    if (!is_any_behind(p->tile, box, middle.nearness))
         return 0;
     if (trn_has_model(prop->form))
         trn_draw_plant_impostor(p, middle);

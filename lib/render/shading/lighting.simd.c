@@ -63,8 +63,8 @@ V_INLINE void add_daylight(const trn_shading *s, const ray *r, const surface *ow
     vf sheen = v_where(is_leaf, LEAF_SHEEN * v_min(8 * own->colour[1], v_all(1)));
     EACH(k) {
         vf skylight = (light->ambient[k] + 0.14f * (light->afterglow[k] - light->horizon[k]) * sunward_side) * lit.open;
-        vf by_leaves =
-            TRN_THROUGH_LEAF[k] * lit.through + WITHIN_CROWN[k] * lit.scattered + THROUGH_CANOPY[k] * filtered;
+        vf within = 1 + (WITHIN_CROWN[k] - 1) * own->leafy;
+        vf by_leaves = TRN_THROUGH_LEAF[k] * lit.through + within * lit.scattered + THROUGH_CANOPY[k] * filtered;
         vf mirrored = sheen * (skylight + light->direct[k] * (0.3f * lit.direct + 0.05f * filtered));
         colour[k] = own->colour[k] * (light->direct[k] * (lit.direct + by_leaves) + skylight) + mirrored;
     }

@@ -18,9 +18,9 @@ typedef struct {
 } trn_shadow_maps;
 
 // Keeps the first map unless something `has_moved` or sways. `view` has the moment, and the camera that will look at
-// the shadows.
-trn_status trn_draw_shadow_maps(trn_job *job, const trn_props *props, trn_prop_view view, const float to_light[3],
-                                bool has_moved, trn_shadow_maps *maps);
+// the shadows. `sets` are the map's props, which the first map fits, and those around it.
+trn_status trn_draw_shadow_maps(trn_job *job, const trn_props *const sets[2], trn_prop_view view,
+                                const float to_light[3], bool has_moved, trn_shadow_maps *maps);
 
 typedef struct {
     const trn_heightfield *scene;

@@ -91,12 +91,12 @@ static bool touches(const wedge *seen, trn_rect tile) {
     return true;
 }
 
-static trn_status draw_map(trn_job *job, const trn_props *props, trn_prop_view *view, const wedge *seen,
+static trn_status draw_map(trn_job *job, const trn_props *const sets[2], trn_prop_view *view, const wedge *seen,
                            float *nearness) {
     trn_rect tiles = trn_tiles_of(&view->camera), all = {0, 0, view->camera.width, view->camera.height};
     trn_scratch scratch = {0};
     TRN_TRY(trn_scratch_reserve(job, &scratch, sizeof(trn_tile_samples) / sizeof(float)));
-    TRN_TRY(trn_bin_props(job, &props, 1, view));
+    TRN_TRY(trn_bin_props(job, sets, 2, view));
 #pragma omp parallel for num_threads(job->threads) schedule(dynamic)
     for (int64_t bin = 0; bin < tiles.w * tiles.h; bin++) {
         if (trn_is_cancelled(job))
@@ -133,13 +133,13 @@ static bool is_same_view(const trn_camera *a, const trn_camera *b) {
     return a->focal == b->focal && a->eye[0] == b->eye[0] && a->eye[1] == b->eye[1] && a->eye[2] == b->eye[2];
 }
 
-trn_status trn_draw_shadow_maps(trn_job *job, const trn_props *props, trn_prop_view view, const float to_light[3],
-                                bool has_moved, trn_shadow_maps *maps) {
+trn_status trn_draw_shadow_maps(trn_job *job, const trn_props *const sets[2], trn_prop_view view,
+                                const float to_light[3], bool has_moved, trn_shadow_maps *maps) {
     const trn_camera eye = view.camera;
     const float wind = view.wind, clock = view.clock;
     int64_t wanted = trn_max((int64_t)TEXELS_A_SAMPLE * trn_max(eye.width, eye.height), LEAST_SIDE);
     maps->side = (int)trn_min(maps->side, wanted);
-    maps->cameras[0] = camera_over_all_props(view.scene, props, to_light, maps->side);
+    maps->cameras[0] = camera_over_all_props(view.scene, sets[0], to_light, maps->side);
     maps->count = 1;
     if (!eye.parallel)
         add_cascades(view.scene, &eye, to_light, maps);
@@ -155,7 +155,7 @@ trn_status trn_draw_shadow_maps(trn_job *job, const trn_props *props, trn_prop_v
         wedge seen = sways && !eye.parallel ? find_wedge(&view.camera, &eye) : (wedge){0};
         view.wind = sways ? wind : 0;
         view.clock = sways ? clock : 0;
-        TRN_TRY(draw_map(job, props, &view, &seen, maps->nearness + (int64_t)i * maps->side * maps->side));
+        TRN_TRY(draw_map(job, sets, &view, &seen, maps->nearness + (int64_t)i * maps->side * maps->side));
         maps->kept[i] = sways ? (trn_camera){0} : view.camera;
     }
     return TRN_OK;

@@ -49,8 +49,10 @@ vf trn_prop_shadow(const trn_shading *s, const ray *r, const surface *own) {
     const trn_shadow_maps *maps = &s->shadows;
     map_place place = find_place(maps, r, own);
     vi is_mapped = place.x > 0;
+    // The trees of the land around the map may lie outside all maps.
+    vf unmapped = v_select(own->leafy > 0, v_all(MEAN_CROWN_LIGHT), v_all(1));
     if (!v_any(is_mapped))
-        return v_all(1);
+        return unmapped;
     vf x = v_select(is_mapped, place.x - 0.5f, v_all(8)), y = v_select(is_mapped, place.y - 0.5f, v_all(8));
     vf across = x - v_floor(x), down = y - v_floor(y), upper[2], lower[2];
     vi first = place.first + v_to_int(y) * maps->side + v_to_int(x);
@@ -77,5 +79,5 @@ vf trn_prop_shadow(const trn_shading *s, const ray *r, const surface *own) {
     vf merged = 0.65f * v_smoothstep(0.5f, 5, r->footprint);
     vf of_crown = v_mix(lit * (1 - 0.4f * v_smoothstep(1, 9, place.texel)), v_all(MEAN_CROWN_LIGHT), merged);
     lit = v_select(own->leafy > 0, of_crown, lit);
-    return v_select(is_mapped, lit, v_all(1));
+    return v_select(is_mapped, lit, unmapped);
 }

@@ -16,10 +16,10 @@ static const float LAKE_SWELL = 0.06f, LAKE_RIPPLES = 0.15f;
 typedef struct {
     vf blur; // the width of the sample on level water
     vf depth;
-    vf known;   // from 0 to 1: whether there is a bed to see
+    vf known;    // from 0 to 1: whether there is a bed to see
     vf exposure; // to the waves of the open sea
-    vf stirred; // by surf
-    vf shade;   // the share of the light that its foam loses
+    vf stirred;  // by surf
+    vf shade;    // the share of the light that its foam loses
 } water_column;
 
 V_INLINE void add_glitter(const trn_shading *s, const ray *r, const waves *w, vf sun, vf sky[3]) {
@@ -83,8 +83,8 @@ static void add_surf(const trn_shading *s, const ray *r, const ground *g, vi in_
     vf edge =
         v_smoothstep(0.03f, 0.004f, column->depth) * v_smoothstep(0.75f, 0.3f, wave.age) * detail_fade(r->footprint, 1);
     vf share = v_max(v_mix(0.25f * wave.broken * column->exposure, wave.foam, shown), 0.85f * edge * wave.broken);
-    vf white = trn_foam_at(s->waters, r->at[0] - carried * wave.seaward[0], r->at[1] - carried * wave.seaward[1], column->blur,
-                           v_where(in_surf, share));
+    vf white = trn_foam_at(s->waters, r->at[0] - carried * wave.seaward[0], r->at[1] - carried * wave.seaward[1],
+                           column->blur, v_where(in_surf, share));
     white *= v_min(column->depth / v_min(0.4f * r->footprint, v_all(0.006f)), v_all(1));
     w->foam += v_where(in_surf, column->known * white);
     w->height += v_where(in_surf, 1.5f * shown * wave.height * (1 - wave.broken) / s->waters->wave_height);

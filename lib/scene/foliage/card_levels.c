@@ -5,6 +5,9 @@
 #include "core/maths.h"
 #include "core/random.h"
 
+// A card with less cover keeps its thickest strokes whole, or it would turn into dots.
+static const float SPARSE_COVER = 0.2f;
+
 // The mean opacity, and the other bytes of the most opaque texel. Their mean would make the card a flat plate.
 static uint32_t merge_four(const uint32_t *upper, const uint32_t *lower) {
     const uint32_t texels[4] = {upper[0], upper[1], lower[0], lower[1]};
@@ -28,7 +31,6 @@ static void roughen(uint32_t *texels, int count) {
 
 static void keep_cover(uint32_t *texels, int count, float cover) {
     int histogram[256] = {0}, threshold = 256;
-    roughen(texels, count);
     for (int i = 0; i < count; i++)
         histogram[trn_card_byte(texels[i], TRN_CARD_OPACITY)]++;
     for (int covered = 0; threshold > 1 && (float)covered + 0.5f < cover * (float)count;)
@@ -56,6 +58,11 @@ void trn_finish_leaf_card(trn_leaf_card *card) {
             for (int64_t x = 0; x < side; x++)
                 own[y * side + x] = merge_four(finer + 4 * y * side + 2 * x, finer + (4 * y + 2) * side + 2 * x);
     }
-    for (int level = 1; level < TRN_CARD_LEVELS; level++)
-        keep_cover(card->texels + trn_card_level_start(level), TRN_CARD_SIDE * TRN_CARD_SIDE >> 2 * level, card->cover);
+    for (int level = 1; level < TRN_CARD_LEVELS; level++) {
+        uint32_t *own = card->texels + trn_card_level_start(level);
+        int count = TRN_CARD_SIDE * TRN_CARD_SIDE >> 2 * level;
+        if (card->cover > SPARSE_COVER)
+            roughen(own, count);
+        keep_cover(own, count, card->cover);
+    }
 }

@@ -80,8 +80,13 @@ static void paint(canvas *c, vector from, vector heading, stroke own) {
     int64_t right = trn_min((int64_t)((trn_maxf(from.x, to.x) + margin + c->half_width) / per_column), SIDE - 2);
     int64_t first = trn_max((int64_t)((trn_minf(from.y, to.y) - margin + 1) / per_row), 1);
     int64_t last = trn_min((int64_t)((trn_maxf(from.y, to.y) + margin + 1) / per_row), SIDE - 2);
+    float rise = fabsf(heading.y) < 1e-3f ? 1e-3f : heading.y;
+    float slant = heading.x / rise, spread = (margin + 2e-3f) / fabsf(rise);
     for (int64_t y = first; y <= last; y++) {
-        for (int64_t x = left; x <= right; x++) {
+        // The part of the row that lies within `margin` of the stroke's line.
+        float crossing = from.x + (((float)y + 0.5f) * per_row - 1 - from.y) * slant + c->half_width;
+        int64_t end = trn_min((int64_t)((crossing + spread) / per_column), right);
+        for (int64_t x = trn_max((int64_t)((crossing - spread) / per_column), left); x <= end; x++) {
             vector at = {((float)x + 0.5f) * per_column - c->half_width, ((float)y + 0.5f) * per_row - 1};
             float ahead = dot(minus(at, from), heading), aside = dot(minus(at, from), side);
             if (ahead <= 0 || ahead >= own.length || fabsf(aside) > margin)
@@ -89,9 +94,10 @@ static void paint(canvas *c, vector from, vector heading, stroke own) {
             float t = ahead / own.length, inside = own.half_width * width_at(own.outline, t) - fabsf(aside);
             uint32_t opacity = (uint32_t)trn_clampd(128 + 128 * inside / per_row, 0, 255);
             uint32_t *texel = &c->texels[y * SIDE + x], below = trn_card_byte(*texel, TRN_CARD_OPACITY);
-            if (opacity >= 128 || opacity > below)
-                *texel = texel_of(&own, tilts, heading, t, aside / own.half_width) | (opacity > below ? opacity : below)
-                                                                                         << 8 * TRN_CARD_OPACITY;
+            if (opacity < 128 && opacity <= below)
+                continue;
+            *texel = (opacity > below ? opacity : below) << 8 * TRN_CARD_OPACITY;
+            *texel |= texel_of(&own, tilts, heading, t, aside / own.half_width);
         }
     }
 }
@@ -199,6 +205,6 @@ static void add_bare_twig(canvas *c, vector from, float angle, float length, flo
 void trn_draw_bare_card(trn_leaf_card *card) {
     canvas c = {card->texels, SHOOTS[TRN_SPRAY_OF_LEAVES].half_width, trn_key(1, "bare card")};
     memset(card->texels, 0, sizeof card->texels);
-    add_bare_twig(&c, (vector){0, -1}, 0, 1.8f, 0.011f);
+    add_bare_twig(&c, (vector){0, -1}, 0, 1.8f, 0.0075f);
     trn_finish_leaf_card(card);
 }
