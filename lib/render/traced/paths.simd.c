@@ -9,8 +9,6 @@
 #include "render/sky/shade.h"
 #include "render/traced/vertex.h"
 
-// The light that a leaf lets through, for each unit that it reflects.
-static const float THROUGH_LEAF[3] = {1.35f, 1.25f, 0.45f};
 // The share of the light that the wax on a leaf throws back, whatever its colour.
 static const float LEAF_WAX = 0.01f;
 // Radians. The sun is drawn wider than it is, which stands for the bright air around it.
@@ -108,7 +106,7 @@ static vf light_directly(const trn_tracer *tracer, const sampler *random, uint32
     own->sun = v_select(v->found.water.is_sea, 0.25f + 0.75f * sun, sun);
     EACH(k)
     light[k] = own->colour[k] * s->light.direct[k] * own->sun *
-               (v_positive(facing) + own->leafy * THROUGH_LEAF[k] * v_positive(-facing));
+               (v_positive(facing) + own->leafy * TRN_THROUGH_LEAF[k] * v_positive(-facing));
     trn_add_highlight(s, &v->ray, own, light);
     trn_add_own_light(s, &v->ray, own, light);
     return sun;
@@ -122,7 +120,7 @@ typedef struct {
 
 // Keeps a direction on one side of the geometry, whatever the shading normal says.
 V_INLINE void keep_above(const vf side[3], vf direction[3]) {
-    vf below = v_min(dot_of(direction, side), v_all(0));
+    vf below = v_min(v_dot(direction, side), v_all(0));
     EACH(k) direction[k] -= 2 * below * side[k];
     normalise(direction);
 }
@@ -134,8 +132,7 @@ static void scatter(const sampler *random, uint32_t purpose, const vertex *v, bo
     vf sphere[3], side[3], normal[3], choice = sample_alone(random, purpose);
     sample_sphere(random, purpose, sphere);
     // Glass is followed more often than it mirrors, or its reflections would be all noise.
-    vf grazing = v_clamp(1 + dot_of(arriving, own->normal), 0, 1);
-    vf mirror = v_min(own->gloss * (1 + 8 * (grazing * grazing) * (grazing * grazing) * grazing), v_all(1));
+    vf mirror = mirrored_share(own, -v_dot(arriving, own->normal));
     vf chance = v_min(6 * mirror, v_all(0.75f));
     next->is_mirrored = is_water | (choice < chance);
     vi passes = ~next->is_mirrored & (choice > 1 - 0.5f * own->leafy);
@@ -146,12 +143,12 @@ static void scatter(const sampler *random, uint32_t purpose, const vertex *v, bo
         EACH(k) normal[k] = v_select(is_water, k < 2 ? spread * sphere[k] - w->slope[k % 2] : v_all(1), normal[k]);
     }
     normalise(normal);
-    vf along = dot_of(arriving, normal);
+    vf along = v_dot(arriving, normal);
     EACH(k) {
         // A normal plus a point of the sphere is spread by the cosine.
         vf scattered = v_select(passes, -normal[k], normal[k]) + 0.999f * sphere[k];
-        vf matte =
-            own->colour[k] * v_select(passes, v_all(2 * THROUGH_LEAF[k]), 1 / (1 - chance - 0.5f * own->leafy + 1e-3f));
+        vf matte = own->colour[k] *
+                   v_select(passes, v_all(2 * TRN_THROUGH_LEAF[k]), 1 / (1 - chance - 0.5f * own->leafy + 1e-3f));
         next->direction[k] = v_select(next->is_mirrored, arriving[k] - 2 * along * normal[k], scattered);
         next->weight[k] = v_select(next->is_mirrored, mirror / v_max(chance, v_all(1e-6f)), matte);
         side[k] = v_select(passes, -v->facing[k], v->facing[k]);

@@ -13,10 +13,6 @@ typedef struct {
     hit found;
 } vertex;
 
-V_INLINE vf dot_of(const vf a[3], const vf b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 // A vector of rays, which start at `from` metres from the eye.
 typedef struct {
     vf from[3], direction[3], farthest;
@@ -73,7 +69,7 @@ static inline void look(const trn_tracer *tracer, vi lanes, vf x, vf y, vertex *
 
 // Rays start a little off the side of the surface that they leave by.
 V_INLINE void leave(const trn_tracer *tracer, const vertex *v, const vf direction[3], vi detail, rays *sent) {
-    vf offset = v_select(dot_of(direction, v->facing) < 0, -v->margin, v->margin);
+    vf offset = v_select(v_dot(direction, v->facing) < 0, -v->margin, v->margin);
     EACH(k) sent->from[k] = v->ray.at[k] - tracer->shading->camera.eye[k] + offset * v->facing[k];
     EACH(k) sent->direction[k] = direction[k];
     sent->detail = detail;
