@@ -114,8 +114,10 @@ const trn_param trn_view_param_table[] = {
     {"fog.height", TRN_REAL, VIEW(fog_height), "auto", "m",
      "the height over which fog thins by half; larger makes it deeper, and auto is a fourteenth of the land's relief",
      0.1, 1e5, .flags = TRN_MAY_BE_AUTO},
-    {"clouds", TRN_REAL, VIEW(clouds), "0.35", NULL,
-     "how much of the sky clouds cover, from clear through fair weather to overcast", 0, 1},
+    {"clouds", TRN_REAL, VIEW(clouds), "auto", NULL,
+     "how much of the sky clouds cover, from clear through fair weather to overcast; auto is 0.35, or 0 in the climate "
+     "lifeless",
+     0, 1, .flags = TRN_MAY_BE_AUTO},
     {"surround", TRN_CHOICE, VIEW(surround), "fade", NULL,
      "what lies beyond the map's edge: fade is new land like the map, or open sea around an island, and mirror repeats "
      "the map to the horizon",
