@@ -100,7 +100,8 @@ static void wet_beach(const trn_shading *s, const ray *r, vf above, vi is_low, g
         EACH(k) g->own.colour[k] *= 1 - 0.8f * weed;
     }
     vf drained = v_select(wave.age > 0.3f, wave.age - 0.3f, wave.age + 0.7f);
-    vf film = v_smoothstep(0.1f, -0.35f, above / (wave.runup * (1.1f - 0.55f * drained) + 0.02f) - 1);
+    vf runup = s->waters->wave_height > 0.01f ? wave.runup : v_all(0);
+    vf film = v_smoothstep(0.1f, -0.35f, above / (runup * (1.1f - 0.55f * drained) + 0.02f) - 1);
     film *= g->kinds[TRN_SMOOTH] * v_smoothstep(0.9f, 0.97f, g->level_normal[2]) * detail_fade(r->footprint, 2);
     g->wet = v_select(is_low, v_max(g->wet, 0.8f * film), g->wet);
 }

@@ -130,13 +130,13 @@ V_INLINE void draw_pixels(const trn_item *item, trn_item_shape shape, int x, int
         paint(canvas->colour[i] + at, item->colour[i] * found.tone, cover);
 }
 
-// Narrows the span to the x at which |x · factor + offset| is at most `reach`.
-static void narrow(float span[2], float factor, float offset, float reach) {
-    if (fabsf(factor) < 1e-3f)
-        return;
-    float middle = -offset / factor, half = reach / fabsf(factor);
-    span[0] = trn_maxf(span[0], middle - half);
-    span[1] = trn_minf(span[1], middle + half);
+// The x at which |x · across + y · down| is at most a reach lie within `half` of y · `shift`.
+typedef struct {
+    float shift, half;
+} slab;
+
+static slab slab_of(float across, float down, float reach) {
+    return fabsf(across) < 1e-3f ? (slab){0, SIDE} : (slab){-down / across, reach / fabsf(across)};
 }
 
 // Only the pixels in a rectangle round the item are visited.
@@ -146,17 +146,22 @@ V_INLINE void draw_shape(const trn_item *item, trn_item_shape shape, trn_canvas 
     float cosine = item->along[0], sine = item->along[1];
     float half_height = length * fabsf(sine) + width * fabsf(cosine),
           half_width = length * fabsf(cosine) + width * fabsf(sine);
+    const slab slabs[2] = {slab_of(cosine, sine, length), slab_of(-sine, cosine, width)};
     for (int y = (int)(item->y - half_height) + 1; y <= (int)(item->y + half_height); y++) {
         float down = (float)y - item->y, span[2] = {-half_width, half_width};
-        narrow(span, cosine, down * sine, length);
-        narrow(span, -sine, down * cosine, width);
+        for (int k = 0; k < 2; k++) {
+            span[0] = trn_maxf(span[0], down * slabs[k].shift - slabs[k].half);
+            span[1] = trn_minf(span[1], down * slabs[k].shift + slabs[k].half);
+        }
         int first = (int)(item->x + span[0]) + 1, last = (int)(item->x + span[1]);
         for (int x = first - first % LANES; x <= last; x += LANES)
             draw_pixels(item, shape, x, y, (vi_ramp() + x >= first) & (vi_ramp() + x <= last), canvas);
     }
 }
 
-static void draw_item(const trn_item *item, trn_canvas *canvas) {
+static void draw_item(const trn_item *original, trn_canvas *canvas) {
+    // The canvas cannot overlap a copy, so what follows from it is worked out once.
+    const trn_item copy = *original, *item = &copy;
     if (item->shape == TRN_POINTED)
         draw_shape(item, TRN_POINTED, canvas);
     else

@@ -66,12 +66,13 @@ static void choose_direction(random_stream *random, float alignment, float direc
     direction[1] /= length;
 }
 
-// Tries places until the bed there suits the recipe. Gives the bed's height.
+// Tries places around a row until the bed there suits the recipe. Gives the bed's height.
 static float choose_place(const trn_detail_recipe *all, const trn_item_recipe *recipe, const trn_canvas *canvas,
-                          random_stream *random, trn_item *item) {
+                          float row, random_stream *random, trn_item *item) {
+    const float band = 48;
     for (;;) {
         item->x = TRN_DETAIL_SIDE * (1 + uniform(random));
-        item->y = TRN_DETAIL_SIDE * (1 + uniform(random));
+        item->y = TRN_DETAIL_SIDE + row + band * uniform(random);
         int at = trn_noise_index(canvas, (int)item->x, (int)item->y);
         float suits = 0.5f + recipe->patchiness * (0.7f * canvas->broad[at] + 0.5f * canvas->medium[at]);
         if (uniform(random) < suits)
@@ -122,8 +123,10 @@ static void strew(const trn_job *job, const trn_detail_recipe *all, const trn_it
     trn_item root = {recipe->shape};
     for (int i = 0; i < recipe->count; i++) {
         random_stream random = {trn_hash(key, (uint64_t)i), 0};
+        // Working down the canvas keeps the rows in hand in the cache.
+        float row = TRN_DETAIL_SIDE * (float)i / (float)recipe->count;
         if (!recipe->in_a_tuft || i % recipe->in_a_tuft == 0)
-            root.base = choose_place(all, recipe, canvas, &random, &root);
+            root.base = choose_place(all, recipe, canvas, row, &random, &root);
         trn_item item = root;
         shape_item(recipe, colour, &random, &item);
         TRN_PICK(job, trn_canvas_kernels)->draw_item(&item, canvas);
