@@ -214,7 +214,8 @@ static void pieces_of_street_join_at_any_angle(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(no_corner_roof_or_slope_cuts_a_window), TEST(walls_are_closed), TEST(a_flat_roof_has_one_height_at_all_levels_of_detail),
+    const struct CMUnitTest tests[] = {TEST(no_corner_roof_or_slope_cuts_a_window), TEST(walls_are_closed),
+                                       TEST(a_flat_roof_has_one_height_at_all_levels_of_detail),
                                        TEST(a_chosen_style_is_known_again_by_its_colour),
                                        TEST(pieces_of_street_join_at_any_angle)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,7 +105,7 @@ static void read_kind(const trn_shading *s, const ray *r, const cover_site *site
         vf strength = is_earth ? v_clamp(0.6f + 1.5f * patches, 0.15f, 1.1f) : v_all(1);
         vf tinted = 0.6f + 0.4f * strength;
         if (kind == TRN_GROUND_GRAVEL)
-            strength = tinted = v_max(v_clamp(0.7f + 2.4f * patches, 0.2f, 1), site->gravel);
+            strength = tinted = v_max(v_clamp(0.95f + 2.4f * patches, 0.3f, 1), site->gravel);
         if (kind == TRN_GROUND_SCREE || kind == TRN_GROUND_GRAVEL)
             strength *= RUBBLE_STRENGTH;
         trn_read_relief(map, map->metres, strength, face, &own);

@@ -1,5 +1,5 @@
-// The finest detail of bare ground: rock's map at two small sizes, and speckles. The mesh does not follow these, so each
-// sample takes the map along the axis that its own stone or ledge faces most, and steep sides are not drawn out.
+// The finest detail of bare ground: rock's map at two small sizes, and speckles. The mesh does not follow these, so
+// each sample takes the map along the axis that its own stone or ledge faces most, and steep sides are not drawn out.
 #include "render/ground/covers.h"
 
 #include "render/ground/faces.h"

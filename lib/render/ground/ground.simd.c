@@ -103,10 +103,7 @@ V_INLINE void add_textures(const trn_shading *s, const all_mips *mips, const ray
         find_texels(&mips->textures, (u - v_floor(u)) * TRN_TEXTURE_SIDE, (v - v_floor(v)) * TRN_TEXTURE_SIDE,
                     r->footprint * (1 + r->dither) * (TRN_TEXTURE_SIDE / own->metres), &spot);
         gather_texels(own->colours, &spot, texels);
-        EACH(k) {
-            vf code = blend_field(&spot, texels, 8 * k, 8);
-            g->own.colour[k] = v_mix(g->own.colour[k], code * code * (0.73f + 0.27f * code), share);
-        }
+        EACH(k) g->own.colour[k] = v_mix(g->own.colour[k], linear_of(blend_field(&spot, texels, 8 * k, 8)), share);
         if (!own->normals)
             continue;
         gather_texels(own->normals, &spot, texels);

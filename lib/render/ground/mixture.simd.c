@@ -92,6 +92,7 @@ void trn_sharpen_snow(const trn_shading *s, const ray *r, const cover_site *site
     EACH(k) {
         vf bare = v_max(mix.blend[k] - share * snow[k], 0.02f * (1 - share)) / (1 - share);
         vf factor = v_mix(bare, v_all(snow[k]), lying) / mix.blend[k];
-        g->own.colour[k] = v_select(is_edge & (share > 0), v_min(g->own.colour[k] * factor, v_all(0.92f)), g->own.colour[k]);
+        g->own.colour[k] =
+            v_select(is_edge & (share > 0), v_min(g->own.colour[k] * factor, v_all(0.92f)), g->own.colour[k]);
     }
 }

@@ -26,6 +26,11 @@ typedef struct {
     vf depth;
 } ground;
 
+// Close to the inverse of sRGB's curve, and cheaper.
+V_INLINE vf linear_of(vf code) {
+    return code * code * (0.73f + 0.27f * code);
+}
+
 // `g` comes with its inset, and with a surface of zeros.
 void trn_read_ground(const trn_shading *s, const all_mips *mips, const ray *r, ground *g) TRN_PER_ISA(trn_read_ground);
 // The same without any water on it, for the bed that shows through.

@@ -4,7 +4,7 @@
 #include "scene/towns/roles.h"
 
 // The light of a lamp's glass at night, and the share of an impostor that lit windows take.
-static const float LAMP_GLOW = 4.5f, LIT_SHARE = 0.08f;
+static const float LAMP_GLOW = 2.2f, LIT_SHARE = 0.08f;
 
 // Level to the right, and up the slope. A level face takes its prop's axes.
 V_INLINE void find_axes(const trn_shading *s, vi numbers, const vf normal[3], vf right[3], vf up[3]) {
@@ -116,6 +116,7 @@ void trn_read_building(const trn_shading *s, const ray *r, vi is_built, const pr
         trn_read_facade(s, r, group, words, own);
         is_wall &= ~group;
     }
-    if (paints_bounces(s))
+    // The path tracer finds the real bounces.
+    if (!s->is_traced)
         add_town_bounce(s, v_where(is_built, 1 - v_positive(own->normal[2])), own);
 }

@@ -206,6 +206,20 @@ V_INLINE void add_dirt(const wall_view *view, const trn_cell *cell, vi lanes, vf
     own->sky *= 1 - v_where(lanes, hidden);
 }
 
+// A wall that was built to be hidden shows the ends of its floors, its flues, and patches of old plaster.
+static void mark_party_wall(const wall_view *view, look *own) {
+    static const float PLASTER[3] = {0.3f, 0.28f, 0.25f};
+    const trn_building *building = view->building;
+    const spot *place = &view->place;
+    vf floors = ruled(place->at[1] - trn_storey_level(building, 1), building->storey, 0.25f, place->blur[1]);
+    vf flues = ruled(place->at[0] - 0.27f * view->wall->width, 0.46f * view->wall->width, 0.9f, place->blur[0]);
+    vf patches = lattice_noise(0.27f * place->at[0], 0.33f * place->at[1], place->key).value;
+    vf ragged = lattice_noise(1.7f * place->at[0], 1.9f * place->at[1], place->key).value;
+    vf plaster = covered(patches + 0.2f * ragged, v_all(0.14f), v_all(9), 0.5f * place->blur[0]);
+    paint_over(own, PLASTER, 0.4f * v_max(floors, plaster * detail_fade(place->blur[0], 4)));
+    darken(own, 1 - 0.24f * flues);
+}
+
 // The share of a sample whose line, shifted by so much at the pane, passes both the opening and the pane.
 V_INLINE vf through_opening(const wall_view *view, const trn_cell *cell, vf x, vf y, vf right, vf up) {
     const float *lines = cell->lines, jamb = lines[TRN_JAMB];
@@ -268,6 +282,8 @@ void trn_read_facade(const trn_shading *s, const ray *r, vi is_wall, const prop_
     view_wall(s, r, words, first_lane(is_wall), &view);
     bool is_pane = view.role == TRN_PANE_FACE;
     vf streaks = is_pane ? v_all(0) : add_finishes(&view, is_wall, &all);
+    if (view.wall->is_shared)
+        mark_party_wall(&view, &all);
     vi is_shop = (view.types == TRN_SHOP_WINDOW) | (view.types == TRN_SHOP_DOOR);
     vi groups = view.types + TRN_CELL_TYPES * (is_shop & v_to_int(view.bay * (1.0f / TRN_SHOP_BAYS)));
     for (vi left = is_wall; v_any(left);) {

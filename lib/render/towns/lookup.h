@@ -52,8 +52,8 @@ V_INLINE vf shows_streets(const ray *r) {
 V_INLINE vf paved_share(const trn_paving_map *map, const vf at[2]) {
     texel_spot texel;
     vf texels[4];
-    find_plane_texels((at[0] - map->corner[0]) * map->per_metre - 0.5f, (at[1] - map->corner[1]) * map->per_metre - 0.5f,
-                      map->width, map->height - 1, vi_all(0), &texel);
+    find_plane_texels((at[0] - map->corner[0]) * map->per_metre - 0.5f,
+                      (at[1] - map->corner[1]) * map->per_metre - 0.5f, map->width, map->height - 1, vi_all(0), &texel);
     gather_texels(map->shares, &texel, texels);
     return v_min(blend_texels(&texel, texels), v_all(1));
 }

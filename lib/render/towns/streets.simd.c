@@ -278,7 +278,7 @@ void trn_add_streets(const trn_shading *s, const ray *r, ground *g) {
         // Rain makes smooth ground mirror.
         g->kinds[TRN_GRASSY] *= 1 - cover;
         g->kinds[TRN_SMOOTH] = v_mix(g->kinds[TRN_SMOOTH], v_all(0.8f), cover);
-        if (paints_bounces(s))
+        if (!s->is_traced)
             add_town_bounce(s, 0.7f * cover * shown, own);
     }
     shade_beside_walls(streets, r, view.at, lanes, own);

@@ -23,10 +23,6 @@ typedef struct {
     vf gloss, shine;
 } look;
 
-V_INLINE vf linear_of(vf code) {
-    return code * code * (0.73f + 0.27f * code);
-}
-
 V_INLINE look look_of(uint32_t srgb) {
     look own = {.sky = v_all(1), .sun = v_all(1)};
     EACH(k) own.colour[k] = linear_of(v_all((float)(srgb >> (16 - 8 * k) & 255) * (1.0f / 255)));
@@ -126,11 +122,6 @@ V_INLINE void add_town_bounce(const trn_shading *s, vf share, surface *own) {
     // A low sun reaches few walls.
     share *= trn_minf(0.25f + 1.6f * s->light.to_light[2], 1);
     EACH(k) own->emitted[k] += v_where(share > 0, share * own->colour[k] * (BOUNCE[k] * s->light.direct[k]));
-}
-
-// The path tracer finds real reflections and bounces, so it wants no painted ones.
-V_INLINE bool paints_bounces(const trn_shading *s) {
-    return s->look->quality <= TRN_BEST;
 }
 
 // From 0 by day to 1 once the sun has set.

@@ -171,7 +171,7 @@ static void glaze(const trn_shading *s, const opening_view *view, look *own) {
                          (style->mirror > CURTAIN_WALL ? style->mirror : 0) * tint.colour[k];
         own->emitted[k] = v_mix(room[k] * (lamp[k] + clear * day), 1.5f * cloth * lamp[k], curtains);
     }
-    if (v_any(shown > 0) && paints_bounces(s))
+    if (v_any(shown > 0) && !s->is_traced)
         mirror_street(s, view, shown * v_smoothstep(40, 20, view->on_wall[1]), own);
 }
 
