@@ -58,8 +58,10 @@ ISAS := $(or $(ONLY_ISA),base $(if $(findstring x86_64,$(shell $(CC) -dumpmachin
 ifdef ONLY_ISA
 INCLUDES += -DTRN_ONLY_$(ONLY_ISA) -DTRN_ONLY_ISA='"$(ONLY_ISA)"'
 endif
-ISA_FLAGS_avx2 = -mavx2
-ISA_FLAGS_avx512 = -mavx512f -mavx512vl -mavx512dq -mavx512bw
+# gcc otherwise clears a struct of vectors with an instruction that is slow to start.
+quick_clears = $(shell $(CC) -mstore-max=$(1) -Werror -E -x c /dev/null >/dev/null 2>&1 && echo -mstore-max=$(1) -mstringop-strategy=libcall)
+ISA_FLAGS_avx2 := -mavx2 $(call quick_clears,256)
+ISA_FLAGS_avx512 := -mavx512f -mavx512vl -mavx512dq -mavx512bw $(call quick_clears,512)
 
 TOOLS := $(sort $(basename $(notdir $(wildcard tools/t*.c))))
 SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard lib/*/*.c lib/*/*/*.c)))
