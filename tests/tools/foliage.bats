@@ -56,8 +56,9 @@ from_south() {
         trender -n 8x8 -p fov=1 -p clouds=0 -p blades=no -p camera=200m,"$1"m,12 -p target=200m,400m,14 scene.tif -o sky.png
         pixel sky.png 4 1
     }
-    between "$(calc "$(sky_from 190) - $(sky_from 300)")" 20 100
-    near "$(sky_from 100)" "$(sky_from 300)" 4
+    outside=$(sky_from 300)
+    between "$(calc "$(sky_from 190) - $outside")" 20 100
+    near "$(sky_from 245)" "$outside" 4
 }
 
 @test "grass is lower than a flower that stands in it" {

@@ -22,7 +22,6 @@ typedef struct {
     trn_burn_stage stage;
     float progress;
     float scorched, scorch_height; // how brown the heat from below has made its leaves, up to a share of its height
-    float drop;                    // the most metres that its leaves fall now; they move aside by less than 0.4 of that
     bool is_grass, is_bare;
 } plant_fire;
 
@@ -67,10 +66,9 @@ V_INLINE bool find_plant_fire(const trn_prop_view *view, const trn_prop *prop, c
     return fire->scorched > 0 || fire->progress > LEAF_BROWNS;
 }
 
-// All but `drift` are from 0 to 1.
+// All are from 0 to 1.
 typedef struct {
     vf size, curl, holes, heat, browned, charred;
-    vf drift[3]; // metres east, south and up
 } leaf_fire;
 
 // Grass burns down from its tips, and stays as black stubble. `progress` is 1 when it has.
@@ -84,8 +82,7 @@ V_INLINE leaf_fire burn_to_stubble(vf progress, vf chance) {
 }
 
 // For blades that are no props, at so many minutes after the ground's fire passed.
-V_INLINE leaf_fire burn_blades(vf minutes, vf height, vf chance) {
-    (void)height;
+V_INLINE leaf_fire burn_blades(vf minutes, vf chance) {
     return burn_to_stubble(minutes * (1 / GRASS_BURNS), chance);
 }
 

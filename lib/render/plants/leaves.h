@@ -71,7 +71,6 @@ V_INLINE void place_leaves(const posed_plant *plant, const leaf_frame *frame, co
     if (plant->burns) {
         leaves->fire = burn_leaves_at(&plant->fire, (numbers & leaves->exists & 0xffff) - 1, height, leaves->chance);
         leaves->size *= leaves->fire.size;
-        EACH(k) leaves->at[k] += dot_with(leaves->fire.drift, plant->space.axes[k]);
     }
     leaves->exists &= leaves->size > 0;
 }

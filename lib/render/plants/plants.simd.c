@@ -29,16 +29,13 @@ typedef struct {
 static int find_clumps(const pose *p, const posed_plant *plant, clump_in_view *found) {
     const trn_plant_layout *layout = plant->layout;
     const float *sizes = plant->stance.sizes, size = trn_maxf(sizes[0], sizes[2]);
-    // Burning leaves fall out of their clump.
-    float drop = plant->burns ? plant->fire.drop : 0;
-    float margin = most_leaf_reach(plant) + plant->thin.speck * plant->thin.slimness + 0.65f * drop;
+    float margin = most_leaf_reach(plant) + plant->thin.speck * plant->thin.slimness;
     int count = 0;
     for (int bone = 0; bone < layout->rig.bone_count; bone++) {
         const trn_clump *clump = &layout->clumps[bone];
         float centre[3], in_view[3];
         clump_in_view own = {.bone = bone};
         trn_place_on_bone(&plant->frames[bone], sizes, clump->centre, centre);
-        centre[2] -= 0.5f * drop;
         move_into_space(&plant->space, centre, in_view);
         if (!sight_ball(p, in_view, clump->radius * size + margin, &own.seen))
             continue;

@@ -171,7 +171,7 @@ void trn_pose_blades(const tuft *own, int first, blade_vector *blades) {
     } else if (blades->burn) {
         vf east = prop->at[0] + blades->points[0][0], south = prop->at[1] + blades->points[0][1];
         vf age = own->meets_fire ? trn_ground_fire_age(plant->view, east, south) : v_all(own->fire_age);
-        blades->fire = burn_blades(age, v_all(0.5f), blades->chance);
+        blades->fire = burn_blades(age, blades->chance);
     }
     if (blades->burn)
         grown.length *= blades->fire.size;

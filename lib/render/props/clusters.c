@@ -14,9 +14,10 @@ static const double TALLEST_PLANT = 60;
 // Makes room for a prop in still air.
 static void widen(trn_box *box, const trn_prop *prop) {
     bool leans = prop->tilt != 0 && prop->form != TRN_STUMP, is_plant = trn_has_model(prop->form);
-    // Burning leaves drift.
     float wide = is_plant ? 1.25f * trn_maxf(prop->radius, prop->length) : trn_solid_reach(prop);
-    float reach = wide + prop->height * (leans ? 1.3f : prop->burned > 0 ? (is_plant ? 0.15f : 0.6f) : 0.05f);
+    // What burns may sag or collapse outward.
+    float standing = prop->burned > 0 && !is_plant ? 0.6f : 0.05f;
+    float reach = wide + prop->height * (leans ? 1.3f : standing);
     float below = (is_plant ? 0.2f : 0.6f) * prop->height + 1, above = 1.1f * prop->height + wide;
     for (int k = 0; k < 3; k++) {
         box->low[k] = trn_minf((float)box->low[k], prop->at[k] - (k < 2 || leans ? reach : below));

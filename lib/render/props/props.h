@@ -55,7 +55,7 @@ typedef struct {
     const trn_heightfield *scene;
     const trn_prop_meshes *prop_meshes;
     trn_camera camera;
-    float clock, wind, downwind[2], fire_time, felling;
+    float clock, wind, downwind[2], fire_time;
     float leaf;                   // the least radius of a leaf, in samples
     trn_visible_cluster *visible; // the nearest first
     trn_bins bins;

@@ -74,9 +74,9 @@ V_INLINE void bound_plant(const pose *p, float sway, float *wide, float *tall) {
         return;
     }
     const trn_plant_layout *layout = p->view->foliage->layouts[prop->model];
-    // Blades of grass droop and lie flat, and burning leaves drift.
+    // Blades of grass droop and lie flat.
     float moved = prop->form == TRN_GRASS ? prop->height : sway * (prop->height + prop->radius);
-    moved += (prop->burned > 0 ? 0.1f * prop->height : 0) + 2 / p->scale;
+    moved += 2 / p->scale;
     *wide = layout->widest * prop->radius + moved;
     *tall = 0.6f * prop->height + 0.5f * moved;
 }
