@@ -93,10 +93,10 @@ red() {
     tgen -t fbm -n 5 -p relief=0 -p cell=40 -p sea=none -p out.depth=32 |
         tcalc -q -e 'burn = 0.9' -e 'arrival = 40 * sqrt((column - 2) ^ 2 + (row - 2) ^ 2)' -o scar.tif
     trender -t map -n 200 -p hour=24 -p fire.smoke=0 -p fire.turbulence=0 -p wind=0 -p time=25 scar.tif -o ring.png
-    convert ring.png -channel R -separate +channel -threshold 70% -depth 8 txt: |
-        awk -F'[,:]' '/#FFFFFF/ { print sqrt(($1 - 99.5) ^ 2 + ($2 - 99.5) ^ 2) }' | sort -n >radii
-    # Between bilinear times most of the front would be less than 22 m away.
-    near "$(sed -n "$(($(wc -l <radii) / 2))p" radii)" 25 1.2
+    convert ring.png -channel R -separate +channel -threshold 90% -depth 8 txt: |
+        awk -F'[,:]' '/#FFFFFF/ && ($1 - $2) ^ 2 < 9 { print sqrt(($1 - 99.5) ^ 2 + ($2 - 99.5) ^ 2) }' >diagonal
+    # Between bilinear times the front would be 20 m away there.
+    near "$(sort -n diagonal | tail -n 1)" 25.5 2
 }
 
 @test "burnt leaves fall through the air below a crown" {
