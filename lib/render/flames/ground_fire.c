@@ -228,12 +228,13 @@ static trn_status add_patch(const walk *w, const square *own, const float low[FI
         return TRN_OK;
     area *= trn_minf(1.5f * length / high[LENGTH], 1);
     float fierceness = trn_minf(0.25f + 0.45f * length, 3);
+    // Behind a steady front, twice the mean age is the time since the first smoke.
     trn_flame_source source = {.at[2] = values[GROUND],
                                .radius = 0.35f * own->size,
                                .height = length,
                                .power = area * fierceness * mean_decay(low[AGE], high[AGE], 0.55f * values[DURATION]),
                                .soot = 0.1f + 0.4f * trn_ease(2, 14, length),
-                               .seconds = 60 * high[AGE]};
+                               .seconds = 60 * (trn_maxf(low[AGE], 0) + high[AGE])};
     for (int k = 0; k < 2; k++)
         place[k] = (float)trn_clampd(place[k], 0.02, 0.98);
     locate(w, own, place, source.at);
@@ -253,7 +254,7 @@ static trn_status add_patch(const walk *w, const square *own, const float low[FI
     float smoke = SMOULDER_SMOKE * area * wisps * mean_decay(low[AGE], high[AGE], SMOULDER_HALF_LIFE) *
                   trn_ease(SMOULDERING, 0.5f * SMOULDERING, low[AGE]);
     heat =
-        (trn_heat){.smoke_at = {source.at[0], source.at[1], source.at[2]}, .smoke = smoke, .seconds = source.seconds};
+        (trn_heat){.smoke_at = {source.at[0], source.at[1], source.at[2]}, .smoke = smoke, .area = heat.area, .seconds = source.seconds};
     return smoke > 0 ? trn_add_heat(w->job, &w->flames->heats, heat) : TRN_OK;
 }
 

@@ -31,7 +31,8 @@ trn_heat trn_heat_of(const trn_shading *shading, const trn_flame_source *source)
                       .smoke = SMOKE_PER_POWER * source->power * (1 + 9 * source->soot * source->soot),
                       .soot = source->soot * flaming,
                       .length = length,
-                      .seconds = source->seconds};
+                      .area = source->radius * source->radius,
+ .seconds = source->seconds};
 }
 
 trn_status trn_add_heat(trn_job *job, trn_heats *list, trn_heat heat) {
@@ -53,7 +54,8 @@ static void merge(trn_heat *into, const trn_heat *other) {
     into->spread += of_light * (other->spread - into->spread + (1 - of_light) * apart);
     into->soot += of_smoke * (other->soot - into->soot);
     into->length += of_smoke * (other->length - into->length);
-    into->seconds = trn_maxf(into->seconds, other->seconds);
+    into->area += other->area;
+    into->seconds += (other->seconds - into->seconds) * other->area / (into->area + 1e-20f);
     into->light += other->light;
     into->power += other->power;
     into->smoke += other->smoke;

@@ -17,7 +17,8 @@ typedef struct {
     float smoke;   // the square metres of light that a second's smoke blocks
     float soot;    // from 0 to 1
     float length;  // of the flames under the smoke
-    float seconds; // since its first smoke
+    float area;   // of its fuel
+    float seconds; // for which that has burnt, on average
     // The stretch of the plume in which it is about as wide as the square.
     float plume[2][3];
     int32_t first_child, children; // in the level below

@@ -6,7 +6,9 @@
 #include "core/bulk.h"
 #include "render/flames/state.h"
 
-enum { PUFFS = 9 };
+// A narrow stretch may be all of a plume's width, and needs many puffs to hold together. A wide one has fewer, which
+// make its billows.
+enum { NARROW_PUFFS = 9, WIDE_PUFFS = 5, WIDEST_NARROW_SQUARE = 20 };
 
 // In sides of a square: the length of its stretch, and the radius of a puff at the start of that.
 static const float STRETCH = 2.4f, RADIUS = 0.62f;
@@ -14,6 +16,8 @@ static const float STRETCH = 2.4f, RADIUS = 0.62f;
 static const float OVERLAP = 0.35f;
 // What a puff of unit radius and extinction blocks in all, once it is carved.
 static const float PUFF_VOLUME = 3;
+// In m/s, of the head of a new plume.
+static const float FASTEST_RISE = 5;
 static const float WIDEST_SQUARE = 700;
 // The optical depths over a puff's radius at which it is left out, and which it never exceeds.
 static const float THINNEST = 0.008f, THICKEST = 5;
@@ -47,25 +51,29 @@ typedef struct {
     const trn_heat *heat;
     uint64_t key;
     float side;
+    int puffs;
     float smoke;     // square metres that it blocks, for each metre of its length
     float from_foot; // 1 where it also stands for all finer levels, which are too small to be drawn
+    float reach; // how far the first smoke has come, in lengths of the stretch, which starts at about 1
     double turns;    // how many times a puff has passed along it
 } stretch;
 
 static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own, int index) {
     const trn_heat *heat = own->heat;
-    double phase = own->turns + (double)index / PUFFS;
+    double phase = own->turns + (double)index / own->puffs;
     uint64_t key = trn_hash(trn_hash(own->key, (uint64_t)index), (uint64_t)floor(phase));
     float age = (float)(phase - floor(phase)), along = (1 + 2 * OVERLAP) * age - OVERLAP;
     float shortfall = own->from_foot * (1 - age); // how far it is drawn back toward the fire
     float presence = trn_ease(0, 0.38f - 0.28f * own->from_foot, age) * trn_ease(1, 0.62f, age);
+    presence *= trn_ease(1.3f, 0.6f, (1 + along) / own->reach);
     trn_puff puff = {.size = own->side};
     puff.radius =
         RADIUS * own->side * (1.2f + 0.7f * along) * (0.7f + 0.45f * trn_variate(key, 3)) * (1 - 0.3f * shortfall);
     // In a thick plume a few puffs hold most of the smoke, and make its billows.
-    float heavy = trn_variate(key, 4), uneven = 0.35f + 0.12f * trn_ease(0.05f, 1, own->smoke / own->side);
+    float heavy = trn_variate(key, 4), thick = trn_ease(0.05f, 1, own->smoke / own->side);
+    float uneven = 0.35f + (own->puffs == WIDE_PUFFS ? 0.5f : 0.12f) * thick;
     float smoke =
-        own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / PUFFS * (1 + uneven * (4 * heavy * heavy * heavy - 1));
+        own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / (float)own->puffs * (1 + uneven * (4 * heavy * heavy * heavy - 1));
     // A puff that is still small is no denser for it.
     float full = trn_maxf(puff.radius, RADIUS * own->side), depth = smoke / (PUFF_VOLUME * full * full);
     depth = presence * (flames->camera.parallel ? SHARE_IN_MAPS : 1) * depth /
@@ -94,19 +102,19 @@ static trn_status add_stretch(trn_job *job, trn_flames *flames, int level, trn_h
     const trn_look_params *look = flames->shading->look;
     float side = flames->tree.side * (float)(1 << level), speed = lay_stretch(flames, level, heat);
     float detail = trn_sight_sphere(flames, heat->plume[0], 0).detail;
-    // Inside tall flames there is no smoke yet, and a young fire's has not come far.
+    // Inside tall flames there is no smoke yet.
     float shown = trn_ease(0.8f, 1.6f, side / detail) * trn_ease(0.1f, 0.6f, side / (heat->length + 1e-3f)) *
-                  trn_ease(0.3f, 1.3f, (heat->seconds + 1) * speed / (STRETCH * side)) *
                   trn_ease(WIDEST_SQUARE, 0.3f * WIDEST_SQUARE, side);
     if (shown == 0)
         return TRN_OK;
     // Puffs keep one pace while the fire's power changes, or they would jump.
     float wind = trn_smoke_wind(flames->shading, side), pace = sqrtf(wind * wind + trn_minf(side, 16));
-    stretch own = {heat, trn_hash(heat->square, (uint64_t)level), side,
+    stretch own = {heat, trn_hash(heat->square, (uint64_t)level), side, side > WIDEST_NARROW_SQUARE ? WIDE_PUFFS : NARROW_PUFFS,
                    .smoke = shown * (float)look->smoke * heat->smoke / speed,
                    .from_foot = level ? trn_ease(1.6f, 0.8f, 0.5f * side / detail) : 1};
+    own.reach = (heat->seconds + 0.5f) * trn_minf(speed, wind + FASTEST_RISE) / (STRETCH * side);
     own.turns = look->clock * pace / ((1 + 2 * OVERLAP) * STRETCH * side) + trn_variate(own.key, 0);
-    for (int i = 0; i < PUFFS; i++)
+    for (int i = 0; i < own.puffs; i++)
         TRN_TRY(add_puff(job, flames, &own, i));
     return TRN_OK;
 }
