@@ -9,12 +9,13 @@
 #include "render/flames/front_tree.h"
 #include "render/flames/state.h"
 #include "render/heightfield/scars.h"
+#include "render/towns/paving.h"
 
 // The ground smokes for this long after its flames, and half as much after each half-life.
 static const float SMOULDERING = 20, SMOULDER_HALF_LIFE = 3;
 // The square metres of light that the smoke of a smouldering square metre blocks, for each second that it is made.
 static const float SMOULDER_SMOKE = 0.009f;
-static const float SMALLEST_PATCH = 2.5f, SMALLEST_TONGUE = 0.07f;
+static const float SMALLEST_PATCH = 2.5f, SMALLEST_TONGUE = 0.07f, WIDEST_PATH = 4;
 // The share of their duration at which the flames are tallest.
 static const float PEAK = 0.25f;
 
@@ -166,6 +167,9 @@ static trn_status add_tongue(const walk *w, const square *own) {
     tongue.radius = own->size * (0.6f + 0.55f * share);
     tongue.opacity = trn_minf(0.15f + 2.2f * share, 1);
     set_on_ground(w, tongue.at);
+    // A tongue that is wider than a path stands for the gardens around it too.
+    if (own->size < WIDEST_PATH && trn_is_paved(w->flames->shading->streets, tongue.at[0], tongue.at[1]))
+        return TRN_OK;
     // The front flares and sinks along its length.
     double drift = 0.4 * w->flames->shading->look->clock;
     float flare = 0.3f * trn_value_noise(1, tongue.at[0] / 2.3 + drift, tongue.at[1] / 2.3) +
@@ -203,7 +207,7 @@ static trn_status add_lingering_flame(const walk *w, const square *own, float sh
     if (!(length > 0.02f || wisp > 0))
         return TRN_OK;
     set_on_ground(w, tongue.at);
-    if (share_that_burns(w, tongue.at, 0) < 1)
+    if (share_that_burns(w, tongue.at, 0) < 1 || trn_is_paved(w->flames->shading->streets, tongue.at[0], tongue.at[1]))
         return TRN_OK;
     TRN_TRY(trn_add_wisp(w->job, w->flames, tongue.at, wisp * shown * (0.3f + trn_variate(key, 10)), key));
     if (length <= 0.02f)
