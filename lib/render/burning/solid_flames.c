@@ -89,5 +89,6 @@ trn_status trn_list_solid_flames(const trn_prop_view *view, trn_flame_grid *grid
     trn_clear_flame_grid(grid, 5);
     trn_shape_solid(view, &unburnt, &all.sink);
     TRN_TRY(all.status);
-    return trn_list_flame_grid(grid, 0.5f, 0);
+    // Air reaches all of a small fire, whose flames are long for its size.
+    return trn_list_flame_grid(grid, 0.5f + 1 / (1 + 0.4f * all.sphere.span * all.sphere.span), 0);
 }

@@ -50,7 +50,8 @@ static trn_status add_source(trn_job *job, trn_flames *flames, const trn_flame_s
     }
     TRN_TRY(own->height > 0 ? trn_add_tongue(job, flames, tongue_of(flames->shading, own)) : TRN_OK);
     // Thick wood that has stopped flaming gives a thread of smoke here and there.
-    float wisp = 2 * trn_ease(0.5f, 0.1f, own->height) * trn_ease(0.008f, 0.025f, own->power);
+    float wisp = 1.4f * trn_ease(0.25f, 0.05f, own->height) * trn_ease(0.008f, 0.025f, own->power);
+    wisp *= trn_ease(0.7f, 0.3f, own->soot);
     TRN_TRY(wisp > 0 && trn_variate(own->key, 1) < 0.4f ? trn_add_wisp(job, flames, own->at, wisp, own->key) : TRN_OK);
     return own->power > 0 ? trn_add_heat(job, &flames->heats, trn_heat_of(flames->shading, own)) : TRN_OK;
 }
