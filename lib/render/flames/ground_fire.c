@@ -257,8 +257,10 @@ static trn_status add_patch(const walk *w, const square *own, const float low[FI
     float wisps = 1 + (2 * uneven * uneven - 1) * trn_ease(12, 3, own->size);
     float smoke = SMOULDER_SMOKE * area * wisps * mean_decay(low[AGE], high[AGE], SMOULDER_HALF_LIFE) *
                   trn_ease(SMOULDERING, 0.5f * SMOULDERING, low[AGE]);
-    heat =
-        (trn_heat){.smoke_at = {source.at[0], source.at[1], source.at[2]}, .smoke = smoke, .area = heat.area, .seconds = source.seconds};
+    heat = (trn_heat){.smoke_at = {source.at[0], source.at[1], source.at[2]},
+                      .smoke = smoke,
+                      .area = heat.area,
+                      .seconds = source.seconds};
     return smoke > 0 ? trn_add_heat(w->job, &w->flames->heats, heat) : TRN_OK;
 }
 

@@ -32,7 +32,7 @@ trn_heat trn_heat_of(const trn_shading *shading, const trn_flame_source *source)
                       .soot = source->soot * flaming,
                       .length = length,
                       .area = source->radius * source->radius,
- .seconds = source->seconds};
+                      .seconds = source->seconds};
 }
 
 trn_status trn_add_heat(trn_job *job, trn_heats *list, trn_heat heat) {

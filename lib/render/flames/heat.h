@@ -17,7 +17,7 @@ typedef struct {
     float smoke;   // the square metres of light that a second's smoke blocks
     float soot;    // from 0 to 1
     float length;  // of the flames under the smoke
-    float area;   // of its fuel
+    float area;    // of its fuel
     float seconds; // for which that has burnt, on average
     // The stretch of the plume in which it is about as wide as the square.
     float plume[2][3];

@@ -54,7 +54,7 @@ typedef struct {
     int puffs;
     float smoke;     // square metres that it blocks, for each metre of its length
     float from_foot; // 1 where it also stands for all finer levels, which are too small to be drawn
-    float reach; // how far the first smoke has come, in lengths of the stretch, which starts at about 1
+    float reach;     // how far the first smoke has come, in lengths of the stretch, which starts at about 1
     double turns;    // how many times a puff has passed along it
 } stretch;
 
@@ -72,8 +72,8 @@ static trn_status add_puff(trn_job *job, trn_flames *flames, const stretch *own,
     // In a thick plume a few puffs hold most of the smoke, and make its billows.
     float heavy = trn_variate(key, 4), thick = trn_ease(0.05f, 1, own->smoke / own->side);
     float uneven = 0.35f + (own->puffs == WIDE_PUFFS ? 0.5f : 0.12f) * thick;
-    float smoke =
-        own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / (float)own->puffs * (1 + uneven * (4 * heavy * heavy * heavy - 1));
+    float smoke = own->smoke * (1 + 2 * OVERLAP) * STRETCH * own->side / (float)own->puffs *
+                  (1 + uneven * (4 * heavy * heavy * heavy - 1));
     // A puff that is still small is no denser for it.
     float full = trn_maxf(puff.radius, RADIUS * own->side), depth = smoke / (PUFF_VOLUME * full * full);
     depth = presence * (flames->camera.parallel ? SHARE_IN_MAPS : 1) * depth /
@@ -109,7 +109,10 @@ static trn_status add_stretch(trn_job *job, trn_flames *flames, int level, trn_h
         return TRN_OK;
     // Puffs keep one pace while the fire's power changes, or they would jump.
     float wind = trn_smoke_wind(flames->shading, side), pace = sqrtf(wind * wind + trn_minf(side, 16));
-    stretch own = {heat, trn_hash(heat->square, (uint64_t)level), side, side > WIDEST_NARROW_SQUARE ? WIDE_PUFFS : NARROW_PUFFS,
+    stretch own = {heat,
+                   trn_hash(heat->square, (uint64_t)level),
+                   side,
+                   side > WIDEST_NARROW_SQUARE ? WIDE_PUFFS : NARROW_PUFFS,
                    .smoke = shown * (float)look->smoke * heat->smoke / speed,
                    .from_foot = level ? trn_ease(1.6f, 0.8f, 0.5f * side / detail) : 1};
     own.reach = (heat->seconds + 0.5f) * trn_minf(speed, wind + FASTEST_RISE) / (STRETCH * side);
