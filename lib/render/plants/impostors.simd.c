@@ -24,9 +24,9 @@ static silhouette silhouette_of(const pose *p, const trn_plant_layout *layout, f
         float fine = fine_twig_share(p->view, layout, prop) * layout->leaf_areas[0] * (float)model->leaf_count;
         covered *= trn_share_hidden((fine + layout->twig_area) / (covered + 1e-9f));
     }
-    // Only a flower's petals have its colour, and the rest is lost in the grass.
+    // Only a flower's petals have its colour.
     if (prop->form == TRN_FLOWER)
-        covered *= 0.5f * layout->own_share;
+        covered *= FAR_FLOWER_SHARE * layout->own_share;
     float shrunk = sqrtf(covered * wide * (tall + level * (wide - tall)) / (4 * across * down));
     return (silhouette){across * shrunk, down * shrunk, layout->middle * tall};
 }

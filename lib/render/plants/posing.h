@@ -12,6 +12,9 @@
 // Twigs are lit mostly from the side, and hold little snow. This is a factor of their normals' upward part.
 static const float TWIG_UPNESS = 0.15f;
 
+// From afar the grass around a flower hides all but this share of it.
+static const float FAR_FLOWER_SHARE = 0.3f;
+
 typedef struct {
     float axes[3][3]; // of the space, in the scene
     float foot[3];    // in the space

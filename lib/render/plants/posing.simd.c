@@ -11,6 +11,8 @@ static const float FADING = 0.3f;
 // The least radius in samples of a limb that is drawn among leaves, and in a bare crown.
 static const float LEAST_LEAFY_LIMB = 0.24f, LEAST_BARE_LIMB = 0.09f;
 static const float TWIG_RADIUS = 0.012f;
+// The radius in samples from which no grass hides a flower.
+static const float NEAR_FLOWER = 8;
 // Shoots cast shadows of this share of their size, since a shadow map is too coarse for the gaps in them.
 static const float SHADOW_SIZE = 0.76f;
 
@@ -87,6 +89,8 @@ static void choose_detail(posed_plant *plant, bool is_bare, float from_above) {
     // The leaflets of a frond stand for its rib too, once that is too thin to draw.
     if (layout->has_fronds && !is_bare)
         area += lost * layout->twig_area / (float)model->leaf_count;
+    if (prop->form == TRN_FLOWER)
+        area *= FAR_FLOWER_SHARE + (1 - FAR_FLOWER_SHARE) * step_between(1, NEAR_FLOWER, plant->scale * prop->radius);
     float thinnest_trunk = is_bare || layout->has_fronds ? 0.3f : 2;
     plant->least_radius = trn_minf(plant->least_radius, thinnest_trunk * model->trunk_radius);
     plant->thin = (thinning){.are_twigs = is_bare, .card = is_bare ? &plant->view->foliage->bare_card : layout->card};

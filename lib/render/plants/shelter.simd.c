@@ -74,6 +74,8 @@ void trn_add_woodland_haze(const trn_shading *s, const ray *r, vf colour[3]) {
     // Dust scatters mostly forward.
     vf toward = 0.5f + 0.5f * dot(r->direction, light->to_light), forward = toward * toward * toward;
     vf sunlit = (0.7f + 3 * forward * forward) * (1 + 0.6f * r->direction[2]);
+    // A low sun hardly gets into a wood.
+    sunlit *= trn_minf(0.1f + 1.8f * light->to_light[2], 1);
     EACH(k)
     colour[k] = v_mix(colour[k], HAZE_SUNLIGHT[k] * light->direct[k] * sunlit + 0.06f * light->ambient[k], share);
 }

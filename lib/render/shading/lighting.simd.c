@@ -58,7 +58,7 @@ V_INLINE void add_daylight(const trn_shading *s, const ray *r, const surface *ow
     vf sunward_side = v_positive(0.3f + own->normal[0] * light->to_sun[0] + own->normal[1] * light->to_sun[1]);
     // What filters through the canopy comes mostly from the sun's side. The outer leaves catch it.
     vf facing = dot(own->normal, light->to_light), wrapped = 0.55f + 0.45f * v_select(is_leaf, v_abs(facing), facing);
-    vf filtered = canopy->cover * (0.5f + light->to_light[2]) * (0.15f + 1.7f * wrapped * wrapped);
+    vf filtered = canopy->cover * (0.3f + 1.3f * light->to_light[2]) * (0.15f + 1.7f * wrapped * wrapped);
     filtered *= v_select(is_leaf, own->sky * v_min(own->sky * (5 - 3 * own->leafy), v_all(1.2f)), own->sky);
     vf sheen = v_where(is_leaf, LEAF_SHEEN * v_min(8 * own->colour[1], v_all(1)));
     EACH(k) {

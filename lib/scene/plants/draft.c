@@ -1,4 +1,4 @@
-// Adds limbs, curved branches and leaves to a draft, and fits a habit to a plant's age.
+// Adds limbs and curved branches to a draft, and fits a habit to a plant's age.
 #include "scene/plants/draft.h"
 
 // For each variant, how much farther up than usual it has shed its branches.
@@ -49,16 +49,6 @@ int trn_add_branch(trn_draft *draft, const trn_branch *branch) {
         last = trn_add_limb(draft, last, i == 1 ? branch->joint : 1, at);
     }
     return last;
-}
-
-void trn_add_leaf(trn_draft *draft, trn_draft_leaf leaf, vector stalk, vector heading, vector face, float length,
-                  float width) {
-    if (draft->leaf_count == TRN_MOST_LEAVES)
-        return;
-    leaf.along = scaled(heading, length);
-    leaf.at = along(stalk, heading, length);
-    leaf.across = scaled(unit(cross(heading, face)), width);
-    draft->leaves[draft->leaf_count++] = leaf;
 }
 
 uint32_t trn_mix_colours(uint32_t from, uint32_t to, float share) {

@@ -96,11 +96,19 @@ typedef struct {
 int trn_add_stem(trn_draft *draft, vector from, vector to);
 int trn_add_limb(trn_draft *draft, int parent, float joint, vector to);
 int trn_add_branch(trn_draft *draft, const trn_branch *branch);
-// `heading` is a unit vector, and `face` is about square to the leaf. Sizes are halves.
-void trn_add_leaf(trn_draft *draft, trn_draft_leaf leaf, vector stalk, vector heading, vector face, float length,
-                  float width);
 uint32_t trn_mix_colours(uint32_t from, uint32_t to, float share);
 void trn_age_habit(trn_draft *draft);
+
+// `heading` is a unit vector, and `face` is about square to the leaf. Sizes are halves.
+static inline void trn_add_leaf(trn_draft *draft, trn_draft_leaf leaf, vector stalk, vector heading, vector face,
+                                float length, float width) {
+    if (draft->leaf_count == TRN_MOST_LEAVES)
+        return;
+    leaf.along = scaled(heading, length);
+    leaf.at = along(stalk, heading, length);
+    leaf.across = scaled(unit(cross(heading, face)), width);
+    draft->leaves[draft->leaf_count++] = leaf;
+}
 
 // The rules of each growth form.
 void trn_grow_crown(trn_draft *draft);
