@@ -42,18 +42,42 @@ static void add_water(const float values[TRN_BANK_W], float dry, float wet, floa
 
 enum { ROW_VECTORS = TRN_PATCH_W / LANES };
 
+// What a bank loses over each number of columns from -TRN_BANK_W on.
+static void fill_fades(const trn_local_climate *climate, float fades[2 * TRN_BANK_W]) {
+    for (int at = 0; at < 2 * TRN_BANK_W; at += LANES) {
+        vf steps = v_abs(v_to_float(vi_ramp() + (at - TRN_BANK_W)));
+        v_store(fades + at,
+                v_select(steps > (float)climate->bank_x, v_all(INFINITY), climate->bank_fade_x * (steps * steps)));
+    }
+}
+
+// Only a cell that is wetter than a neighbour can be the wettest for any other, and those are few.
+V_INLINE void spread_along(const float strengths[TRN_BANK_W], const float fades[2 * TRN_BANK_W],
+                           vf along[ROW_VECTORS]) {
+    float padded[TRN_BANK_W + 2];
+    padded[0] = padded[TRN_BANK_W + 1] = 0;
+    memcpy(padded + 1, strengths, TRN_BANK_W * sizeof(float));
+    V_UNROLL for (int x = 0; x < TRN_PATCH_W; x += LANES) along[x / LANES] = v_load(strengths + TRN_WIDEST_BANK + x);
+    for (int at = 0; at < TRN_BANK_W; at += LANES) {
+        vi stands_out = v_load(strengths + at) > v_min(v_load(padded + at), v_load(padded + at + 2));
+        for (unsigned lanes = v_bits(stands_out); lanes; lanes &= lanes - 1) {
+            const int source = at + __builtin_ctz(lanes);
+            const float *fade = fades + TRN_BANK_W + TRN_WIDEST_BANK - source;
+            V_UNROLL
+            for (int x = 0; x < TRN_PATCH_W; x += LANES)
+                along[x / LANES] = v_max(strengths[source] - v_load(fade + x), along[x / LANES]);
+        }
+    }
+}
+
 // Spreads each row of water along itself, and then into the patch's rows that it reaches.
 static void spread_banks(const trn_local_climate *climate, const trn_bank_rows *banks, int rows,
                          vf spread[TRN_PATCH_H][ROW_VECTORS]) {
+    float fades[2 * TRN_BANK_W];
+    fill_fades(climate, fades);
     for (int i = 0; i < banks->count; i++) {
-        const float *first = banks->strengths[i] + TRN_WIDEST_BANK;
-        vf along[ROW_VECTORS] = {0};
-        for (int step = -climate->bank_x; step <= climate->bank_x; step++) {
-            float fade = climate->bank_fade_x * (float)(step * step);
-            V_UNROLL
-            for (int x = 0; x < TRN_PATCH_W; x += LANES)
-                along[x / LANES] = v_max(v_load(first + x + step) - fade, along[x / LANES]);
-        }
+        vf along[ROW_VECTORS];
+        spread_along(banks->strengths[i], fades, along);
         int source = banks->rows[i], last = (int)trn_min(source + climate->bank_y, rows - 1);
         for (int row = (int)trn_max(source - climate->bank_y, 0); row <= last; row++) {
             float fade = climate->bank_fade_y * (float)((row - source) * (row - source));

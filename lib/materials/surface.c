@@ -239,9 +239,10 @@ static trn_rect choose_patch(const trn_surface *surface, trn_rect rect, int64_t 
     return whole;
 }
 
-// The processor does not foresee a walk down a column, so it is told of the cells that come next.
+// The processor does not foresee a walk down a column, so it is told of the cells that come next, whose banks
+// reach a patch farther.
 static void prefetch_below(const trn_surface *surface, const trn_raster *cells, trn_rect whole) {
-    trn_rect next = {whole.x - TRN_WIDEST_BANK, whole.y + TRN_PATCH_H, TRN_BANK_W, TRN_PATCH_H};
+    trn_rect next = {whole.x - TRN_WIDEST_BANK, whole.y + TRN_PATCH_H + TRN_WIDEST_BANK, TRN_BANK_W, TRN_PATCH_H};
     trn_layer_set layers = trn_surface_layers(surface);
     next = trn_rect_overlap(next, cells->rect);
     for (int layer = 1; layer < surface->header.layer_count; layer++)

@@ -80,7 +80,7 @@ near_view() {
 @test "the map's edge is no cut, and a mirrored terrain goes on" {
     grid ridge.tif 65 65 '100 + 2 * x'
     depth() { trender -n 11x11 -p fov=1 -p pass=depth -p camera="$1",32,1000 -p target="$1",32,0 -p surround="$2" ridge.tif -o depth.tif && pixel depth.tif 5 5; }
-    near "$(depth 66 fade)" "$(depth 64 fade)" 2
+    near "$(depth 66 fade)" "$(depth 62 fade)" 0.5
     near "$(depth 1000 mirror)" "$(depth 24 mirror)" 0.01
 }
 

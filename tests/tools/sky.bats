@@ -25,6 +25,13 @@ plain_view() {
     between "$likeness" 0.7 1
 }
 
+@test "the surround's surface is as sharp as the map's" {
+    tgen -t mountains -n 385 -p cell=17 -o land.tif
+    # Each pixel is a cell, and the map fills the left half.
+    plain_view -n 256x128 -p camera=384,192,200000 -p target=384,192,0 -p fov=1.2467 -p clouds=0 land.tif -o view.png
+    between "$(measure sharpness view.png)" 0.75 1.3
+}
+
 @test "a cloud's shadow lies under it, and drifts at twice the wind" {
     grid flat.tif 11 11 0
     # The first frame looks up at the clouds, and the others down at as much of the ground, 40 m to a pixel.

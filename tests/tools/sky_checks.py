@@ -34,6 +34,13 @@ def surround(path: str) -> Any:
     )
 
 
+def sharpness(path: str) -> Any:
+    """The finest contrast in a picture's last quarter, as a share of that in its left half."""
+    bends = abs(np.diff(read(path).mean(axis=2), 2, axis=0))
+    width = bends.shape[1]
+    return (bends[:, 3 * width // 4 :].mean() / bends[:, : width // 2].mean(),)
+
+
 def shadows(sky: str, ground: str, later: str) -> Any:
     """How well the shadows match the clouds above them, and the pixels by which they move east and south."""
     colours = read(sky)[::-1]

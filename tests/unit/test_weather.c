@@ -1,4 +1,5 @@
 // Rain, snow and lightning as functions of the clock.
+#include "render/shot.h"
 #include "render/sky/streaks.h"
 #include "support.h"
 
@@ -63,8 +64,20 @@ static void lightning_strikes_at_its_rate(void **state) {
     assert_true(trn_strike_at(0, 0).brightness == 0);
 }
 
+// The wind rises evenly from 4 to 12 m/s between 3 and 5 seconds, and then holds.
+static void wind_run_is_the_integral_of_the_wind(void **state) {
+    (void)state;
+    const trn_render_params params = {.look = {.clock = 2, .wind = 4}, .motion = {.fps = 10, .speed = 1}};
+    const size_t wind = offsetof(trn_render_params, look.wind);
+    const trn_shot steady = {0}, rising = {(trn_key_frame[]){{10, wind, false, {4}}, {30, wind, false, {12}}}, 2};
+    NEAR(trn_wind_run(&params, &steady, 50), 4 * 7, 1e-9);
+    NEAR(trn_wind_run(&params, &rising, 0), 4 * 2, 1e-9);
+    NEAR(trn_wind_run(&params, &rising, 20), 4 * 3 + 6, 1e-9);
+    NEAR(trn_wind_run(&params, &rising, 50), 4 * 3 + 8 * 2 + 12 * 2, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(drops_fall_at_terminal_speed), TEST(heavier_falls_have_more_in_the_air),
-                                       TEST(lightning_strikes_at_its_rate)};
+                                       TEST(lightning_strikes_at_its_rate), TEST(wind_run_is_the_integral_of_the_wind)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

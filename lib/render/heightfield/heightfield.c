@@ -216,6 +216,16 @@ static trn_status lower_voids(trn_job *job, const trn_heightfield *scene) {
     return trn_check_cancelled(job);
 }
 
+// Its rows are padded. Were they a power of two apart, those of a patch would evict each other from the cache.
+static trn_status open_window(trn_job *job, const trn_header *header, trn_layer_set layers, int64_t rows,
+                              trn_sliding_window *window) {
+    window->capacity = trn_min(rows, header->height);
+    trn_rect padded = {0, 0, trn_round_up(header->width, 256) + 160, window->capacity};
+    TRN_TRY(trn_raster_new(job, header, padded, layers, &window->cells));
+    window->cells.rect = (trn_rect){0, 0, header->width, 0};
+    return TRN_OK;
+}
+
 // Only a window of the cells is held, unless a later step needs them all.
 static trn_status build_bands(trn_job *job, trn_source *terrain, trn_colouring *colouring, builder *work) {
     enum { ROWS = 2 * TRN_BAND_ROWS };
@@ -229,7 +239,8 @@ static trn_status build_bands(trn_job *job, trn_source *terrain, trn_colouring *
     trn_sliding_window window = {0};
     float extremes[2] = {INFINITY, -INFINITY};
     int64_t voids = 0;
-    TRN_TRY(keeps_all ? trn_load(job, terrain, all, layers, &work->cells) : TRN_OK);
+    TRN_TRY(keeps_all ? trn_load(job, terrain, all, layers, &work->cells)
+                      : open_window(job, header, layers, ROWS + 2 * margin, &window));
     if (scene->false_colour && isnan(colouring->low))
         find_range(job, work, colouring);
     for (int64_t y = -margin; y < all.h; y += ROWS) {

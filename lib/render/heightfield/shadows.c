@@ -3,7 +3,7 @@
 #include "render/heightfield/heightfield.h"
 
 // Lines are copied out in strips, so that a sweep along the rows reads memory in order too.
-enum { STRIP = 64, BLOCK = 16, PAD = 32 };
+enum { STRIP = 192, BLOCK = 16, PAD = 32 };
 // A line of so many is not worth starting threads for.
 enum { FEW_CELLS = 256 };
 // Half the sun's width, in degrees; more than the real one's, to stand for the bright sky around it.
@@ -69,18 +69,20 @@ trn_status trn_sweep_terrain_shadows(trn_job *job, const trn_heightfield *scene,
         s.across = -s.across;
     }
     s.pitch = trn_round_up(s.length, PAD) + 2 * (int64_t)PAD + 16;
-    TRN_NEW(job, s.strip, (STRIP + 4) * s.pitch);
-    float *tops = s.strip + STRIP * s.pitch + PAD, slant = (float)((by_rows ? east : south) * metres);
+    const int64_t strip_lines = trn_min(by_rows ? STRIP / 4 : STRIP, s.lines);
+    TRN_NEW(job, s.strip, (strip_lines + 4) * s.pitch);
+    float *tops = s.strip + strip_lines * s.pitch + PAD, slant = (float)((by_rows ? east : south) * metres);
     const float drops[2] = {(float)(metres * trn_tan(fmin(height + SUN_RADIUS, 89.9))),
                             (float)(metres * trn_tan(trn_clampd(height - SUN_RADIUS, 0.1, 89)))};
     for (int64_t i = -PAD; i < 4 * s.pitch - PAD; i++)
         tops[i] = scene->lowest - 1;
-    for (int64_t first = 0; first < s.lines; first += STRIP) {
+    for (int64_t first = 0; first < s.lines; first += strip_lines) {
         TRN_TRY(trn_check_cancelled(job));
-        int64_t count = trn_min(STRIP, s.lines - first);
+        int64_t count = trn_min(strip_lines, s.lines - first);
         read_strip(job, &s, first, count);
         for (int64_t line = 0; line < count; line++) {
-            float *before = tops + line % 2 * 2 * s.pitch, *after = tops + (1 - line % 2) * 2 * s.pitch;
+            float *before = tops + (first + line) % 2 * 2 * s.pitch,
+                  *after = tops + (1 - (first + line) % 2) * 2 * s.pitch;
             TRN_PICK(job, trn_heightfield_kernels)
                 ->shade_line(s.strip + line * s.pitch, s.length, (const float *[]){before, before + s.pitch},
                              (float *[]){after, after + s.pitch}, slant, drops, (float)(0.3 * metres));

@@ -48,6 +48,8 @@ V_INLINE void sample_span(vf a, vf b, vf c, int64_t start, int64_t length, vi sp
 V_INLINE void fill(corner a, corner b, corner c, const int32_t box[4], trn_rect tile, float *nearness) {
     float least = trn_minf(trn_minf(a.nearness, b.nearness), c.nearness),
           most = trn_maxf(trn_maxf(a.nearness, b.nearness), c.nearness);
+    const float per_area = 1 / ((b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y));
+    const float toward_b = (b.nearness - a.nearness) * per_area, toward_c = (c.nearness - a.nearness) * per_area;
     for (int32_t x = box[0]; x < box[1]; x += LANES) {
         vf centres = v_to_float(vi_ramp() + x) + 0.5f, ax = a.x - centres, bx = b.x - centres, cx = c.x - centres;
         vi in_box = vi_ramp() < box[1] - x;
@@ -55,8 +57,7 @@ V_INLINE void fill(corner a, corner b, corner c, const int32_t box[4], trn_rect 
             float ay = a.y - ((float)y + 0.5f), by = b.y - ((float)y + 0.5f), cy = c.y - ((float)y + 0.5f);
             vf to_a = bx * cy - cx * by, to_b = cx * ay - ax * cy, to_c = ax * by - bx * ay;
             vi inside = in_box & (v_min(v_min(to_a, to_b), to_c) >= 0);
-            vf here = v_clamp((to_a * a.nearness + to_b * b.nearness + to_c * c.nearness) / (to_a + to_b + to_c), least,
-                              most);
+            vf here = v_clamp(a.nearness + (to_b * toward_b + to_c * toward_c), least, most);
             float *kept = nearness + (y - tile.y) * TRN_BIN_W + x - tile.x;
             v_store(kept, v_max(v_where(inside, here), v_load(kept)));
         }

@@ -9,12 +9,34 @@ V_INLINE vi snapped(vi along, vi across, int32_t first, int32_t last) {
     return along >> levels << levels;
 }
 
-V_INLINE vf cell_heights(const trn_heightfield *scene, const trn_chunk *chunk, vi column, vi row) {
+typedef enum { ON_MAP, ON_SURROUND, ON_EITHER } chunk_ground;
+
+static chunk_ground find_ground(const trn_heightfield *scene, const trn_chunk *chunk) {
     const trn_mip *mip = &scene->mips[0];
-    int32_t side = TRN_CHUNK << chunk->level;
-    if (chunk->x >= 0 && chunk->y >= 0 && (chunk->x + 1) * side < mip->width && (chunk->y + 1) * side < mip->height)
-        return v_gather(scene->heights, row * mip->stride + column);
-    return v_land_height(scene, column, row);
+    const double side = ldexp(TRN_CHUNK, chunk->level), left = chunk->x * side, top = chunk->y * side;
+    if (left >= 0 && top >= 0 && left + side < mip->width && top + side < mip->height)
+        return ON_MAP;
+    double east = fmax(left - mip->width, -left - side) * scene->cell_x;
+    double south = fmax(top - mip->height, -top - side) * scene->cell_y;
+    return scene->surround && fmax(east, south) > 1.01 * scene->rim + 0.01 ? ON_SURROUND : ON_EITHER;
+}
+
+// The vertices of a coarse chunk lie far apart in memory, and a gather waits for each in turn.
+static void prefetch_heights(const trn_heightfield *scene, const trn_chunk *chunk) {
+    const int64_t step = (int64_t)1 << chunk->level, stride = scene->mips[0].stride;
+    const float *first = scene->heights + (chunk->y * stride + chunk->x) * step * TRN_CHUNK;
+    for (int64_t row = 0; row <= TRN_CHUNK; row++)
+        for (int64_t column = 0; column <= TRN_CHUNK * step; column += trn_max(step, 16))
+            __builtin_prefetch(first + row * step * stride + column);
+    __asm__ volatile(""); // as in trn_prefetch
+}
+
+V_INLINE vf cell_heights(const trn_heightfield *scene, chunk_ground under, vf column, vf row) {
+    if (under == ON_MAP)
+        return v_gather(scene->heights, v_to_int(row) * scene->mips[0].stride + v_to_int(column));
+    if (under == ON_SURROUND)
+        return v_surround_height(scene->surround, column * scene->cell_x, row * scene->cell_y);
+    return v_land_height(scene, v_to_int(column), v_to_int(row));
 }
 
 // Near the eye, the ground comes down to the level of lakes and rivers, and rock and stones stand out of it.
@@ -37,6 +59,9 @@ void trn_place_vertices(const trn_heightfield *scene, const trn_camera *camera, 
                         trn_chunk_vertices *vertices) {
     enum { SIDE = TRN_CHUNK + 1 };
     float cells = ldexpf(1, chunk->level);
+    const chunk_ground under = find_ground(scene, chunk);
+    if (under == ON_MAP && chunk->level >= 0)
+        prefetch_heights(scene, chunk);
     for (int first = 0; first < SIDE * SIDE; first += LANES) {
         vi index = vi_min(vi_ramp() + first, vi_all(SIDE * SIDE - 1));
         vi j = index * (65536 / SIDE + 1) >> 16, i = index - j * SIDE;
@@ -44,7 +69,7 @@ void trn_place_vertices(const trn_heightfield *scene, const trn_camera *camera, 
         vf row = cells * v_to_float(chunk->y * TRN_CHUNK + snapped(j, i, chunk->coarser[0], chunk->coarser[1]));
         vf rises[2], at[3] = {column * scene->cell_x, row * scene->cell_y,
                               chunk->level < 0 ? trn_smooth_heights(scene, column, row, rises)
-                                               : cell_heights(scene, chunk, v_to_int(column), v_to_int(row))};
+                                               : cell_heights(scene, under, column, row)};
         if (scene->covers)
             add_fine_shape(scene, camera, chunk, column, row, at);
         for (int k = 0; k < 3; k++)

@@ -3,7 +3,7 @@
 #include "render/sky/shade.h"
 
 // The share of the sun that gets through a cloud.
-static const float THROUGH_CLOUD = 0.17f;
+static const float THROUGH_CLOUD = 0.22f;
 
 // How far inside a cloud the light passes at a height above the base.
 V_INLINE vf inside_at_height(const trn_shading *s, const ray *r, float height, vf place[3]) {
@@ -18,22 +18,26 @@ V_INLINE vf inside_at_height(const trn_shading *s, const ray *r, float height, v
 
 vf trn_cloud_shadow(const trn_shading *s, const ray *r) {
     // In metres: half the width of a shadow's edge, and the most that billows add to a cloud.
-    const float softness = 55, reach = (1 - TRN_MEAN_BILLOW) * (TRN_BILLOW_HEIGHTS[0] + TRN_BILLOW_HEIGHTS[1]);
+    const float softness = 75, reach = (1 - TRN_MEAN_BILLOW) * (TRN_BILLOW_HEIGHTS[0] + TRN_BILLOW_HEIGHTS[1]);
     if (!s->sky || !s->sky->clouds.tables || !s->look->shadows)
         return v_all(1);
     const trn_cloud_layer *layer = &s->sky->clouds;
+    // Under a sky that is closing, the last gaps dim, or the sun would go out in an instant.
+    vf shade = layer->overcast * layer->overcast * v_smoothstep(TRN_SHADOW_HEIGHT, 0, r->at[2] - layer->base);
+    // Shadows end where the clouds do, but for a camera that looks down from afar.
+    vf shown = v_smoothstep(TRN_FARTHEST_CLOUD, 0.6f * TRN_FARTHEST_CLOUD, r->distance * (1 - v_abs(r->direction[2])));
+    if (!v_any(shown > 0))
+        return 1 - (1 - THROUGH_CLOUD) * shade;
     vf low[3], high[3];
     vf inside = inside_at_height(s, r, TRN_SHADOW_HEIGHT, low);
     // Under a low sun a tall cloud also shades with its side.
-    float steepness = (float)trn_smoothstep(0.3, 0.45, s->light.to_light[2]);
-    if (steepness < 1)
-        inside = v_max(inside, inside_at_height(s, r, 4 * TRN_SHADOW_HEIGHT, high) - TRN_WIDEST_HEAP * steepness);
+    if (layer->side_shading > 0)
+        inside = v_max(inside, inside_at_height(s, r, 4 * TRN_SHADOW_HEIGHT, high) -
+                                   TRN_WIDEST_HEAP * (1 - layer->side_shading));
     vi is_near = inside > -reach - softness;
-    // Under a sky that is closing, the last gaps dim, or the sun would go out in an instant.
-    vf shade = layer->overcast * layer->overcast * v_smoothstep(TRN_SHADOW_HEIGHT, 0, r->at[2] - layer->base);
     if (v_any(is_near)) {
         inside += billow_at(layer, low, 0) + billow_at(layer, low, 1);
-        shade = v_max(v_where(is_near, v_smoothstep(-softness, softness, inside)), shade);
+        shade = v_max(v_where(is_near, shown * v_smoothstep(-softness, softness, inside)), shade);
     }
     return 1 - (1 - THROUGH_CLOUD) * shade;
 }

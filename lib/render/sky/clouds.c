@@ -25,6 +25,7 @@ void trn_place_clouds(const trn_shading *shading, double cover, const double sub
     const double period = TRN_OUTLINE_TEXEL * TRN_OUTLINE_SIDE, clock = shading->look->clock;
     const trn_cloud_tables *tables = layer->tables;
     layer->growth = growth_for(tables, cover);
+    layer->side_shading = trn_side_shading(shading->light.to_light);
     layer->cirrus = (float)(trn_smoothstep(0, 0.35, cover) * (1 - layer->overcast));
     // The top of the widest heap, with billows on it.
     double widest = trn_minf(TRN_WIDEST_HEAP, -tables->growths[0] + layer->growth) + 200;
@@ -60,7 +61,7 @@ static trn_status draw_picture(trn_job *job, const trn_shading *shading, trn_clo
     return trn_check_cancelled(job);
 }
 
-trn_status trn_draw_clouds(trn_job *job, const trn_shading *shading) {
+trn_status trn_draw_clouds(trn_job *job, const trn_shading *shading, bool mirrors) {
     const trn_camera *camera = &shading->camera;
     trn_sky *sky = shading->sky;
     const int quality = (int)trn_min(shading->look->quality, TRN_BEST);
@@ -81,7 +82,7 @@ trn_status trn_draw_clouds(trn_job *job, const trn_shading *shading) {
     int32_t side =
         (int32_t)trn_min(DOME_SIDES[quality], trn_round_up((int64_t)width_in_pixels / 8 + 16, TRN_CLOUD_BAND));
     float middle = 0.5f * (float)(side - 1);
-    sky->dome = (trn_cloud_picture){side, side, {middle, middle}, middle, true};
+    sky->dome = (trn_cloud_picture){side, mirrors ? side : 0, {middle, middle}, middle, true};
     TRN_TRY(draw_picture(job, shading, &sky->view));
     return draw_picture(job, shading, &sky->dome);
 }

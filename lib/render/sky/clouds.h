@@ -25,6 +25,7 @@ static const float TRN_BILLOW_WIDTHS[TRN_BILLOW_SIZES] = {560, 205, 76, 29};
 static const float TRN_BILLOW_HEIGHTS[TRN_BILLOW_SIZES] = {370, 170, 72, 30};
 // The mean of that table, as a share of 255.
 #define TRN_MEAN_BILLOW 0.7f
+#define TRN_FARTHEST_CLOUD 70000.0f
 // Shadows are cast from this many metres above the base, by a light that rises at least so steeply.
 #define TRN_SHADOW_HEIGHT 150.0f
 #define TRN_LOWEST_SHADOW_RISE 0.1f
@@ -50,6 +51,7 @@ typedef struct {
     float laps[2];                             // the whole periods of the outlines that were taken off that
     float billow_offsets[TRN_BILLOW_SIZES][3]; // in texels
     float overcast, cirrus;                    // from 0 to 1
+    float side_shading;                        // from 0 to 1, under a low sun
     float to_light[3], sunlight[3];            // the second is the colour of a cloud in full light
     float skylight[3], underside[3];           // those of a top and of a thin base in shade
     float flash_at[3], flash[3];               // where lightning lights them, and its colour there
@@ -81,7 +83,12 @@ TRN_DECLARE_KERNELS(trn_cloud_kernels);
 // when the clock is at 0.
 void trn_place_clouds(const trn_shading *shading, double cover, const double subject[3], const float to_light[3],
                       trn_cloud_layer *layer);
-// Makes the pictures of the shading's sky.
-trn_status trn_draw_clouds(trn_job *job, const trn_shading *shading);
+// Makes the pictures of the shading's sky. The dome is only for what `mirrors` it.
+trn_status trn_draw_clouds(trn_job *job, const trn_shading *shading, bool mirrors);
+
+// How far tall clouds also shade with their sides.
+static inline float trn_side_shading(const float to_light[3]) {
+    return (float)trn_smoothstep(0.45, 0.3, to_light[2]);
+}
 
 #endif

@@ -10,7 +10,7 @@ static const float FIRST_STEP = 21;
 
 // The layer curves down to the horizon: it sinks by this times the square of the distance.
 static const float CURVATURE = 1 / 9e6f;
-static const float FARTHEST = 70000;
+static const float FARTHEST = TRN_FARTHEST_CLOUD;
 // How far ruffles hang below the base.
 static const float LOWEST = -70;
 // Halvings of light per metre, well inside a cloud.
@@ -108,7 +108,7 @@ V_INLINE void end_stretch(vi is_over, meetings *met) {
 
 // Samples lie only at numbered stations, which are the same in every frame. Else the clouds would sparkle as they move.
 static void trace(const trn_cloud_layer *layer, const cloud_ray *r, meetings *met) {
-    const float growth = trn_minf(trn_maxf(3.2f * r->spread, 0.002f), 0.1f), lead = FIRST_STEP / growth;
+    const float growth = trn_minf(trn_maxf(4.2f * r->spread, 0.002f), 0.1f), lead = FIRST_STEP / growth;
     const float doublings = (float)trn_log2(1 + growth);
     vf distance = entry_distance(layer, r), left = v_all(1), before = v_all(0);
     vi is_open = distance < FARTHEST, station = v_to_int(v_log2(1 + distance / lead) / doublings), stretch = {0};

@@ -80,8 +80,7 @@ trn_status trn_prepare_sky(trn_job *job, trn_renderer *renderer) {
     TRN_TRY(find_subject(job, renderer, &first.view, sky->subject));
     bool has_clouds = cloud_cover(&first) > 0 || renderer->shot.count;
     // Under a low sun, tall clouds shade with their sides from farther away.
-    double sides =
-        3 * TRN_SHADOW_HEIGHT / trn_maxf(sky->first_light[2], 0.2f) * trn_smoothstep(0.45, 0.3, sky->first_light[2]);
+    double sides = 3 * TRN_SHADOW_HEIGHT / trn_maxf(sky->first_light[2], 0.2f) * trn_side_shading(sky->first_light);
     double clear_radius = fmin(sky->subject[3], WIDEST_CLEARING) + 0.5 * sides;
     return has_clouds ? trn_make_cloud_tables(job, clear_radius, &sky->tables) : TRN_OK;
 }
@@ -186,7 +185,8 @@ trn_status trn_update_sky(trn_job *job, trn_renderer *renderer, const trn_render
             trn_length(trn_length(sky->subject[0] - at[0], sky->subject[1] - at[1]), sky->subject[2] - eye);
         sky->veil = (float)fmin(sky->veil, MOST_HALVINGS_TO_SUBJECT / (distance + 1));
     }
-    return layer->tables ? trn_draw_clouds(job, shading) : TRN_OK;
+    bool mirrors = shading->waters || renderer->props.count || weather->rain > 0 || shading->is_traced;
+    return layer->tables ? trn_draw_clouds(job, shading, mirrors) : TRN_OK;
 }
 
 trn_status trn_draw_weather(trn_job *job, const trn_shading *shading, const trn_film *film) {

@@ -55,7 +55,7 @@ static void find_clouds(const trn_shading *s, const vf direction[3], vf clouds[4
     vf place[2], coarse[4], in_view = find_in_view(s, direction, place);
     if (v_any(in_view > 0))
         read_clouds(&s->sky->view, place, 4, clouds);
-    if (!v_any(in_view < 1))
+    if (!dome->rows || !v_any(in_view < 1))
         return;
     for (int k = 0; k < 2; k++)
         place[k] = dome->centre[k] + dome->scale * direction[k] / (1 + v_abs(direction[2]));

@@ -121,7 +121,7 @@ static void add_snow(const ray *r, vf amount, ground *g) {
 
 // How deeply snowed the ground under a prop is: only snow is both smooth and white.
 V_INLINE vf snow_below(const trn_heightfield *scene, const ray *r, const ground *g) {
-    vi is_smooth = r->on_prop & (g->kinds[TRN_SMOOTH] > 0.3f) & (g->inset > 0);
+    vi is_smooth = r->on_prop & (g->kinds[TRN_SMOOTH] > 0.3f);
     if (!v_any(is_smooth))
         return v_all(0);
     vf blue = byte_of(vi_gather(scene->colours, vi_load(g->spot.upper) & is_smooth), 2);

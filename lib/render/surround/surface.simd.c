@@ -14,21 +14,23 @@ V_INLINE void take(vf *value, vf own, vf share) {
 
 // Where the first ring's cells would show, noise frays the borders of patches and shadows.
 V_INLINE void fray(const trn_surround *land, vf footprint, vf place[2]) {
-    vf shown = 0.8f * land->cell * detail_fade(footprint, land->cell);
-    if (!v_any(shown > 0))
-        return;
-    const float per_metre = 1 / land->cell;
-    noise_sample noise =
-        noise_2d((0.8f * place[0] + 0.6f * place[1]) * per_metre, (0.8f * place[1] - 0.6f * place[0]) * per_metre, 3);
-    place[0] += shown * (noise.value + 0.4f * noise.slope[1]);
-    place[1] += shown * (noise.value - 0.4f * noise.slope[0]);
+    const vf along = 0.8f * place[0] + 0.6f * place[1], across = 0.8f * place[1] - 0.6f * place[0];
+    float wavelength = 1.3f * land->cell;
+    for (uint32_t octave = 0; octave < 2; octave++, wavelength *= 0.23f) {
+        vf shown = 0.9f * land->cell * detail_fade(footprint, wavelength);
+        if (!v_any(shown > 0))
+            return;
+        noise_sample noise = noise_2d(along * (1 / wavelength), across * (1 / wavelength), octave);
+        place[0] += shown * (noise.value + 0.4f * noise.slope[1]);
+        place[1] += shown * (noise.value - 0.4f * noise.slope[0]);
+    }
 }
 
 void trn_borrow_from_map(const trn_surround *land, vf place[2], vf *footprint, surround_sample *found) {
     texel_spot *spot = &found->spot;
     vf frayed[2] = {place[0], place[1]}, texels[4], moved[2];
     fray(land, *footprint, frayed);
-    find_ring_texels(land, frayed[0], frayed[1], *footprint, spot);
+    vf cell = find_ring_texels(land, frayed[0], frayed[1], *footprint, spot);
     gather_texels(land->looks, spot, texels);
     found->sun = blend_field(spot, texels, 24, 8);
 
@@ -45,7 +47,9 @@ void trn_borrow_from_map(const trn_surround *land, vf place[2], vf *footprint, s
     moved[1] += found->sine * east + found->cosine * south;
     for (int k = 0; k < 2; k++)
         place[k] = v_select(found->is_beyond, moved[k] + land->centre[k], place[k]);
-    *footprint *= v_sqrt(found->cosine * found->cosine + found->sine * found->sine);
+    // The outer rings are mostly seen at a slant, where a sample covers more than its footprint.
+    vf slant = v_select(found->is_beyond & (cell > land->cell), v_all(1.35f), v_all(1));
+    *footprint *= slant * v_sqrt(found->cosine * found->cosine + found->sine * found->sine);
 }
 
 // Woods are lit crowns, and the shadows between them.
@@ -85,7 +89,10 @@ void trn_finish_surround(const trn_heightfield *scene, const ray *r, const surro
         add_woods(land, r, &found->spot, share * (1 - plain), g);
     for (int k = 0; k < 3 && scene->false_colour; k++)
         take(&g->own.colour[k], v_all(NO_DATA_GREY), share);
-    // The sea needs the height of its floor.
-    vf height = isinf(scene->sea) ? r->at[2] : v_surround_height(land, r->at[0], r->at[1]);
+    // The ground lies under the sea or a tree, or else where the ray has met it.
+    vi is_hidden = found->is_beyond & r->hits & ~r->on_terrain;
+    vf height = r->at[2];
+    if (v_any(is_hidden))
+        height = v_select(is_hidden, v_surround_height(land, r->at[0], r->at[1]), height);
     take(&g->height, height, share);
 }

@@ -9,7 +9,7 @@ static const float NEAR_LOWERING = 0.12f;
 // The greatest mean gradient from the map's edge up to the surround's summits.
 static const float STEEPEST_RISE = 0.12f;
 // In widths of the map: the mean width of the mirrored strip, the most that it has, and that of its border.
-static const float MEAN_STRIP = 0.12f, WIDEST_STRIP = 0.185f, STRIP_BORDER = 0.03f;
+static const float MEAN_STRIP = 0.095f, WIDEST_STRIP = 0.15f, STRIP_BORDER = 0.03f;
 // A patch counts much less where its own broad height is off by this share of the map's relief.
 static const float HEIGHT_TOLERANCE = 0.06f;
 // A patch ends where its bilinear share has fallen to this.
