@@ -1,5 +1,5 @@
 // Queues the sparks that start a fire where the user asks: at points, along lines, under a mask or by a blast. One that
-// cannot burn is an error. Positions are in cells and times in minutes.
+// cannot burn is an error, except in a town. Positions are in cells and times in minutes.
 #include "fire/ignition.h"
 
 #include "core/bulk.h"
@@ -62,8 +62,9 @@ static trn_status light_point(trn_job *job, trn_igniter *igniter, const char *gi
     int64_t x = (int64_t)place[0], y = (int64_t)place[1];
     self.dries_patches = true;
     TRN_TRY(light(job, &self, x, y, time));
-    return self.lit ? TRN_OK
-                    : trn_refuse_ignition(job, &self.igniter, trn_format(job, "the ignition at %.60s", given), x, y);
+    if (self.lit)
+        return TRN_OK;
+    return trn_move_or_refuse(job, igniter, trn_format(job, "the ignition at %.60s", given), x, y, time);
 }
 
 static trn_status walk_line(trn_job *job, lighter *self, const void *text) {
@@ -111,7 +112,7 @@ static trn_status light_shape(trn_job *job, const trn_igniter *igniter, const ch
     TRN_TRY(walk(job, &self, shape));
     self.dries_patches = true;
     TRN_TRY(self.lit ? TRN_OK : walk(job, &self, shape));
-    return self.lit ? TRN_OK : trn_refuse_ignition(job, igniter, name, self.first[0], self.first[1]);
+    return self.lit ? TRN_OK : trn_move_or_refuse(job, igniter, name, self.first[0], self.first[1], 0);
 }
 
 static trn_status light_blast(trn_job *job, const trn_igniter *self, const trn_burn_params *params) {
@@ -136,7 +137,7 @@ static trn_status light_blast(trn_job *job, const trn_igniter *self, const trn_b
     TRN_TRY(burns ? TRN_OK : trn_dry_patch(job, self, x, y));
     if ((burns || trn_can_burn(self, x, y)) && fire->queue.waiting > before)
         return TRN_OK;
-    return trn_refuse_ignition(job, self, "the blast", x, y);
+    return trn_move_or_refuse(job, self, "the blast", x, y, 0);
 }
 
 trn_status trn_igniter_new(trn_job *job, trn_fire *fire, trn_source *terrain, const trn_weather *weather,

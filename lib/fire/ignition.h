@@ -51,7 +51,13 @@ void trn_light_by_odds(trn_fire *fire, const trn_ignition_odds *odds);
 // If only patchiness keeps a cell from burning, gives its whole patch the dampness of the ground.
 trn_status trn_dry_patch(trn_job *job, const trn_igniter *igniter, int64_t x, int64_t y);
 
-// Fails, and says why the cell of the ignition `name` does not burn and where the nearest one is that does.
-trn_status trn_refuse_ignition(trn_job *job, const trn_igniter *igniter, const char *name, int64_t x, int64_t y);
+// Lights the ground or the instance that is nearest to a paved cell, if any near it can burn.
+trn_status trn_light_beside_paving(trn_job *job, const trn_igniter *igniter, int64_t x, int64_t y, double time,
+                                   bool *is_lit);
+
+// For the ignition `name`, whose cell does not burn. On a town's paving it moves to fuel near by. Otherwise this fails,
+// and says why the cell does not burn and where the nearest one is that does.
+trn_status trn_move_or_refuse(trn_job *job, const trn_igniter *igniter, const char *name, int64_t x, int64_t y,
+                              double time);
 
 #endif

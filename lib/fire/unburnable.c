@@ -1,4 +1,5 @@
-// An ignition on a cell that does not burn. Patchiness is our invention, and gives way. Any other cause is named.
+// An ignition on a cell that does not burn. Patchiness is our invention, and gives way, and a fire on a town's paving
+// moves to fuel near by. Any other cause is named.
 #include "core/bulk.h"
 #include "fire/ignition.h"
 
@@ -45,11 +46,14 @@ static const char *why_too_damp(trn_job *job, const trn_igniter *igniter, int32_
                       igniter->weather->periods[igniter->period].moisture.dead[0]);
 }
 
+static const char PAVED[] = "the ground has no fuel: it is paved, and nothing near it can burn";
+
 static trn_status why_no_fuel(trn_job *job, const trn_igniter *igniter, int64_t x, int64_t y, const char **cause) {
     static const struct {
         const char *layer, *cause;
         float least;
-    } COVERS[] = {{"water", "the ground is under water", 0},
+    } COVERS[] = {{"streets", PAVED, 0},
+                  {"water", "the ground is under water", 0},
                   {"burn", "the ground has burnt already", 0},
                   {"ice", "the ground is under ice", 0.05f},
                   {"snowpack", "the ground is under snow", 0.05f}};
@@ -75,7 +79,8 @@ static trn_status why_no_fuel(trn_job *job, const trn_igniter *igniter, int64_t 
     return TRN_OK;
 }
 
-trn_status trn_refuse_ignition(trn_job *job, const trn_igniter *igniter, const char *name, int64_t x, int64_t y) {
+trn_status trn_move_or_refuse(trn_job *job, const trn_igniter *igniter, const char *name, int64_t x, int64_t y,
+                              double time) {
     const trn_fire *fire = igniter->fire;
     const char *cause;
     if (fire->cells[trn_fire_index(fire, x, y)].model)
@@ -84,6 +89,10 @@ trn_status trn_refuse_ignition(trn_job *job, const trn_igniter *igniter, const c
         TRN_TRY(why_no_fuel(job, igniter, x, y, &cause));
     if (!cause || !name)
         return TRN_FAILED;
+    bool has_moved = false;
+    TRN_TRY(cause == PAVED ? trn_light_beside_paving(job, igniter, x, y, time, &has_moved) : TRN_OK);
+    if (has_moved)
+        return TRN_OK;
     int64_t least = INT64_MAX, nearest[2] = {0};
     for (int64_t row = 0; row < fire->height; row++) {
         TRN_TRY(trn_check_cancelled(job));

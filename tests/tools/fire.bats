@@ -174,6 +174,26 @@ rows() {
     same "$(pixel burnt.tif 13 2 3)" 0
 }
 
+@test "a fire on a town's paving takes the nearest building or garden, and one on other bare ground is refused" {
+    plain 100 4
+    printf 'kind,material,x,y\nbuilding,stone,40,-40\nbuilding,wood,80,-40\nbuilding,wood,40,-120\n' >town.csv
+    tcalc -q -p in.instances=town.csv -e 'streets = column > 3; water = row == 3; fuel = column == 50 && row == 10' plain.tif -o town.tif
+    in_town() { even -p fuel=fuel -p duration=none "$@" town.tif; }
+    caught() { in_town "$@" | rows | awk -F, '$18 > 0 { print $4 + 0, $17 + 0 }' | xargs; }
+    same "$(caught -i 10,10)" '80 0'
+    same "$(caught -i 10,25@7)" '40 7'
+    same "$(caught -p ignition.line='12,8 14,8')" '80 0'
+    same "$(caught -p blast=14,8 -p blast.radius=1)" '80 0'
+    in_town -i 45,10 -o garden.tif
+    differ "$(pixel garden.tif 50 10 5)" 0
+    refuses 1 'it is paved, and nothing near it can burn; the nearest fuel is at 50,10' in_town -i 90,90
+    refuses 1 'under water' in_town -i 20,3
+    refuses 1 'it is bare' in_town -i 2,30
+    tscatter -q -t buildings -n 150 -p centre=50%,50% plain.tif -o city.tif
+    between "$(tburn -i 50%,50% city.tif | rows | awk -F, '$18 > 0' | wc -l)" 1 150
+    tburn -q -i 50%,50% -p runs=2 city.tif -o odds.tif
+}
+
 @test "perimeters are valid polygons of the burnt area" {
     plain 150 10
     even -i 30,75 -i 120,20 -p midflame=1.5 -p patchiness=0.9 -p duration=120 -p perimeters.interval=30 -p out.perimeters=fire.geojson plain.tif -o fire.tif
