@@ -147,7 +147,7 @@ V_INLINE void colour_scar(const ground_fire *fire, vf passed, vf mottle, vf grai
                        ASH[3] = {0.21f, 0.197f, 0.178f};
     vf black = v_smoothstep(0, 0.24f, fire->margin + 0.1f * mottle + 0.15f * grain);
     // From afar the singed patches that a weak fire leaves blend with the char.
-    black *= 1 - fire->blended * v_smoothstep(0.62f, 0.2f, fire->severity + 0.12f * mottle);
+    black *= 1 - fire->blended * v_smoothstep(0.54f, 0.18f, fire->severity + 0.12f * mottle);
     vf fuel = 0.02f + 0.95f * fire->severity + 0.2f * mottle - 0.3f * fire->patches + 0.3f * grain + 0.35f * flecks;
     vf ash = 0.6f * v_smoothstep(0.55f, 1.35f, fuel) * v_smoothstep(0.1f, 2.5f, fire->age);
     EACH(k) {
