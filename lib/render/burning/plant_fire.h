@@ -20,7 +20,6 @@ typedef struct {
     const trn_prop_view *view;
     const float *catches; // of each limb, or NULL
     trn_burn_stage stage;
-    float progress;
     float scorched, scorch_height; // how brown the heat from below has made its leaves, up to a share of its height
     bool is_grass, is_bare;
 } plant_fire;
@@ -61,9 +60,8 @@ V_INLINE bool find_plant_fire(const trn_prop_view *view, const trn_prop *prop, c
             fire->stage = (trn_burn_stage){GRASS_BURNS, minutes / GRASS_BURNS, .stopped = 1};
         fire->scorch_height = 1;
     }
-    fire->progress = fire->stage.progress;
-    fire->is_bare = !fire->is_grass && fire->progress > TRN_LATEST_CATCH + LEAF_GONE;
-    return fire->scorched > 0 || fire->progress > LEAF_BROWNS;
+    fire->is_bare = !fire->is_grass && fire->stage.progress > TRN_LATEST_CATCH + LEAF_GONE;
+    return fire->scorched > 0 || fire->stage.progress > LEAF_BROWNS;
 }
 
 // All are from 0 to 1.
@@ -89,17 +87,17 @@ V_INLINE leaf_fire burn_blades(vf minutes, vf chance) {
 // `limb` bears each leaf, or is -1. `height` is a share of the plant's, and `chance` is the leaf's own, from 0 to 1.
 V_INLINE leaf_fire burn_leaves_at(const plant_fire *fire, vi limb, vf height, vf chance) {
     if (fire->is_grass && fire->scorched == 0)
-        return burn_to_stubble(v_all(fire->progress), chance);
+        return burn_to_stubble(v_all(fire->stage.progress), chance);
     vf catches = trn_catch_by_height(1) * height;
     if (fire->catches)
         catches = v_select(limb >= 0, v_gather(fire->catches, limb & (limb >= 0)), catches);
-    vf age = fire->progress - catches - 0.035f * chance;
+    vf age = fire->stage.progress - catches - 0.035f * chance;
     // A leaf that is alight when the rest is put out still burns away.
     age += v_where(age > 0, v_all(fire->stage.stopped));
     leaf_fire leaves = {v_smoothstep(0.2f, 0.11f, age) * (1 - 0.15f * v_smoothstep(-0.04f, 0.02f, age))};
     vf scorched = fire->scorched * v_smoothstep(0.12f, -0.12f, height + 0.2f * chance - fire->scorch_height);
     // The heat of the first flames browns the leaves long before these reach them.
-    vf heated = v_max(age, fire->progress - 0.3f * catches - 0.06f - 0.02f * chance);
+    vf heated = v_max(age, fire->stage.progress - 0.3f * catches - 0.06f - 0.02f * chance);
     leaves.browned = v_max(v_smoothstep(LEAF_BROWNS, -0.02f, heated), scorched);
     leaves.curl = v_max(v_smoothstep(-0.05f, 0.03f, age), 0.4f * scorched);
     leaves.charred = v_max(v_smoothstep(-0.02f, 0.025f, age), 0.6f * v_smoothstep(-0.02f, 0.08f, heated));
@@ -146,7 +144,7 @@ static inline limb_fire burn_limb(const plant_fire *fire, const trn_model *model
     const float sooting = 0.05f, catching = 0.04f;
     const trn_limb *limb = &model->limbs[index];
     float catches = fire->catches ? fire->catches[index] : trn_catch_by_height(limb->to[2] / model->height);
-    float age = fire->progress - catches;
+    float age = fire->stage.progress - catches;
     if (age < -sooting)
         return (limb_fire){1, 0};
     if (age < 0 || (age < catching && fire->stage.warmth < 0.3f))
@@ -154,7 +152,7 @@ static inline limb_fire burn_limb(const plant_fire *fire, const trn_model *model
     if (age < catching)
         return (limb_fire){1, TRN_BARK_CATCHING + (age > catching / 2)};
     float burnt = trn_minf((age - catching) / trn_segment_share(model, limb), 1);
-    float flaming = (float)trn_smoothstep(1.1, 0.3, fire->progress);
+    float flaming = (float)trn_smoothstep(1.1, 0.3, fire->stage.progress);
     float heat = fire->stage.warmth * sqrtf(1 - burnt) * (0.66f + 0.34f * flaming);
     float girth = 1 + (trn_charred_girth(model, limb) - 1) * burnt * burnt;
     return (limb_fire){girth, TRN_BARK_CHARRED + (int32_t)(heat * (TRN_BARK_HOTTEST - TRN_BARK_CHARRED) + 0.5f)};
