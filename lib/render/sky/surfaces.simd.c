@@ -98,14 +98,14 @@ void trn_reflect_in_wet_ground(const trn_shading *s, const ray *r, const ground 
 // `amount` is from 0 to 1. It does not lie on what glows.
 static void add_snow(const ray *r, vf amount, ground *g) {
     surface *own = &g->own;
-    vf level = v_mix(own->normal[2] * (0.55f + 0.45f * own->sky), 0.42f + 0.22f * own->normal[2] + 0.3f * own->sky,
-                     own->leafy);
+    vf level =
+        v_mix(own->normal[2] * (0.55f + 0.45f * own->sky), 0.5f + 0.22f * own->normal[2] + 0.3f * own->sky, own->leafy);
     vf lies = level - 1.05f + 0.72f * amount + 0.3f * patches(r, 1.3f, 50);
     vf cover = v_where(amount > 0, v_smoothstep(-0.12f, 0.16f, lies) * v_min(6 * amount, v_all(1)));
     cover *= v_smoothstep(0.1f, 0, own->heat);
     // Leaves and blades hold it in clumps, between which they show.
     if (v_any(own->leafy > 0)) {
-        vf clumps = patches(r, 0.45f, 60) + 0.3f * own->normal[2] + 0.35f * own->sky + 0.3f * amount;
+        vf clumps = patches(r, 0.45f, 60) + 0.3f * own->normal[2] + 0.35f * own->sky + 0.14f + 0.12f * amount;
         cover *= v_select(own->leafy > 0, 0.9f * v_smoothstep(0.3f, 0.75f, clumps), v_all(1));
     }
     // New snow lies thinner here and there, and has a grain.
