@@ -135,6 +135,13 @@ V_INLINE vi find_boxes(const pose *p, const projected *centres, const vf halves[
     return centres->is_ahead & (box[0] < box[2]) & (box[1] < box[3]);
 }
 
+// The twigs of one crown take only every other sample, or by chance they would fill pixels and show as black dots.
+V_INLINE void keep_to_checkerboard(int32_t parity, vi are_specks, vi box[4]) {
+    vi moves = are_specks & (box[2] - box[0] == 1) & (((box[0] + box[1] + parity) & 1) != 0);
+    box[0] ^= moves & 1;
+    box[2] = vi_select(moves, box[0] + 1, box[2]);
+}
+
 // Adding a share of its cofactors to a projection widens it where it is narrowest. `scale` is in samples to a metre.
 V_INLINE void turn_toward_eye(const leaf_vector *leaves, vf scale, vf along[2], vf across[2]) {
     vf length = v_sqrt(v_dot(leaves->along, leaves->along) + 1e-12f);
@@ -199,8 +206,8 @@ V_INLINE bool may_reach_tile(const pose *p, const projected *centres, vi exists,
 
 V_INLINE int draw_leaves(const pose *p, const posed_plant *plant, const trn_clump *clump, int bone, bool has_cards) {
     const thinning *thin = &plant->thin;
-    const float reach = most_leaf_reach(plant) * p->stretch, narrowing = 1 / thin->slimness;
-    const int rows = (int)trn_minf(thin->speck * thin->slimness * plant->scale * 1.15f, 3) + 1;
+    const float reach = most_leaf_reach(plant) * p->stretch;
+    const int rows = (int)trn_minf(thin->speck * plant->scale * 1.15f, 3) + 1;
     leaf_frame frame;
     leaf_vector leaves;
     leaf_batch b;
@@ -215,12 +222,14 @@ V_INLINE int draw_leaves(const pose *p, const posed_plant *plant, const trn_clum
             spread_cards(plant, &frame, &leaves);
             centres = project(p, &leaves);
         }
-        vf half = 0.5f * thin->speck * leaves.size * centres.scale, most = v_all(0.5f * (float)rows);
-        vf halves[2] = {v_min(half * narrowing, most), v_min(half * thin->slimness, most)};
+        vf half = v_min(0.5f * thin->speck * leaves.size * centres.scale, v_all(0.5f * (float)rows));
+        vf halves[2] = {half, half};
         vi box[4], cards = vi_all(0);
         if (has_cards)
             cards = leaves.is_card & project_cards(p, plant->layout->has_shoots, &leaves, &centres, halves, &b);
         vi shows = leaves.exists & find_boxes(p, &centres, halves, box);
+        if (thin->are_twigs)
+            keep_to_checkerboard(plant->prop->seed >> 3, ~leaves.is_card, box);
         vi specks = small_boxes_may_show(p->occlusion, shows & ~leaves.is_card, box[0], box[1], centres.nearness);
         cards &= shows;
         if (!v_any(specks | cards))

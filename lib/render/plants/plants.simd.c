@@ -29,7 +29,7 @@ typedef struct {
 static int find_clumps(const pose *p, const posed_plant *plant, clump_in_view *found) {
     const trn_plant_layout *layout = plant->layout;
     const float *sizes = plant->stance.sizes, size = trn_maxf(sizes[0], sizes[2]);
-    float margin = most_leaf_reach(plant) + plant->thin.speck * plant->thin.slimness;
+    float margin = most_leaf_reach(plant) + plant->thin.speck;
     int count = 0;
     for (int bone = 0; bone < layout->rig.bone_count; bone++) {
         const trn_clump *clump = &layout->clumps[bone];

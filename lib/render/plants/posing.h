@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     float limit, per_fading; // the number at which leaves end, and 1 / how many before that are dwindling
     float cards;             // the number below which they are cards, and not specks
-    float speck, slimness;   // its side in metres, and the factor by which it is taller and narrower than that
+    float speck;             // its side, in metres
     float along, across;     // the factors of a card's size
     float inward[3];         // the shares by which leaves move to the crown's middle, or it would swell
     float flatness;          // how far a card is lit by its own normal, and not the crown's

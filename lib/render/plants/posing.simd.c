@@ -14,7 +14,7 @@ static const float TWIG_RADIUS = 0.012f;
 // The radius in samples from which no grass hides a flower.
 static const float NEAR_FLOWER = 8;
 // Shoots cast shadows of this share of their size, since a shadow map is too coarse for the gaps in them.
-static const float SHADOW_SIZE = 0.76f;
+static const float SHADOW_SIZE = 0.76f, TWIG_SHADOW_SIZE = 0.5f;
 
 static float step_between(float from, float to, float value) {
     return trn_minf(trn_maxf((value - from) / (to - from), 0), 1);
@@ -47,13 +47,14 @@ static void find_wind(posed_plant *plant, bool is_bare) {
 static void thin_leaves(posed_plant *plant, float area) {
     const trn_plant_layout *layout = plant->layout;
     thinning *thin = &plant->thin;
-    float size = plant->view->is_shadow && layout->has_shoots ? SHADOW_SIZE : 1;
+    float in_shadow = thin->are_twigs ? TWIG_SHADOW_SIZE : SHADOW_SIZE;
+    float size = plant->view->is_shadow && layout->has_shoots ? in_shadow : 1;
     float all = (float)layout->model->leaf_count, side = size * sqrtf(area), samples = side * plant->scale;
     // A large crown shows its grain well enough with larger specks.
     float grain = trn_minf(trn_maxf(sqrtf(sqrtf(plant->scale * plant->prop->radius)), 1.3f), 2.2f);
-    // Twigs are a haze of fine strokes, and not dots.
+    // Twigs are a haze of single samples.
     if (thin->are_twigs)
-        grain = 0.55f * grain;
+        grain = 0.95f / plant->view->leaf;
     float kept = samples / (plant->view->leaf * grain);
     float count = trn_minf(trn_maxf(kept * kept * all, 4), all / (1 - FADING / 2));
     float growth = sqrtf(trn_maxf(all / count, 1));
@@ -64,7 +65,7 @@ static void thin_leaves(posed_plant *plant, float area) {
     bool is_long = layout->leaf_aspect > 3;
     float length = is_long ? samples * sqrtf(layout->leaf_aspect) / 1.6f : samples;
     if (thin->are_twigs)
-        length = plant->prop->cut ? 0 : 1.5f * plant->scale * plant->girth * layout->model->leaf_radius;
+        length = plant->prop->cut ? 0 : 1.1f * plant->scale * plant->girth * layout->model->leaf_radius;
     thin->cards = thin->limit * step_between(3, 4, length);
     thin->along = size * (is_long ? 1 : growth);
     thin->across = size * (is_long ? growth * growth : growth);
@@ -96,7 +97,6 @@ static void choose_detail(posed_plant *plant, bool is_bare, float from_above) {
     plant->thin = (thinning){.are_twigs = is_bare, .card = is_bare ? &plant->view->foliage->bare_card : layout->card};
     if (area > 0 && !model->slender)
         thin_leaves(plant, area * plant->girth * plant->girth);
-    plant->thin.slimness = is_bare ? 1.9f - 0.9f * from_above : 1;
     float size = plant->scale * trn_maxf(prop->radius, 0.25f * prop->height);
     plant->stance.detail = step_between(RIGID_SIZE, JOINTED_SIZE, size);
     plant->is_near = plant->stance.detail > 0 || plant->thin.limit > TRN_FAR_LEAVES;
