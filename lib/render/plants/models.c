@@ -12,7 +12,7 @@ uint16_t trn_choose_plant_model(const trn_species_table *table, const trn_instan
 trn_status trn_build_plant_models(trn_job *job, const trn_prop *props, int64_t count, trn_plant_models *models) {
     bool wanted[TRN_PLANT_TYPES] = {0};
     for (int64_t i = 0; i < count; i++)
-        if (trn_has_model(props[i].form) || props[i].form == TRN_LOG || props[i].form == TRN_STUMP)
+        if (trn_needs_plant_model(props[i].form))
             wanted[props[i].model] = true;
     return trn_grow_models(job, wanted, models->items);
 }

@@ -13,7 +13,11 @@ typedef struct {
     trn_model *items[TRN_MOST_PLANT_MODELS];
 } trn_plant_models;
 
-// For a plant, or for the tree that a log or a stump was.
+// A log and a stump have that of the tree that they were.
+static inline bool trn_needs_plant_model(int form) {
+    return trn_has_model(form) || form == TRN_LOG || form == TRN_STUMP;
+}
+
 uint16_t trn_choose_plant_model(const trn_species_table *table, const trn_instance *instance, const trn_prop *prop);
 
 // Builds those that the props have, if they are not built yet.

@@ -57,7 +57,7 @@ static trn_prop prop_of(const trn_renderer *renderer, const trn_species_table *t
         // Its id stays the same wherever it rolls.
         prop.seed = (uint16_t)trn_key(instance->id, "stone");
         prop.model = (uint16_t)trn_boulder_shape_of(instance->id);
-    } else {
+    } else if (trn_needs_plant_model(prop.form)) {
         prop.model = trn_choose_plant_model(table, instance, &prop);
     }
     trn_choose_built_model(renderer->prop_meshes.buildings, instance, &prop);
