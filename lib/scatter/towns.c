@@ -59,7 +59,7 @@ static bool can_build_at(const planner *plan, double east, double south) {
 // Roads and zones draw towns to them.
 static double attraction(const planner *plan, double east, double south, double radius) {
     trn_road_place road = trn_nearest_road(plan->site, east, south, radius, 0);
-    double gap = sqrt((road.east - east) * (road.east - east) + (road.south - south) * (road.south - south));
+    double gap = trn_length(road.east - east, road.south - south);
     return trn_site_use(plan->site, TRN_USE_BUILDINGS, 0, east, south) * (road.road ? 8 - 7 * gap / radius : 1);
 }
 
@@ -81,9 +81,8 @@ static trn_status find_centre(trn_job *job, const planner *plan, const bool *usa
             score *= 1 - 1e-6 * ((x - SURVEY / 2.0) * (x - SURVEY / 2.0) + (y - SURVEY / 2.0) * (y - SURVEY / 2.0));
             score *= score > 0 ? attraction(plan, east, south, radius) : 0;
             for (const trn_town *other = plan->towns; other < plan->towns + index; other++)
-                score *= trn_smoothstep(0, 3 * (other->size + radius),
-                                        sqrt((east - other->east) * (east - other->east) +
-                                             (south - other->south) * (south - other->south)));
+                score *=
+                    trn_smoothstep(0, 3 * (other->size + radius), trn_length(east - other->east, south - other->south));
             if (score > best) {
                 best = score;
                 town->east = east;
@@ -199,8 +198,7 @@ static bool try_lot(planner *plan, trn_lot lot, double distance) {
         return false;
     // A lot lies wholly nearer to its own town than to any other, so two grids never meet.
     for (const trn_town *other = plan->towns; other < plan->towns + plan->town_count; other++)
-        if (other != town && sqrt((east - other->east) * (east - other->east) +
-                                  (south - other->south) * (south - other->south)) < distance + 1.5 * lot.side)
+        if (other != town && trn_length(east - other->east, south - other->south) < distance + 1.5 * lot.side)
             return false;
     if (trn_is_blocked(&plan->standing, east, south, 0.71 * lot.side))
         return false;
@@ -230,7 +228,7 @@ static void try_grid_lot(planner *plan, int index, double right, double ahead, d
     // A lot between two streets fronts the one that is nearer to the centre.
     bool faces_ahead = streets & TRN_STREET_AHEAD && !(streets & TRN_STREET_BEHIND && ahead > 0);
     lot.facing = faces_ahead ? 1 : -1;
-    try_lot(plan, lot, sqrt(right * right + ahead * ahead));
+    try_lot(plan, lot, trn_length(right, ahead));
 }
 
 // Leaves a gap wherever a cross street comes to the road.
@@ -248,9 +246,9 @@ static void try_roadside_lots(planner *plan, int index, trn_road_place road, dou
                        .cosine = cosine,
                        .lines_road = true,
                        .facing = (int8_t)-sign};
-        double east = lot.east - town->east, south = lot.south - town->south,
-               distance = sqrt(east * east + south * south),
-               aside = trn_from_cross_street(plan->params, town, east * town->cosine + south * town->sine);
+        double east = lot.east - town->east, south = lot.south - town->south;
+        double distance = trn_length(east, south);
+        double aside = trn_from_cross_street(plan->params, town, east * town->cosine + south * town->sine);
         if (distance <= reach && fabs(aside) >= (plan->params->street + 0.8 * side) / 2 && try_lot(plan, lot, distance))
             plan->roadside_end = plan->count;
     }
@@ -265,7 +263,7 @@ static trn_status line_roads(trn_job *job, planner *plan, int index, double reac
         for (int64_t i = 0; road->feature->kind == TRN_PLAN_ROAD && i + 1 < road->count; i++) {
             TRN_TRY(trn_check_cancelled(job));
             double east = road->points[i + 1].x - road->points[i].x, south = road->points[i + 1].y - road->points[i].y;
-            int64_t tries = (int64_t)ceil(16 * sqrt(east * east + south * south) / plan->params->lot);
+            int64_t tries = (int64_t)ceil(16 * trn_length(east, south) / plan->params->lot);
             for (int64_t n = 0; n < tries && !road->points[i + 1].starts; n++)
                 try_roadside_lots(
                     plan, index,
@@ -274,6 +272,12 @@ static trn_status line_roads(trn_job *job, planner *plan, int index, double reac
         }
     }
     return TRN_OK;
+}
+
+// Of a lot in a block.
+static unsigned streets_beside(int column, int row, int columns, int rows) {
+    return (row == rows - 1 ? TRN_STREET_AHEAD : 0) | (row == 0 ? TRN_STREET_BEHIND : 0) |
+           (column == columns - 1 ? TRN_STREET_RIGHT : 0) | (column == 0 ? TRN_STREET_LEFT : 0);
 }
 
 static trn_status lay_out(trn_job *job, planner *plan, int index, double reach) {
@@ -287,15 +291,15 @@ static trn_status lay_out(trn_job *job, planner *plan, int index, double reach) 
         TRN_TRY(trn_check_cancelled(job));
         for (int64_t column = -(int64_t)(reach / across) - spare; (double)(column - spare) * across <= reach;
              column++) {
-            double right = (double)column * across + town->grid_right, ahead = (double)row * along + town->grid_ahead,
-                   distance = sqrt(right * right + ahead * ahead);
+            double right = (double)column * across + town->grid_right, ahead = (double)row * along + town->grid_ahead;
+            double distance = trn_length(right, ahead);
             int large = 1 + (distance < 0.3 * town->size - 3 * lot && !town->is_village),
                 columns = TRN_BLOCK_COLUMNS / large, rows = TRN_BLOCK_ROWS / large;
             for (int y = 0; y < rows && distance <= reach; y++)
                 for (int x = 0; x < columns; x++)
                     try_grid_lot(plan, index, right + (x - (columns - 1) / 2.0) * large * lot,
                                  ahead + (y - (rows - 1) / 2.0) * large * lot, large * lot,
-                                 (unsigned)((y == rows - 1) | (x == columns - 1) << 1 | (y == 0) << 2 | (x == 0) << 3));
+                                 streets_beside(x, y, columns, rows));
         }
     }
     return TRN_OK;
@@ -308,7 +312,7 @@ static int cheaper_first(const void *first, const void *second) {
 
 // Looks ever farther out, until there are lots to choose from or the map is used up.
 static trn_status find_lots(trn_job *job, planner *plan, int64_t count) {
-    double lot = plan->params->lot, farthest = sqrt(plan->width * plan->width + plan->depth * plan->depth);
+    double lot = plan->params->lot, farthest = trn_length(plan->width, plan->depth);
     for (int round = 0;; round++) {
         double factor = 1.7 * trn_pow(1.5, round), room = 0;
         for (int i = 0; i < plan->town_count; i++) {

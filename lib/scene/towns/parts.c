@@ -87,7 +87,7 @@ void trn_add_railing(trn_polygon_sink *sink, vector from, vector to, trn_railing
         return;
     trn_add_bar(sink, along(from, UP, railing.height), along(to, UP, railing.height), 0.03f + railing.bar / 2, coat);
     int count = (int)trn_clampd(length_of(run) / railing.spacing, 1, MOST_BARS), skip = 1;
-    while (!trn_shows(sink, 1.5f * railing.bar * (float)skip))
+    while (skip <= 2 * count && !trn_shows(sink, 1.5f * railing.bar * (float)skip))
         skip *= 2;
     vector wide = scaled(heading, railing.bar * (float)skip / 2);
     for (int i = skip / 2; i < count; i += skip) {

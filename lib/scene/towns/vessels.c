@@ -50,10 +50,10 @@ static void add_tank(const trn_building *building, bool is_silo, trn_polygon_sin
     trn_lathe lathe = {.radii = {building->size[0], building->size[1]}}, dome = lathe;
     float radius = trn_minf(lathe.radii[0], lathe.radii[1]), height = building->size[2];
     float rise = trn_minf((is_silo ? 0.8f : 0.22f) * radius, 0.3f * height), top = height - rise;
-    float floor = trn_maxf(building->floor, 0), rib = trn_minf(0.05f / radius, 0.04f);
+    float base = trn_minf(trn_maxf(building->floor, 0), top), rib = trn_minf(0.05f / radius, 0.04f);
     trn_profile_point outline[DOME_RINGS + 1];
-    TRN_REVOLVE(sink, lathe, &footing, {1 + 3 * rib, building->footing}, {1 + 3 * rib, floor}, {1, floor});
-    TRN_REVOLVE(sink, lathe, &skin, {1, floor}, {1, top});
+    TRN_REVOLVE(sink, lathe, &footing, {1 + 3 * rib, building->footing}, {1 + 3 * rib, base}, {1, base});
+    TRN_REVOLVE(sink, lathe, &skin, {1, base}, {1, top});
     for (int i = 0; i <= DOME_RINGS; i++)
         outline[i] = (trn_profile_point){(float)trn_cos(90.0 * i / DOME_RINGS),
                                          top + rise * (float)trn_sin(90.0 * i / DOME_RINGS)};
@@ -65,7 +65,7 @@ static void add_tank(const trn_building *building, bool is_silo, trn_polygon_sin
         return;
     int hoops = is_silo || building->material == TRN_PLASTIC ? (int)trn_clampd(top / HOOP_SPACING, 3, MOST_HOOPS) : 1;
     for (int i = 1; i <= hoops; i++) {
-        float z = floor + (top - floor) * (float)i / (float)hoops, half = 1.5f * rib * radius;
+        float z = base + (top - base) * (float)i / (float)hoops, half = 1.5f * rib * radius;
         TRN_REVOLVE(sink, lathe, &skin, {1, z - half}, {1 + rib, z}, {1, z + half});
     }
     trn_lathe hatch = {{0, 0, height}, {0.12f * radius, 0.12f * radius}};
