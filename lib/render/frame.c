@@ -11,6 +11,7 @@
 #include "render/solids/contact.h"
 #include "render/solids/motion.h"
 #include "render/surround/surround.h"
+#include "render/towns/towns.h"
 #include "render/traced/traced.h"
 #include "render/water/reflections.h"
 #include "render/water/water.h"
@@ -120,6 +121,7 @@ static trn_status finish(trn_job *job, const trn_renderer *renderer, const trn_r
     bool is_map = shading->camera.parallel;
     TRN_TRY(trn_draw_flames(job, shading, &renderer->film));
     TRN_TRY(is_map || renderer->shading.is_traced ? TRN_OK : trn_add_reflections(job, shading, &renderer->film));
+    TRN_TRY(is_map ? TRN_OK : trn_add_lamp_halos(job, shading, &renderer->film));
     TRN_TRY(is_map ? TRN_OK : trn_draw_weather(job, shading, &renderer->film));
     float exposure = renderer->scene.false_colour ? 0 : (float)trn_exp2(now->look.exposure - (is_map ? 0.3 : 0));
     TRN_TRY(trn_develop_film(job, &renderer->film, exposure, &renderer->pixels));

@@ -59,3 +59,18 @@ print(dark[0], dark[-1] + 1)')
     night=(-p hour=23 -p exposure=-3)
     near "$(calc "$(wall 200x200 16 "${night[@]}") / $(wall 6x6 16 "${night[@]}")")" 1 0.2
 }
+
+@test "street lamps glow against the night sky" {
+    town 15
+    view=(-n 160x90 -p 'camera=240m,-277m' -p 'target=300m,-277m,12' -p hour=23 -p clouds=0 -p blades=no town.tif)
+    trender -q "${view[@]}" -o night.png
+    trender -q "${view[@]}" -p pass=depth -o depth.tif
+    gdal_values depth.tif >depths
+    # The sky is blue, so what is orange there, two pixels or more from any surface, is a halo.
+    between "$("$PYTHON" -c 'import numpy; from PIL import Image
+depths = numpy.loadtxt("depths").reshape(90, 160)
+sky = ~((depths > 0) & (depths < 1e6))
+clear = numpy.all([numpy.roll(sky, (y, x), (0, 1)) for y in range(-2, 3) for x in range(-2, 3)], 0)
+light = numpy.asarray(Image.open("night.png"), int)
+print((clear & (light[..., 0] > light[..., 2] + 10)).sum())')" 10 1500
+}

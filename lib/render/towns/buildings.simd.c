@@ -88,7 +88,7 @@ static void read_plain_faces(const trn_shading *s, const ray *r, vi is_plain, co
     vi is_deck = is_plain & (role == TRN_DECK_FACE) & (own->normal[2] > 0.7f), is_lamp = role == TRN_LAMP_FACE;
     if (v_any(is_deck))
         surface_deck(s, r, numbers, is_deck, &place, &all);
-    EACH(k) all.emitted[k] = v_where(is_lamp, LAMP_GLOW * lights_on(s) * lamp_colour(v_all(0), k));
+    EACH(k) all.emitted[k] = v_where(is_lamp, LAMP_GLOW * trn_lights_on(s) * lamp_colour(v_all(0), k));
     trn_take_look(&all, right, up, is_plain, own);
 }
 
@@ -100,7 +100,7 @@ static void read_impostors(const trn_shading *s, vi is_impostor, const prop_word
         vf colour = v_mix(byte_of(paint, k) * byte_of(paint, k), v_all(ROOF[k]), v_all(0.55f));
         own->colour[k] = v_select(is_impostor, colour, own->colour[k]);
         own->emitted[k] =
-            v_select(is_impostor, LIT_SHARE * lights_on(s) * lamp_colour(v_all(0.3f), k), own->emitted[k]);
+            v_select(is_impostor, LIT_SHARE * trn_lights_on(s) * lamp_colour(v_all(0.3f), k), own->emitted[k]);
     }
 }
 

@@ -173,7 +173,7 @@ static void add_mouldings(const trn_shading *s, const wall_view *view, const trn
             vf ink = lettering(s, view, patch, bay);
             bool is_open = trn_is_shop_open(trn_shop_key(view->building, view->wall, bay));
             paint_over(&paint, GILT, ink);
-            EACH(k) paint.emitted[k] = ink * (is_open ? 1.3f * GILT[k] * lights_on(s) : 0);
+            EACH(k) paint.emitted[k] = ink * (is_open ? 1.3f * GILT[k] * trn_lights_on(s) : 0);
         }
         own->sun *= 1 - shade;
         // The wall is darker in the angle around it, and most of all below it.

@@ -14,7 +14,8 @@ enum { MOST_LENGTHS = 5, YARD_WALL_COLOUR = 0x7d4c3c };
 static const double LARGEST_FOOTPRINT = 200;
 static const vector LANTERN_SIZE = {0.3f, 0.3f, 4.7f}, ROAD_LAMP_SIZE = {1.7f, 0.2f, 7.2f};
 // A lamp's power is the light on a surface that faces it from a metre away.
-static const trn_lamp LANTERN = {.power = 52, .reach = 17, .coolness = 0.35f}, ROAD_LAMP = {.power = 78, .reach = 17},
+static const trn_lamp LANTERN = {.power = 52, .reach = 17, .coolness = 0.35f, .has_halo = true},
+                      ROAD_LAMP = {.power = 78, .reach = 17, .has_halo = true},
                       SHOP_LIGHT = {.power = 9, .reach = 7, .coolness = 0.7f};
 enum { LANTERN_COLOUR = 0x1d2622, ROAD_LAMP_COLOUR = 0x7f8486, BENCH_COLOUR = 0x6b4a2e };
 

@@ -33,5 +33,5 @@ void trn_add_lamplight(const trn_shading *s, const ray *r, const surface *own, v
     coolness /= sum + 1e-6f;
     if (v_any(inside & (shown < 1)))
         sum = v_select(shown < 1, v_mix(2 * MEAN_LIGHT * paved_share(&streets->from_afar, at), sum, shown), sum);
-    EACH(k) light[k] = v_select(inside, light[k] + lights_on(s) * sum * lamp_colour(coolness, k), light[k]);
+    EACH(k) light[k] = v_select(inside, light[k] + trn_lights_on(s) * sum * lamp_colour(coolness, k), light[k]);
 }

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     float at[3], power, reach;
     float coolness; // from 0 for sodium's orange to 1 for white
+    bool has_halo;
 } trn_lamp;
 
 // It repeats after `side` cells, so its size does not grow with the map. What it lists for a place may lie far away.

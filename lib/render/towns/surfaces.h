@@ -4,6 +4,7 @@
 
 #include "render/towns/buildings.h"
 #include "render/towns/shade.h"
+#include "render/towns/towns.h"
 
 // A wall whose glass mirrors more than this is all glass.
 static const float CURTAIN_WALL = 0.3f;
@@ -116,17 +117,15 @@ V_INLINE vf own_tone(vu key) {
     return 0.68f + 0.22f * chance_of(key, 3);
 }
 
-// Sunlit walls light one another and the street, which warms a town's shadows.
+// Sunlit walls light one another and the street, which warms a town's shadows. At dusk its own lights do.
 V_INLINE void add_town_bounce(const trn_shading *s, vf share, surface *own) {
-    static const float BOUNCE[3] = {0.05f, 0.043f, 0.033f};
+    static const float BOUNCE[3] = {0.05f, 0.043f, 0.033f}, DUSK_GLOW[3] = {0.78f, 0.6f, 0.42f};
     // A low sun reaches few walls.
-    share *= trn_minf(0.25f + 1.6f * s->light.to_light[2], 1);
-    EACH(k) own->emitted[k] += v_where(share > 0, share * own->colour[k] * (BOUNCE[k] * s->light.direct[k]));
-}
-
-// From 0 by day to 1 once the sun has set.
-V_INLINE float lights_on(const trn_shading *s) {
-    return trn_minf(4 * s->light.night, 1);
+    float sunlit = trn_minf(0.25f + 1.6f * s->light.to_light[2], 1);
+    EACH(k) {
+        float light = sunlit * BOUNCE[k] * s->light.direct[k] + trn_lights_on(s) * DUSK_GLOW[k] * s->light.ambient[k];
+        own->emitted[k] += v_where(share > 0, share * own->colour[k] * light);
+    }
 }
 
 // Covers a surface of one colour with a finish. Returns its streaks of dirt, from -0.5 to 0.5.
@@ -167,8 +166,7 @@ void trn_take_look(const look *from, const vf right[3], const vf up[3], vi mask,
 
 // The colour of a lamp's light.
 V_INLINE vf lamp_colour(vf coolness, int channel) {
-    static const float SODIUM[3] = {1, 0.6f, 0.25f}, WHITE[3] = {0.95f, 0.85f, 0.68f};
-    return SODIUM[channel] + coolness * (WHITE[channel] - SODIUM[channel]);
+    return TRN_SODIUM_LIGHT[channel] + coolness * (TRN_WHITE_LIGHT[channel] - TRN_SODIUM_LIGHT[channel]);
 }
 
 #endif

@@ -8,6 +8,8 @@ static const float LIT_HOMES = 0.42f, LIT_OFFICES = 0.36f, ROOM_LIGHT = 0.7f, SH
 static const float DAYLIGHT = 0.055f, GLASS = 0.11f, SHOP_GLASS = 0.22f;
 // A room's walls and furniture are scaled by this, which brings their mean to about 1.
 static const float ROOM_GAIN = 2.7f;
+// Factors of a lamp's light on the outside of curtains, which warm it.
+static const float THROUGH_CLOTH[3] = {1.35f, 1.1f, 0.85f};
 // Metres to whatever stands opposite.
 static const float OPPOSITE = 12;
 
@@ -24,7 +26,7 @@ static const float TONES[2][3][16] = {
 V_INLINE void find_lamps(const trn_shading *s, const opening_view *view, vf lamp[3]) {
     int filling = view->cell->opening->filling;
     bool is_office = filling == TRN_OFFICE_GLASS, is_shop = filling == TRN_SHOP_GLASS;
-    float share = (is_office ? LIT_OFFICES : LIT_HOMES) * lights_on(s);
+    float share = (is_office ? LIT_OFFICES : LIT_HOMES) * trn_lights_on(s);
     vu key = view->place.key, tone = is_office ? view->storey_key >> 13 : key >> 13;
     vf chance = chance_of(key, 0), power = ROOM_LIGHT * (0.3f + 1.4f * chance_of(key, 1));
     vf known = detail_fade(v_max(view->place.blur[0], view->place.blur[1]), 4.4f * view->cell->lines[TRN_CEILING]);
@@ -35,7 +37,7 @@ V_INLINE void find_lamps(const trn_shading *s, const opening_view *view, vf lamp
     power = v_where(chance < share, power);
     // A shop has its lights on by day too, where the eye makes less of them.
     if (is_shop)
-        power = v_all(view->is_shut ? 0.03f : SHOP_LIGHT * (0.2f + 0.8f * lights_on(s)));
+        power = v_all(view->is_shut ? 0.03f : SHOP_LIGHT * (0.2f + 0.8f * trn_lights_on(s)));
     EACH(k) {
         const float *tones = TONES[is_office || is_shop][k];
         float mean = (tones[0] + tones[1] + tones[2] + tones[3] + tones[4] + tones[5] + tones[6] + tones[7]) / 8;
@@ -119,6 +121,15 @@ V_INLINE vf hang_curtains(const opening_view *view, vf *folds) {
     return v_select(has_blind, blind, v_select(kind < 0.68f, drapes, v_where(kind < 0.82f, 0.6f + 0.12f * pleats)));
 }
 
+// A factor of the light through cloth, which is brightest before the lamp and dim in the folds. Its mean is about 1.
+V_INLINE vf glow_on_curtains(const opening_view *view, vf folds) {
+    const float *lines = view->cell->lines;
+    vu key = v_scramble(view->place.key + 2);
+    vf across = (view->place.at[0] + 0.4f * view->slope[0]) / lines[TRN_JAMB] + 1.6f * (chance_of(key, 0) - 0.5f);
+    vf up = (view->place.at[1] - lines[TRN_SILL]) / (lines[TRN_HEAD] - lines[TRN_SILL]) - chance_of(key, 1);
+    return (0.2f + 2.9f / (1 + 2 * across * across + 12 * up * up)) * folds * folds;
+}
+
 // Low glass mirrors the houses or the trees opposite, in place of the sky.
 V_INLINE void mirror_street(const trn_shading *s, const opening_view *view, vf shown, look *own) {
     static const float HOUSES[3] = {0.36f, 0.3f, 0.24f}, TREES[3] = {0.07f, 0.1f, 0.05f};
@@ -149,6 +160,7 @@ static void glaze(const trn_shading *s, const opening_view *view, look *own) {
     vf shown = detail_fade(v_max(place->blur[0], place->blur[1]), 1.1f), lamp[3],
        room[3] = {v_all(1), v_all(1), v_all(1)};
     vf curtains = v_all(MEAN_CURTAINS[filling]), folds = v_all(0.87f), daylight = v_all(DAYLIGHT);
+    vf glow = v_all(1);
     look tint = look_of(view->building->paints[TRN_WALL_PAINT]);
     *own = look_of(0);
     own->gloss = v_all(filling == TRN_SHOP_GLASS ? SHOP_GLASS : trn_maxf(style->mirror, GLASS));
@@ -162,6 +174,7 @@ static void glaze(const trn_shading *s, const opening_view *view, look *own) {
         daylight = v_mix(daylight, 2.4f * DAYLIGHT / (1 + 0.3f * depth * depth), shown);
         curtains = v_mix(curtains, own_curtains, shown);
         folds = v_mix(folds, own_folds, shown);
+        glow = v_mix(glow, glow_on_curtains(view, own_folds), shown);
     }
     float clear = 1 - 1.4f * style->mirror;
     EACH(k) {
@@ -169,7 +182,7 @@ static void glaze(const trn_shading *s, const opening_view *view, look *own) {
         vf day = daylight * (0.6f * s->light.ambient[k] + 0.12f * s->light.direct[k] * s->light.to_light[2]);
         own->colour[k] = 0.55f * clear * clear * curtains * cloth +
                          (style->mirror > CURTAIN_WALL ? style->mirror : 0) * tint.colour[k];
-        own->emitted[k] = v_mix(room[k] * (lamp[k] + clear * day), 1.5f * cloth * lamp[k], curtains);
+        own->emitted[k] = v_mix(room[k] * (lamp[k] + clear * day), glow * THROUGH_CLOTH[k] * cloth * lamp[k], curtains);
     }
     if (v_any(shown > 0) && !s->is_traced)
         mirror_street(s, view, shown * v_smoothstep(40, 20, view->on_wall[1]), own);
@@ -214,7 +227,7 @@ void trn_fill_opening(const trn_shading *s, const opening_view *view, look *own)
         look fanlight = look_of(0);
         vf over = hang_door(view, own);
         fanlight.gloss = v_all(GLASS);
-        EACH(k) fanlight.emitted[k] = 0.7f * lights_on(s) * lamp_colour(v_all(0.2f), k);
+        EACH(k) fanlight.emitted[k] = 0.7f * trn_lights_on(s) * lamp_colour(v_all(0.2f), k);
         blend_look(own, &fanlight, over);
     } else {
         glaze(s, view, own);

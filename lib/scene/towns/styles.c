@@ -102,9 +102,9 @@ enum {
 
 #define DOOR_COLOURS {0x23402f, 0x6e1f1c, 0x1f2f4d, 0x2a2827}
 #define SHUTTER_COLOURS {0x3f6048, 0x5f7f8c, 0x6b4630, 0x8a9684}
-#define TILE_COLOURS {0x94523a, 0x7a4a38, 0x9c6044, 0x5e4840}
-#define PANTILE_COLOURS {0xa8623f, 0xac7854, 0x9a583c, 0x88624c}
-#define SLATE_COLOURS {0x4a4d53, 0x56565a, 0x43454b}
+#define TILE_COLOURS {0xa0543a, 0x884a38, 0xa46244, 0x704c42}
+#define PANTILE_COLOURS {0xb0623e, 0xb07852, 0xa4583a, 0x94624a}
+#define SLATE_COLOURS {0x5c6068, 0x68686c, 0x52555c}
 #define FELT_COLOURS {0x66686b, 0x55565a, 0x85837d, 0x726c64}
 #define FRONT_DOOR {1.05f, 0.6f, 0, 2.3f, TRN_PANELLED_DOOR}
 #define COTTAGE_DOOR {0.98f, 0.6f, 0, 2.05f, TRN_PLANK_DOOR}
@@ -145,7 +145,7 @@ const trn_style trn_styles[TRN_STYLE_COUNT] = {
      .roof = TRN_GABLE_ROOF, .pitch = 0.85f, .eaves = 0.2f, .features = HOMELY | TRN_HAS_DORMERS},
     // Clapboard, with a porch.
     {HOUSES, MILD | COLD | 1 << TRN_TROPICAL, TRN_DETACHED, TRN_WOOD, 0, 13, 1.4f,
-     {0xdad8cf, 0x8fa3ad, 0xcdbd85, 0x8c9a83, 0x8c3b30}, {WHITE}, DOOR_COLOURS, {0x57534e, 0x4b4f52, 0x66574a}, WHITE,
+     {0xdad8cf, 0x8fa3ad, 0xcdbd85, 0x8c9a83, 0x8c3b30}, {WHITE}, DOOR_COLOURS, {0x6a655f, 0x8e4a38, 0x7c6652}, WHITE,
      .finish = TRN_FINISH_CLAPBOARD, .roof_finish = TRN_FINISH_SLATES,
      .bay = 2.5f, .storey = 2.8f, .ground_storey = 2.9f, .margin = 0.3f, .recess = 0.07f,
      .window = {0.92f, 0.5f, 0.8f, 2.3f, TRN_HOME_GLASS, 2, 2}, .door = FRONT_DOOR,
