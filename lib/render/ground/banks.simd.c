@@ -7,6 +7,8 @@
 
 // About how much the share of water changes across a cell at the waterline.
 static const float SHARE_IN_A_CELL = 0.55f;
+// How far the ground's relief may let water in under a bank.
+static const float DEEPEST_POOL = 0.08f;
 
 // Gives the colour of the dry cells around, and that of gravel where there are none.
 static void unpaint(const trn_shading *s, vi is_fine, const float gravel[3], ground *g) {
@@ -71,7 +73,8 @@ V_INLINE void dampen(vf dampness, ground *g) {
 static void wet_banks(const trn_shading *s, const ray *r, ground *g) {
     vi is_near = g->inland.depth > 0;
     vf per_share = v_max(g->inland.depth, v_all(0.12f)) * (1 / 0.3f);
-    vf depth = g->depth - g->relief;
+    // The hollows of a rocky bank are deep, but lie high above the water.
+    vf depth = g->depth - v_max(g->relief, v_all(-DEEPEST_POOL));
     vf blur = 0.003f + per_share * SHARE_IN_A_CELL * r->footprint * (1.3f / s->scene->cell_x);
     vf cover = v_where(is_near, v_clamp(0.5f + depth / blur, 0, 1) * v_smoothstep(0.08f, 0.2f, g->inland.share));
     vf splashed = 0.05f + 0.1f * per_share + 0.2f * g->inland.rapids;

@@ -6,6 +6,8 @@
 
 // The spacing of vertices, in metres, at which the mesh has stopped following rock and loose stones.
 static const float ROCK_DISPLACED_TO = 2.5f, STONES_DISPLACED_TO = 0.3f;
+// Plants and stones stand on the smooth ground, and would float over a deeper hollow in level rock.
+static const float DEEPEST_HOLLOW = 0.06f;
 // Cells of fewer metres get less of it.
 static const float FULL_RELIEF_CELL = 0.5f;
 
@@ -211,8 +213,9 @@ void trn_displace_ground(const trn_heightfield *scene, const inland_water *water
         for (int size = 0; size < ROCK_SIZES; size++)
             height +=
                 rock_strength(size, &face) * height_in_map(&detail->maps[TRN_GROUND_ROCK], ROCK_METRES[size], &face);
-        moves[axis] = v_where(face.weight > 0, outward * rocky * (0.25f + 0.75f * make.evenness) * most * height /
-                                                   (most + v_abs(height)));
+        vf limit = v_select(face.is_top & (height < 0), v_all(DEEPEST_HOLLOW), v_all(most));
+        height *= limit / (limit + v_abs(height));
+        moves[axis] = v_where(face.weight > 0, outward * rocky * (0.25f + 0.75f * make.evenness) * height);
     }
     vi has_stones = (spacing < STONES_DISPLACED_TO) & (make.rocky + make.stony + water->share > 0.05f);
     if (detail->shown >> TRN_STONES_MAP & 1 && trn_project_face(scene, at, make.normal, 2, has_stones, &face)) {

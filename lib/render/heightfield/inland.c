@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     double share, depth, flow[2], rapids;
+    double tilt; // how far the surface lies above that of the river abreast of it
 } water_cell;
 
 static int64_t index_of(const survey *work, int64_t x, int64_t y) {
@@ -74,6 +75,25 @@ static double measure_fall(const survey *work, int64_t x, int64_t y, double fall
     return greatest;
 }
 
+// Cells side by side in a steep river differ in height. Returns how far this one lies above the mean of those abreast.
+static double measure_tilt(const survey *work, int64_t x, int64_t y, const double fall[2]) {
+    const trn_heightfield *scene = work->scene;
+    trn_rect around = cells_around(work, x, y, 1);
+    double sum = 0, total = 1, slope = trn_length(fall[0], fall[1]);
+    for (int64_t row = around.y; row < around.y + around.h; row++) {
+        for (int64_t column = around.x; column < around.x + around.w; column++) {
+            if (work->depths[index_of(work, column, row)] == 0 || (column == x && row == y))
+                continue;
+            double east = (double)(column - x) * scene->cell_x, south = (double)(row - y) * scene->cell_y;
+            double drop = trn_heightfield_height(scene, x, y) - trn_heightfield_height(scene, column, row);
+            double usual = fall[0] * east + fall[1] * south, cosine = usual / (slope * trn_length(east, south));
+            sum += (1 - cosine * cosine) * (drop - usual);
+            total += 1 - cosine * cosine;
+        }
+    }
+    return fmax(sum / total, 0);
+}
+
 static void find_flow(const survey *work, int64_t x, int64_t y, water_cell *cell) {
     double fall[2];
     if (work->lake >= 0 && trn_value_at(work->header, work->cells, work->lake, x, y) > 0.5f)
@@ -85,6 +105,7 @@ static void find_flow(const survey *work, int64_t x, int64_t y, water_cell *cell
     speed = trn_clampd(speed, SLOWEST, FASTEST);
     for (int k = 0; k < 2; k++)
         cell->flow[k] = speed * fall[k] / slope;
+    cell->tilt = measure_tilt(work, x, y, fall);
     cell->rapids = sqrt(trn_clampd((slope - TRN_RIFFLE_SLOPE) / TRN_FALL_SLOPE, 0, 1));
 }
 
@@ -114,7 +135,7 @@ static void fill_wet_cell(const survey *work, int64_t x, int64_t y) {
     int64_t at = index_of(work, x, y);
     water_cell cell = {share_of_water(work, x, y), work->depths[at]};
     find_flow(work, x, y, &cell);
-    work->scene->levels[at] = work->scene->heights[at];
+    work->scene->levels[at] = work->scene->heights[at] - (float)cell.tilt;
     work->scene->inland[at] = pack_cell(&cell);
 }
 
@@ -132,7 +153,7 @@ static void fill_bank_cell(const survey *work, int64_t x, int64_t y) {
                 continue;
             double weight = 1 / (double)(squared * squared);
             total += weight;
-            level += weight * scene->heights[at];
+            level += weight * scene->levels[at];
             sum.depth += weight * work->depths[at];
             sum.rapids += weight * (scene->inland[at] >> TRN_RAPIDS_AT) / codes;
             for (int k = 0; k < 2; k++) {
