@@ -111,9 +111,9 @@ V_INLINE void add_stars(const trn_shading *s, const vf direction[3], vf share, v
     EACH(k) radial += apart[k] * direction[k];
     EACH(k) squared += apart[k] * apart[k];
     vf rank = v_uniform(v_hash((vi)code, vi_all(1), 0)), tint = byte_of(hash, 0) - 0.5f;
-    // A star's light is spread over a pixel, so a small picture shows fewer.
-    const float light_of_one = 0.002f * trn_minf(0.085f / pixel, 1) * trn_minf(0.13f / pixel, 1);
-    vf bright = v_where((rank < 0.15f) & (v_abs(radial) < 0.25f), light_of_one / (rank + 0.0015f));
+    // The rank of a star half as bright as the brightest. A small picture shows fewer, or they would look like snow.
+    const float half_bright = 0.0008f * trn_minf(0.085f / pixel, 1);
+    vf bright = v_where((rank < 0.15f) & (v_abs(radial) < 0.25f), 2.3f * half_bright / (rank + half_bright));
     vf light = share * bright * v_exp2((squared - radial * radial) * (-3.2f / (pixel * pixel)));
     EACH(k) colour[k] += light * (1 + (float)(k - 1) * 0.6f * tint);
 }

@@ -56,8 +56,9 @@ void trn_borrow_from_map(const trn_surround *land, vf place[2], vf *footprint, s
 V_INLINE void add_woods(const trn_surround *land, const ray *r, const texel_spot *spot, vf share, ground *g) {
     vf texels[4], tone = v_all(1);
     gather_texels(land->woods, spot, texels);
-    vf cover = share * blend_field(spot, texels, 24, 8);
-    vf shown = detail_fade(r->footprint, 2 * CROWN_WIDTH) * v_smoothstep(0.1f, 0.6f, r->footprint);
+    // From near by it is the floor of the wood that shows.
+    vf cover = share * blend_field(spot, texels, 24, 8) * v_smoothstep(0.08f, 0.35f, r->footprint);
+    vf shown = detail_fade(r->footprint, 2 * CROWN_WIDTH);
     if (v_any(cover * shown > 0))
         tone += 1.5f * shown * noise_2d(r->at[0] * (1 / CROWN_WIDTH), r->at[1] * (1 / CROWN_WIDTH), 4).value;
     EACH(k) {
