@@ -77,6 +77,16 @@ near_view() {
     between "$(calc "$(tone view.png 100x20+50+143 b) - $(tone view.png 100x20+50+143 r)")" 10 255
 }
 
+@test "a peak that reaches out of the picture leaves no stripe in the water" {
+    grid bay.tif 200 200 'y < 10 ? 470 - 2 * (x < 100 ? 100 - x : x - 100) : -50'
+    trender -n 200x120 -p fov=80 -p camera=100,110,60 -p target=100,0,-60 -p wind=0 -p clouds=0 -p haze=0 -p sun_from=0 -p sun_height=60 \
+        -p 'material=red #ff0000' -p surround=mirror bay.tif -o view.png
+    convert view.png -crop 200x3+0+117 -scale 200x1! -channel G -separate -compress none pgm:- |
+        awk 'NR > 3 { for (i = 1; i <= NF; i++) { if (n++ && ($i - last) ^ 2 > most) most = ($i - last) ^ 2; last = $i } }
+            END { print sqrt(most) }' >step
+    between "$(cat step)" 0 2
+}
+
 @test "the map's edge is no cut, and a mirrored terrain goes on" {
     grid ridge.tif 65 65 '100 + 2 * x'
     depth() { trender -n 11x11 -p fov=1 -p pass=depth -p camera="$1",32,1000 -p target="$1",32,0 -p surround="$2" ridge.tif -o depth.tif && pixel depth.tif 5 5; }

@@ -9,9 +9,10 @@
 
 typedef struct {
     // A row of what the water reflects: red, green, blue and coverage, which is -1 where it was not traced. `camera` is
-    // in pixels, and `skyline` has each column's first row that is neither sky nor water.
-    void (*trace_row)(const trn_film *film, const trn_camera *camera, const int32_t *skyline, int32_t y,
-                      const trn_film *reflection);
+    // in pixels, and `skyline` has each column's first row that is neither sky nor water. `shut_in` is how sure it is,
+    // from 0 to 1, that the land goes on above the picture there.
+    void (*trace_row)(const trn_film *film, const trn_camera *camera, const int32_t *skyline, const float *shut_in,
+                      int32_t y, const trn_film *reflection);
     void (*add_reflections)(const trn_film *film, const trn_film *reflection, int32_t y);
 } trn_reflection_kernels;
 

@@ -58,10 +58,11 @@ V_INLINE reflected_ray reflect(const trn_camera *camera, vf x, float y, vf nearn
                            camera->focal * ((v + lift * camera->down[2]) * per_ahead - v)};
 }
 
-static void trace_row(const trn_film *film, const trn_camera *camera, const int32_t *skyline, int32_t y,
-                      const trn_film *reflection) {
-    // Whether what is at the top of the picture stands well over the eye.
-    bool looks_up = camera->forward[2] - camera->centre_y / camera->focal * camera->down[2] > 0.1f;
+static void trace_row(const trn_film *film, const trn_camera *camera, const int32_t *skyline, const float *shut_in,
+                      int32_t y, const trn_film *reflection) {
+    // From 0 to 1 as what is at the top of the picture stands well over the eye.
+    float looks_up =
+        (float)trn_smoothstep(0.1, 0.3, camera->forward[2] - camera->centre_y / camera->focal * camera->down[2]);
     for (int32_t x = 0; x < film->width; x += LANES) {
         int64_t at = (int64_t)y * film->stride + x;
         vi columns = vi_ramp() + x;
@@ -85,8 +86,9 @@ static void trace_row(const trn_film *film, const trn_camera *camera, const int3
         vf dither = v_uniform(v_hash(columns, vi_all(y), 0));
         vf met = march(film, &ray, v_min(1.5f * per_row, end), end, open, dither);
         // Where trees or a cliff reach out of the picture, a ray that leaves it there will meet more of the same.
-        vi is_shut_in = (vi_gather(skyline, last) < 2) & (ray.y + end * ray.down < 2) & -looks_up;
-        met = v_select(open & is_shut_in & (met == 0), end * (0.7f + 0.3f * dither), met);
+        vf more_above = v_where(ray.y + end * ray.down < 2, looks_up * v_gather(shut_in, last));
+        vi is_guessed = open & (more_above > 0) & (met == 0);
+        met = v_select(is_guessed, end * (0.7f + 0.3f * dither), met);
         vi hit = pixel_at(film, &ray, met);
         open &= v_gather(film->planes[TRN_FILM_NEARNESS], hit) > 0;
         open &= (met > 0) & (v_gather(film->planes[TRN_FILM_REFLECTANCE], hit) == 0);
@@ -94,7 +96,7 @@ static void trace_row(const trn_film *film, const trn_camera *camera, const int3
             continue;
         // Elsewhere what lies above the picture is not known, so a reflection fades out toward that.
         vf known = v_smoothstep(0, 0.04f * (float)film->height, ray.y + met * ray.down);
-        vf coverage = v_where(open, v_select(is_shut_in, v_all(1), known));
+        vf coverage = v_where(open, v_max(more_above, v_where(~is_guessed, known)));
         EACH(k) v_store(reflection->planes[k] + at, coverage * v_min(v_gather(film->planes[k], hit), v_all(8)));
         v_store(reflection->planes[3] + at, v_select(is_skipped, v_all(-1), coverage));
     }
