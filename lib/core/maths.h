@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define TRN_PI 3.14159265358979323846
+#define TRN_GRAVITY 9.81f // m/s²
 
 // Angles are in degrees, which reduce exactly.
 double trn_sin(double degrees);

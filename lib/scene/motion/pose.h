@@ -4,8 +4,6 @@
 
 #include "scene/models/vector.h"
 
-#define TRN_GRAVITY 9.81f // m/s²
-
 typedef struct {
     vector at;
     vector axes[3]; // its own right, ahead and up

@@ -5,8 +5,6 @@
 
 #include <stdbool.h>
 
-#define TRN_GRAVITY 9.81
-
 enum { TRN_WAVE_BANDS = 4, TRN_WAVE_SIDE = 256, TRN_WAVE_TEXELS = TRN_WAVE_SIDE * TRN_WAVE_SIDE };
 
 typedef struct {
