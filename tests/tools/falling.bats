@@ -87,6 +87,6 @@ most() {
     tconv rocks.tif -f csv | grep ,rock, >rocks
     between "$(awk -F, '$8 < 1.5 * $9 && $11 != $9' rocks | wc -l)" 12 12
     grid slope.tif 20 20 '100 - 4 * x'
-    tscatter -q -t rocks -n 40 -p rolling=5 slope.tif | tconv -f csv | grep ,rock, >rocks
-    near "$(awk -F, '$4 > 20 && $4 < 180 { sum += $12; n++ } END { print sum / n }' rocks)" 21.8 3
+    tscatter -q -t rocks -n 40 -p rolling=5 slope.tif | tconv -f csv | grep ,rock, >rested
+    near "$(awk -F, '$4 > 20 && $4 < 180 { sum += $12; n++ } END { print sum / n }' rested)" 21.8 3
 }

@@ -35,7 +35,7 @@ bonfire() {
     grid wide.tif 40 40 10
     tcalc -q -e 'burn = (abs(column - 19.5) < 1) * (abs(row - 19.5) < 1); arrival = 10 + column; flame = 12 * burn' \
         wide.tif -o bonfire.tif
-    map=(trender -q -t map -n 100 -p time=30.7 -p quality=draft -p 'material=chalk #707070' bonfire.tif)
+    map=(trender -q -t map -n 100 -p time=30.7 -p quality=draft -p 'material=chalk #707070' "$@" bonfire.tif)
 }
 
 @test "flames are as tall as tburn's flame length, with its layer or without" {
@@ -75,8 +75,7 @@ bonfire() {
 }
 
 @test "smoke drifts down the wind, and its shadow lies away from the sun" {
-    bonfire
-    map+=(-p sun_height=45 -p sun_from=340 -p wind=9 -p wind_from=250 -p fire.glow=0)
+    bonfire -p sun_height=45 -p sun_from=340 -p wind=9 -p wind_from=250 -p fire.glow=0
     "${map[@]}" -p fire.smoke=0 -o clear.png
     "${map[@]}" -p shadows=no -o smoke.png
     "${map[@]}" -o shaded.png
@@ -87,8 +86,7 @@ bonfire() {
 }
 
 @test "the smoke of a fire that has just started has not come far" {
-    bonfire
-    map+=(-p wind=9 -p wind_from=270 -p fire.glow=0 -p shadows=no)
+    bonfire -p wind=9 -p wind_from=270 -p fire.glow=0 -p shadows=no
     "${map[@]}" -p fire.smoke=0 -o clear.png
     "${map[@]}" -p time=29.2 -o young.png
     "${map[@]}" -o old.png

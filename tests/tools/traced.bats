@@ -47,7 +47,7 @@ noise() {
     between "$(calc "$(redness traced.png 60x6+10+28) - $(redness good.png 60x6+10+28)")" 12 100
 }
 
-@test "noise halves at least with four times the paths, the bytes do not depend on threads, and the denoiser removes most" {
+@test "noise halves at least with four times the paths, and the bytes do not depend on threads" {
     setup_scene tree,broadleaf,200,200,14,5,0,auto,#406020 building,house,212,205,7,4,20,auto,#b0a090
     shot() {
         trender -n 96x64 -p camera=200m,175m -p target=204m,200m,15 -p clouds=0 -p wind=0 -p blades=no -p quality=traced \
@@ -59,11 +59,19 @@ noise() {
     shot -p traced.samples=8 -o more.png
     shot -p traced.samples=64 -p clock=0.001 -o truth.png
     between "$(calc "$(noise more.png truth.png) / $(noise few.png truth.png)")" 0.2 0.6
-    if ! shot -p traced.samples=2 -p traced.denoise=yes -o clean.png 2>clean.log; then
+}
+
+@test "the denoiser takes most of the noise out of bounced light" {
+    setup_scene building,cylinder,390,390,4,2,0,concrete,#999999
+    grid scene.tif 40 40 'y < 15 ? 10 + 30 * (15 - y) : 10'
+    shade() { from_above -p quality=traced -p sun_from=0 -p sun_height=30 "$@"; }
+    shade -p traced.samples=1 -o few.png
+    shade -p traced.samples=32 -p clock=0.001 -o truth.png
+    if ! shade -p traced.samples=1 -p traced.denoise=yes -o clean.png 2>clean.log; then
         grep -q 'cannot be loaded' clean.log && skip 'Open Image Denoise is not installed'
         return 1
     fi
-    between "$(calc "$(noise clean.png truth.png) / $(noise few.png truth.png)")" 0 0.9
+    between "$(calc "$(noise clean.png truth.png) / $(noise few.png truth.png)")" 0 0.5
 }
 
 @test "traced water mirrors what lies above the picture" {

@@ -110,7 +110,7 @@ void trn_tint_boulders(const trn_heightfield *scene, trn_prop *props, int64_t co
 }
 
 static void make_level(boulder_level *level, int shape, int steps) {
-#pragma omp critical(boulders)
+#pragma omp critical
     if (!level->is_made) {
         trn_make_boulder(shape, steps, &level->sink);
         level->is_made = true;

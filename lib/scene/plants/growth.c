@@ -119,7 +119,7 @@ static trn_status grow_all(trn_job *job, const int *numbers, int count, trn_mode
         begin_draft(draft, &table->items[type.habit], type);
         grow(draft);
         models[i] = NULL;
-#pragma omp critical(trn_plant_memory)
+#pragma omp critical
         status = status == TRN_OK ? allocate_model(job, draft, &models[i]) : status;
         if (models[i])
             trn_finish_model(draft, models[i]);
