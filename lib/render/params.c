@@ -125,7 +125,7 @@ const trn_param trn_view_param_table[] = {
     {"blades", TRN_FLAG, VIEW(blades), "yes", NULL, "draw blades of grass near the camera, and gusts on grass"},
     {"traced.samples", TRN_INTEGER, VIEW(paths), "auto", NULL,
      "how many paths of light each pixel follows with quality=traced; more give finer detail and take longer, and auto "
-     "is from 4 in a wood to 16 in the open",
+     "is from 6 in a wood to 24 in the open",
      1, 65536, .flags = TRN_MAY_BE_AUTO},
     {"traced.bounces", TRN_INTEGER, VIEW(bounces), "4", NULL,
      "how often a path may bounce; 1 leaves light that has been reflected once", 1, 32},

@@ -38,7 +38,7 @@ def sharpness(path: str) -> Any:
     """The finest contrast in a picture's last quarter, as a share of that in its left half."""
     bends = abs(np.diff(read(path).mean(axis=2), 2, axis=0))
     width = bends.shape[1]
-    return (bends[:, 3 * width // 4 :].mean() / bends[:, : width // 2].mean(),)
+    return (bends[:, 3 * width // 4:].mean() / bends[:, : width // 2].mean(),)
 
 
 def shadows(sky: str, ground: str, later: str) -> Any:

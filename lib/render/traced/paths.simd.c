@@ -7,6 +7,7 @@
 #include "render/plants/shade.h"
 #include "render/shading/lighting.h"
 #include "render/sky/shade.h"
+#include "render/traced/sampler.h"
 #include "render/traced/vertex.h"
 
 // The share of the light that the wax on a leaf throws back, whatever its colour.
@@ -15,33 +16,6 @@ static const float LEAF_WAX = 0.01f;
 static const float SUN_RADIUS = 0.008f;
 // What a scattered path may bring, and what one path may add to a pixel. More would show as specks.
 static const float MOST_SCATTERED = 4, MOST_LIGHT = 12;
-
-typedef struct {
-    vu pixel;      // a hash of it
-    uint32_t path; // which of the pixel's
-} sampler;
-
-// A pair of numbers from 0 to 1, which over a pixel's paths cover their square evenly: the additive sequence of the
-// plastic number, shifted for each pixel and purpose.
-V_INLINE void sample_pair(const sampler *random, uint32_t purpose, vf pair[2]) {
-    static const uint32_t STEPS[2] = {0xc13fa9a9U, 0x91e10da5U};
-    for (uint32_t k = 0; k < 2; k++)
-        pair[k] = v_uniform(v_hash((vi)random->pixel, vi_all((int32_t)(2 * purpose + k)), 0) + random->path * STEPS[k]);
-}
-
-V_INLINE vf sample_alone(const sampler *random, uint32_t purpose) {
-    return v_uniform(v_hash((vi)random->pixel, vi_all((int32_t)random->path), purpose));
-}
-
-// Evenly over a sphere of radius 1.
-V_INLINE void sample_sphere(const sampler *random, uint32_t purpose, vf point[3]) {
-    vf pair[2];
-    sample_pair(random, purpose, pair);
-    point[2] = 2 * pair[0] - 1;
-    vf radius = v_sqrt(v_positive(1 - point[2] * point[2]));
-    point[0] = radius * v_sin_turns(pair[1] + 0.25f);
-    point[1] = radius * v_sin_turns(pair[1]);
-}
 
 // The eye adapts to the sky's light, which the light of the moment allows for. So the dome is scaled to give as much.
 static void fill_dome(trn_tracer *tracer) {
@@ -129,7 +103,7 @@ static void scatter(const sampler *random, uint32_t purpose, const vertex *v, bo
     const surface *own = &v->found.ground.own;
     const vf *arriving = v->ray.direction;
     vi is_water = v->found.water.is_water & (v->found.ground.wet > 0.5f);
-    vf sphere[3], side[3], normal[3], choice = sample_alone(random, purpose);
+    vf sphere[3], side[3], normal[3], choice = sample_alone(random, purpose + 1);
     sample_sphere(random, purpose, sphere);
     // Glass is followed more often than it mirrors, or its reflections would be all noise.
     vf mirror = mirrored_share(own, -v_dot(arriving, own->normal));
@@ -205,13 +179,13 @@ V_INLINE vi survives(const sampler *random, uint32_t purpose, const path *p, bou
 static void advance(const trn_tracer *tracer, const sampler *random, int depth, vertex *v, path *p, vertex *following) {
     const trn_shading *s = tracer->shading;
     const surface *own = &v->found.ground.own;
-    const uint32_t purpose = 1 + 3 * (uint32_t)depth;
+    const uint32_t purpose = 1 + 4 * (uint32_t)depth;
     bool is_last = depth == tracer->bounces;
     bounce next;
     vi detail = p->is_scattered & TRN_NO_DETAIL;
     vf light[3], sky[3], sun = light_directly(tracer, random, purpose, detail, v, light);
     scatter(random, purpose + 1, v, &next);
-    vi goes_on = v->ray.hits & survives(random, purpose + 2, p, &next) & -!is_last;
+    vi goes_on = v->ray.hits & survives(random, purpose + 3, p, &next) & -!is_last;
     detail = vi_select(p->is_scattered | next.is_mirrored, detail, vi_all(TRN_DETAIL_AT_START));
     follow(tracer, goes_on, v, next.direction, detail, following);
     // The last surface takes the sky's light as the rasteriser estimates it.
@@ -285,8 +259,10 @@ static void trace_block(const trn_job *job, const trn_tracer *tracer, trn_rect b
             vi columns = vi_ramp() + (int32_t)x, rows = vi_all((int32_t)y);
             sampler random = {v_hash(columns, rows, moment)};
             pixel_sums sums = {0};
-            for (; random.path < (uint32_t)tracer->paths && !trn_is_cancelled(job); random.path++)
+            for (uint32_t number = 0; number < (uint32_t)tracer->paths && !trn_is_cancelled(job); number++) {
+                random.point = reversed_bits(number);
                 trace_paths(tracer, &mips, &random, vi_ramp() < count, columns, rows, &sums);
+            }
             v_store_some(tracer->film->planes[TRN_FILM_NEARNESS] + y * tracer->film->stride + x, sums.nearness * share,
                          count);
             for (int i = 0; i < count; i++) {

@@ -13,7 +13,7 @@ trn_status trn_check_tracing(trn_job *job, const trn_view_params *params) {
 
 // A path among leaves takes about four times as long as one over open ground, so such a view gets fewer.
 static int choose_paths(const trn_geometry *geometry) {
-    enum { PROBES_A_SIDE = 32, MOST_PATHS = 16 };
+    enum { PROBES_A_SIDE = 32, MOST_PATHS = 24 };
     const trn_camera *camera = &geometry->view->camera;
     int on_plants = 0;
     for (int i = 0; i < PROBES_A_SIDE * PROBES_A_SIDE; i++) {
