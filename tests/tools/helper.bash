@@ -154,3 +154,8 @@ gap() {
 pixel() {
     gdallocationinfo -valonly -b "${4:-1}" "$1" "$2" "$3"
 }
+
+# tone FILE CROP [CHANNEL]: the mean of a part of a picture, from 0 to 255.
+tone() {
+    convert "$1" -crop "$2" -format "%[fx:255*mean.${3:-g}]" info:
+}

@@ -2,11 +2,6 @@
 # trender's light, water, things, fire and motion, against known answers.
 load helper
 
-# tone FILE CROP [CHANNEL]: the mean of a part of a picture, from 0 to 255.
-tone() {
-    convert "$1" -crop "$2" -format "%[fx:255*mean.${3:-g}]" info:
-}
-
 changed() {
     compare -metric AE -fuzz 4% "$1" "$2" null: 2>&1 | cut -d ' ' -f 1 || true
 }

@@ -18,10 +18,6 @@ from_above() {
         -p 'material=chalk #999999' -p traced.denoise=no "$@" scene.tif
 }
 
-tone() {
-    convert "$1" -crop "$2" -format "%[fx:255*mean.${3:-g}]" info:
-}
-
 noise() {
     compare -metric RMSE "$1" "$2" null: 2>&1 | sed 's/.*(\(.*\))/\1/' || true
 }
